@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(meshmul VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Simulator of parallel matrix multiplication on distributed-memory machines")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Fused multiply-adds would make simulated times differ in the last digit between processors.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-semantic-interposition)
+
+option(MESHMUL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(MESHMUL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# What the program needs beside itself: in the build folder, and in the same layout once installed.
+set(MESHMUL_RESOURCES ${PROJECT_BINARY_DIR}/resources)
+set(MESHMUL_INSTALLED_RESOURCES lib/meshmul)
+function(meshmul_ship folder)
+  foreach(file ${ARGN})
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} ${MESHMUL_RESOURCES}/${folder}/${name} COPYONLY)
+  endforeach()
+  install(FILES ${ARGN} DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/${folder})
+endfunction()
+
+add_subdirectory(platforms)
+add_subdirectory(algorithms)
+add_subdirectory(tests)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace platforms {
+
+/// The user must mend something. Exit status 2.
+class InputError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+/// Each value is valid, but together they mean nothing. A sweep skips such a point.
+class Meaningless : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The input was good and the run went wrong. Exit status 1.
+class RunFailure : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit RunFailure(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+}  // namespace platforms
