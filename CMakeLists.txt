@@ -34,5 +34,6 @@ function(meshmul_ship folder)
 endfunction()
 
 add_subdirectory(platforms)
+add_subdirectory(simulator)
 add_subdirectory(algorithms)
 add_subdirectory(tests)

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "algorithms/matrices/tile.hpp"
+
+namespace algorithms {
+
+class Block;
+
+/// What one processor holds.
+struct Memory {
+  double words = 0, peak_words = 0;
+  /// Kept only while the run is being drawn.
+  std::vector<const Block*>* blocks = nullptr;
+};
+
+/// A tile in a processor's memory, or nothing. Its words count against that memory for as long as it lives.
+class Block {
+ public:
+  Block() = default;
+  Block(TilePointer tile, Memory& memory) : tile_(std::move(tile)), memory_(&memory), words_(tile_->words) {
+    memory.peak_words = std::max(memory.peak_words, memory.words += words_);
+    enrol();
+  }
+  /// A look at words that another block already holds.
+  static Block view(TilePointer tile) {
+    Block block;
+    block.tile_ = std::move(tile);
+    return block;
+  }
+
+  Block(Block&& other) noexcept { *this = std::move(other); }
+  Block& operator=(Block&& other) noexcept {
+    if (this == &other) return *this;
+    release();
+    other.withdraw();
+    tile_ = std::move(other.tile_);
+    memory_ = std::exchange(other.memory_, nullptr);
+    words_ = other.words_;
+    enrol();
+    return *this;
+  }
+  ~Block() { release(); }
+
+  explicit operator bool() const { return tile_ != nullptr; }
+  const TilePointer& tile() const { return tile_; }
+  TilePointer& tile() { return tile_; }
+  double words() const { return tile_->words; }
+
+  /// Views of a run of the matrix's rows or columns.
+  Block rows(Extent rows) const { return view(sub_tile(tile_, rows, tile_->cols)); }
+  Block cols(Extent cols) const { return view(sub_tile(tile_, tile_->rows, cols)); }
+
+ private:
+  void enrol() {
+    if (memory_ && memory_->blocks) memory_->blocks->push_back(this);
+  }
+  void withdraw() {
+    if (memory_ && memory_->blocks) std::erase(*memory_->blocks, this);
+  }
+  void release() {
+    withdraw();
+    if (memory_) memory_->words -= words_;
+  }
+
+  TilePointer tile_;
+  Memory* memory_ = nullptr;
+  double words_ = 0;
+};
+
+}  // namespace algorithms

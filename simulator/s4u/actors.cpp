@@ -1,0 +1,58 @@
+#include "simulator/s4u/actors.hpp"
+
+#include <xbt/log.h>
+
+#include <array>
+
+#include "simulator/s4u/engine.hpp"
+
+namespace simulator {
+namespace {
+
+struct NoActorCanGoOn {};
+
+}  // namespace
+
+void start_simgrid(int actors) {
+  xbt_log_control_set("root.thresh:critical");
+  xbt_log_control_set("ker_engine.app:file:/dev/null");  // deadlocks are reported in the processors' own terms
+  static std::string name = "meshmul";
+  static std::array<char*, 2> arguments{name.data(), nullptr};
+  int count = 1;
+  new sg::Engine(&count, arguments.data());  // never deleted: the process ends sooner than SimGrid tears down
+
+  // The defaults model TCP.
+  sg::Engine::set_config("network/model:CM02");
+  sg::Engine::set_config("network/crosstraffic:0");
+  sg::Engine::set_config("network/TCP-gamma:0");
+  sg::Engine::set_config(sharing_precision_option, 1e-12);
+  sg::Engine::set_config("contexts/stack-size", actor_stack_bytes / 1024);
+  // A guard page costs two of the process's 65,530 mappings. The depth of a stack does not grow with the number of
+  // actors, so small runs prove that it is large enough.
+  if (actors > 256) sg::Engine::set_config("contexts/guard-size", 0);
+}
+
+Actors::Actors() : alarms_([this](Rank sleeper) { actors_[sleeper]->resume(); }) {}
+
+void Actors::run(int count, sg::Host* host, const std::function<void(Rank)>& body) {
+  const auto guarded = [&](Rank rank) {
+    try {
+      body(rank);
+    } catch (const std::exception&) {
+      if (!failure_) failure_ = std::current_exception();
+    }
+  };
+  actors_.reserve(count);
+  for (Rank rank = 0; rank < count; ++rank)
+    actors_.push_back(add_actor(host, [&guarded, rank] { guarded(rank); }).get());
+
+  sg::Engine::on_deadlock_cb([] { throw NoActorCanGoOn{}; });
+  try {
+    sg::Engine::get_instance()->run();
+  } catch (const NoActorCanGoOn&) {
+    // Leaves the actors as they are, so that the caller can see who waits for whom.
+  }
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+}  // namespace simulator

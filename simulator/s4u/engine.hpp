@@ -1,0 +1,18 @@
+#pragma once
+
+#include "platforms/regular_machine.hpp"
+#include "simulator/job.hpp"
+#include "simulator/s4u/platform_machine.hpp"
+
+namespace simulator {
+
+/// Programs must keep deep calls, such as BLAS, off this stack.
+constexpr int actor_stack_bytes = 14 * 1024;
+
+// Runs the job as SimGrid actors. SimGrid starts only once, so a process can simulate only once.
+// A deadlock is a RunFailure that says who waits for whom.
+
+Outcome simulate(const platforms::RegularMachine& machine, const Job& job);
+Outcome simulate(const PlatformMachine& machine, const Job& job);
+
+}  // namespace simulator
