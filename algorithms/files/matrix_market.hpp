@@ -1,0 +1,16 @@
+#pragma once
+
+#include "algorithms/files/cells.hpp"
+#include "algorithms/matrices/matrix.hpp"
+
+namespace algorithms {
+
+bool is_matrix_market(const DataFile& file);
+
+/// A factor has 0 where the file has no entry, and an entry may not be repeated.
+/// A graph has infinity there and for an array's zeros, and keeps the least of repeated entries.
+enum class MarketUse { factor, graph };
+
+Matrix read_matrix_market(const DataFile& file, MarketUse use);
+
+}  // namespace algorithms
