@@ -17,3 +17,5 @@ endfunction()
 
 meshmul_tests(platforms_test platforms platforms)
 meshmul_tests(matrix_files_test algorithms/files matrix_files)
+meshmul_tests(algorithms_test algorithms algorithms s4u_engine)
+target_sources(algorithms_test PRIVATE algorithms/trial.cpp)

@@ -1,0 +1,142 @@
+#include "tests/algorithms/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "algorithms/matrices/check.hpp"
+#include "platforms/input/errors.hpp"
+#include "simulator/s4u/engine.hpp"
+#include "tests/support/testing.hpp"
+
+namespace testing {
+namespace {
+
+using namespace algorithms;
+
+platforms::RegularMachine machine_for(const Trial& trial, const Plan& plan) {
+  const int ranks = plan.processors();
+  const auto topology = platforms::Topology::holding(trial.topology, ranks);
+  return {topology, trial.costs, trial.switching, trial.slow,
+          trial.mapping == Trial::Mapping::gray     ? gray_mapping(topology, plan.grid)
+          : trial.mapping == Trial::Mapping::random ? platforms::random_mapping(topology.nodes(), ranks, 1)
+                                                    : platforms::linear_mapping(ranks)};
+}
+
+double difference_from_triple_loop(const MatrixSource& a, const MatrixSource& b, const Matrix& c, bool shortest) {
+  double worst = 0;
+  for (Index i = 0; i < c.rows(); ++i)
+    for (Index j = 0; j < c.cols(); ++j) {
+      double sum = shortest ? HUGE_VAL : 0;
+      for (Index k = 0; k < a.cols(); ++k) {
+        double x = 0, y = 0;
+        a.read(i, k, 1, &x);
+        b.read(k, j, 1, &y);
+        sum = shortest ? std::min(sum, x + y) : sum + x * y;
+      }
+      worst = std::isnan(c(i, j)) ? HUGE_VAL : std::max(worst, std::abs(sum - c(i, j)));
+    }
+  return worst;
+}
+
+TrialResult run_here(const Trial& trial) {
+  const RandomMatrix a(trial.sizes.rows, trial.sizes.inner, {1, 1}), b(trial.sizes.inner, trial.sizes.cols, {1, 2});
+  const Problem problem = trial.semiring ? Problem{trial.plan(), &a, &b, trial.semiring} : Problem{trial.plan()};
+  std::vector<TilePointer> tiles;
+  double peak_words = 0;
+  const auto program = [&](simulator::Processor& processor) {
+    const Part part = run_program(processor, problem);
+    tiles.insert(tiles.end(), part.tiles.begin(), part.tiles.end());
+    peak_words = std::max(peak_words, part.peak_words);
+  };
+  const simulator::Job job{problem.plan.processors(), program, trial.contended, trial.variant.all_ports, trial.noise};
+  TrialResult result{Figures(simulate(machine_for(trial, problem.plan), job))};
+  result.peak_words = peak_words;
+  if (!trial.semiring) return result;
+  const Matrix c = assemble_product(problem, std::move(tiles), 2);
+  result.verified = check_product(a, b, c, *trial.semiring, 1, 1).passed();
+  result.error = difference_from_triple_loop(a, b, c, trial.semiring == &min_plus);
+  return result;
+}
+
+bool one_in(int count) { return pick(1, count) == 1; }
+
+Variant any_variant(const Algorithm& algorithm, int processors) {
+  const auto has = [&](std::string_view setting) { return std::ranges::count(algorithm.settings, setting) > 0; };
+  Variant variant{.partitioning = one_in(3) ? Partitioning::pad : Partitioning::uneven,
+                  .lockstep = one_in(2),
+                  .overlap = has("overlap") && one_in(2),
+                  .last_shift = has("last_shift") && one_in(2),
+                  .scatter = one_in(4),
+                  .gather = one_in(4),
+                  .all_ports = one_in(2)};
+  if (has("broadcast")) variant.broadcast = static_cast<Broadcast>(pick(0, 4));
+  if (variant.broadcast == Broadcast::ring) variant.packets = pick(1, 4);
+  if (has("layout")) variant.layout = static_cast<Layout>(pick(0, 1));
+  if (has("copies")) variant.copies = pick(1, static_cast<int>(std::cbrt(processors + 0.5)));
+  if (has("panel") && one_in(2)) variant.panel = pick(1, 4);
+  if (has("grid") && !one_in(4)) {
+    const int rows = pick(1, std::min(processors, 8));
+    variant.grid = {rows, pick(1, std::min(processors / rows, 8))};
+  }
+  return variant;
+}
+
+}  // namespace
+
+const Algorithm& algorithm_named(std::string_view name) {
+  const auto all = all_algorithms();
+  return **std::ranges::find(all, name, &Algorithm::name);
+}
+
+TrialResult Trial::run() const {
+  return in_child([this] { return run_here(*this); });
+}
+
+std::string Trial::describe() const {
+  const Plan fitted = plan();
+  const Variant& v = fitted.variant;
+  return fmt::format(
+      "{} {}x{}x{} grid={} broadcast={} packets={} partitioning={} layout={} panel={} lockstep={} overlap={} "
+      "last_shift={} scatter={} gather={} all_ports={} {} {} mapping={} t_s={} t_w={} t_h={} t_flop={}",
+      algorithm->name, sizes.rows, sizes.inner, sizes.cols, platforms::format_shape(fitted.grid),
+      broadcast_names[static_cast<int>(v.broadcast)], v.packets, static_cast<int>(v.partitioning),
+      layout_names[static_cast<int>(v.layout)], v.panel.value_or(0), v.lockstep, v.overlap, v.last_shift, v.scatter,
+      v.gather, v.all_ports, platforms::topology_names[static_cast<int>(topology)],
+      platforms::switching_names[static_cast<int>(switching)], static_cast<int>(mapping), costs.t_s, costs.t_w,
+      costs.t_h, costs.t_flop);
+}
+
+Trial any_trial() {
+  const Algorithm& algorithm = *all_algorithms()[pick(0, static_cast<int>(all_algorithms().size()) - 1)];
+  Trial trial(algorithm.name, pick(1, 20), pick(1, algorithm.axes == 3 ? 140 : 70));
+  if (one_in(2)) trial.sizes = {pick(1, 20), pick(1, 20), pick(1, 20)};
+  trial.variant = any_variant(algorithm, trial.processors);
+  try {
+    trial.plan();
+  } catch (const platforms::Meaningless&) {
+    return any_trial();
+  }
+  return trial;
+}
+
+platforms::Costs any_costs() {
+  const auto any = [](double usual) {
+    constexpr std::array factors{0.0, 1e-4, 1e-2, 0.1, 1.0, 1.0, 1.0, 10.0, 1e2, 1e4};
+    return usual * factors[pick(0, 9)] * pick(1, 9);
+  };
+  return {any(1e-7), any(1e-8), 0, any(1e-9)};
+}
+
+void pick_machine(Trial& trial) {
+  trial.topology = static_cast<platforms::TopologyKind>(pick(0, 6));
+  const bool suits_gray = trial.topology == platforms::TopologyKind::hypercube &&
+                          std::has_single_bit(static_cast<unsigned>(trial.plan().processors()));
+  trial.mapping = one_in(2) ? Trial::Mapping::linear : suits_gray ? Trial::Mapping::gray : Trial::Mapping::random;
+  trial.costs = any_costs();
+  if (one_in(2)) trial.costs.t_h = any_costs().t_s;
+  if (one_in(3) && trial.variant.broadcast != Broadcast::pipe)
+    trial.switching = platforms::Switching::store_and_forward;
+}
+
+}  // namespace testing

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+
+#include "algorithms/program.hpp"
+#include "platforms/regular_machine.hpp"
+#include "tests/simulator/in_child.hpp"
+
+namespace testing {
+
+const algorithms::Algorithm& algorithm_named(std::string_view name);
+
+struct TrialResult : Figures {
+  double peak_words = 0;
+  /// With arithmetic: the verdict of the program's own check, and the largest difference from a triple loop.
+  bool verified = false;
+  double error = 0;
+};
+
+/// One simulated multiplication, with everything that a test may vary.
+struct Trial {
+  enum class Mapping { linear, gray, random };
+
+  Trial(std::string_view name, algorithms::Index n, int p)
+      : algorithm(&algorithm_named(name)), sizes{n, n, n}, processors(p) {}
+
+  algorithms::Plan plan() const { return make_plan(*algorithm, sizes, processors, variant); }
+  TrialResult run() const;
+  std::string describe() const;
+
+  const algorithms::Algorithm* algorithm;
+  algorithms::Sizes sizes;
+  int processors;
+  algorithms::Variant variant;
+  /// None for a run without arithmetic.
+  const algorithms::Semiring* semiring = nullptr;
+
+  platforms::TopologyKind topology = platforms::TopologyKind::torus2d;
+  Mapping mapping = Mapping::linear;
+  platforms::Costs costs;
+  platforms::Switching switching = platforms::Switching::cut_through;
+  platforms::SlowParts slow;
+  bool contended = false;
+  double noise = 0;
+};
+
+// Random choices, inside a RapidCheck property.
+
+/// Some algorithm in any of its variants, on a few processors and with any sizes.
+Trial any_trial();
+/// Each is zero, tiny, huge or ordinary. `t_h` is zero.
+platforms::Costs any_costs();
+void pick_machine(Trial& trial);
+
+}  // namespace testing
