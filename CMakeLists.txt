@@ -24,7 +24,7 @@ find_package(fmt REQUIRED)
 
 # What the program needs beside itself: in the build folder, and in the same layout once installed.
 set(MESHMUL_RESOURCES ${PROJECT_BINARY_DIR}/resources)
-set(MESHMUL_INSTALLED_RESOURCES lib/meshmul)
+set(MESHMUL_INSTALLED_RESOURCES lib/meshmul/resources)
 function(meshmul_ship folder)
   foreach(file ${ARGN})
     cmake_path(GET file FILENAME name)

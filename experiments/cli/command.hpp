@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/settings/experiment.hpp"
+
+namespace experiments {
+
+/// What a command takes beside the settings.
+struct Option {
+  /// `--out`, or without dashes a positional argument such as `FILE`.
+  std::string_view name;
+  /// Such as `DIR`. Empty for a switch.
+  std::string_view value_name;
+  std::string_view help;
+  bool required = false;
+};
+
+struct Arguments {
+  ValueLists settings;
+  std::vector<UserFormula> formulas;
+  /// By the option's name, with empty text for a switch.
+  std::map<std::string, std::string, std::less<>> options;
+
+  bool has(std::string_view name) const { return options.contains(name); }
+  std::optional<std::string> get(std::string_view name) const {
+    return has(name) ? std::optional(options.find(name)->second) : std::nullopt;
+  }
+};
+
+struct Command {
+  /// Two words make a subcommand, such as "analyze fit".
+  std::string_view name;
+  /// Empty for a command that only the program itself calls, which help leaves out.
+  std::string_view summary;
+  std::string_view example;
+  std::vector<Option> options;
+  /// Whether it has a flag for every setting, and `--formula`. What follows `--` is the setting `program`.
+  bool takes_settings = true;
+  /// Gives the exit status. An InputError is status 2, and any other exception 1.
+  int (*run)(const Arguments& arguments);
+};
+
+std::span<const Command* const> all_commands();
+
+}  // namespace experiments

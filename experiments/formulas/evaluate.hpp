@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platforms/input/names.hpp"
+
+namespace experiments {
+
+using Symbols = std::map<std::string, double, std::less<>>;
+
+/// The symbols that an expression uses. Bad syntax or a symbol outside `known` is an InputError.
+/// Expressions have + - * / ^, brackets, and log2, ln, ceil, floor, sqrt, cbrt, min and max.
+std::vector<std::string> symbols_in(std::string_view text, platforms::Names known);
+
+/// Of a text that `symbols_in` accepts. Nothing when it needs a symbol that is absent, or is no finite number.
+std::optional<double> evaluate(std::string_view text, const Symbols& symbols);
+
+}  // namespace experiments

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <ostream>
+
+namespace experiments {
+
+/// An InputError when the file could not be written. Call it before long work.
+void check_can_write(const std::filesystem::path& file);
+
+/// The file is replaced whole, or left as it was with a RunFailure.
+void write_whole_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+
+}  // namespace experiments
