@@ -1,0 +1,56 @@
+#include "experiments/sweeps/results_folder.hpp"
+
+#include <fstream>
+
+#include "experiments/settings/experiment.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+namespace {
+
+using platforms::InputError;
+
+Record parse_stored(std::string_view text, const std::string& place) {
+  const auto within_nesting = [&](int depth, Record::parse_event_t, Record&) {
+    if (depth > platforms::limits::nesting)
+      throw InputError("{}: brackets are nested deeper than the limit of {}", place, platforms::limits::nesting);
+    return true;
+  };
+  Record stored = Record::parse(text, within_nesting, false);
+  if (!stored.is_object() || !stored["version"].is_number_integer())
+    throw InputError("{}: this is not what meshmul wrote; run the sweep again with --overwrite", place);
+  if (stored["version"] > format_version)
+    throw InputError("{}: format version {} is newer than version {}, which this program reads; update meshmul", place,
+                     stored["version"].dump(), format_version);
+  return stored;
+}
+
+}  // namespace
+
+Record read_about(const ResultsPaths& paths) {
+  if (!std::filesystem::exists(paths.about())) return nullptr;
+  return parse_stored(platforms::read_text_file(paths.about(), "results", platforms::limits::settings_file_bytes),
+                      paths.about().string());
+}
+
+ResultsFolder::ResultsFolder(const std::filesystem::path& folder) : paths_{folder} {
+  Record about = read_about(paths_);
+  if (!std::filesystem::is_regular_file(paths_.records()))
+    throw InputError("{} does not exist; {}", paths_.records().string(),
+                     about.is_null() ? "name the folder that a sweep wrote" : "run the sweep again to finish it");
+  if (about["title"].is_string()) title_ = about["title"];
+  if (about["description"].is_string()) description_ = about["description"];
+}
+
+void ResultsFolder::for_each_record(const std::function<void(const Record&)>& visit) const {
+  const std::string name = paths_.records().string();
+  std::ifstream file(name);
+  if (!file) throw InputError("{} cannot be read; check its permissions", name);
+  std::string line;
+  for (std::size_t number = 1; std::getline(file, line); ++number)
+    if (!platforms::trim(line).empty()) visit(parse_stored(line, fmt::format("{}, line {}", name, number)));
+}
+
+}  // namespace experiments

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "experiments/running/record.hpp"
+
+namespace experiments {
+
+/// Where a sweep keeps what.
+struct ResultsPaths {
+  std::filesystem::path folder;
+
+  std::filesystem::path records() const { return folder / "results.jsonl"; }
+  std::filesystem::path csv() const { return folder / "results.csv"; }
+  std::filesystem::path report() const { return folder / "report.html"; }
+
+  /// What only the program reads.
+  std::filesystem::path state() const { return folder / ".sweep"; }
+  std::filesystem::path about() const { return state() / "about.json"; }
+  std::filesystem::path journal() const { return state() / "journal.jsonl"; }
+  std::filesystem::path lock() const { return state() / "lock"; }
+  std::filesystem::path slurm() const { return state() / "slurm"; }
+};
+
+/// The results of a finished sweep. No results, a damaged line or a newer format is an InputError.
+class ResultsFolder {
+ public:
+  explicit ResultsFolder(const std::filesystem::path& folder);
+
+  /// Either may be empty.
+  const std::string& title() const { return title_; }
+  const std::string& description() const { return description_; }
+
+  /// In the order of the points, skipped and failed ones included. Only one is in memory at a time.
+  void for_each_record(const std::function<void(const Record&)>& visit) const;
+
+ private:
+  ResultsPaths paths_;
+  std::string title_, description_;
+};
+
+/// Which experiment the folder belongs to, or null.
+Record read_about(const ResultsPaths& paths);
+
+}  // namespace experiments

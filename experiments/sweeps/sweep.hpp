@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "experiments/settings/experiment.hpp"
+
+namespace experiments {
+
+struct SweepOptions {
+  /// Empty means results/ and the name of the experiment's file.
+  std::filesystem::path out;
+  /// Points at a time. Absent means one for each core, or as many as Slurm allows.
+  std::optional<int> jobs;
+  /// Seconds of the host's time for one point.
+  std::optional<double> timeout;
+  bool dry_run = false, json = false, overwrite = false, slurm = false;
+  /// Further options for sbatch, as a shell would split them.
+  std::string sbatch;
+};
+
+/// Runs the points that the folder lacks, writes and prints the results, and gives the exit status.
+int run_sweep(const Experiment& experiment, const SweepOptions& options);
+
+}  // namespace experiments
