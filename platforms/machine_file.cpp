@@ -3,6 +3,7 @@
 #include <pugixml.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "platforms/input/errors.hpp"
@@ -125,7 +126,7 @@ void check_platform_elements(const XmlFile& file, pugi::xml_node parent, int dep
       double size = 0;
       for (const std::string_view range : split(element.attribute("radical").value(), ',')) {
         const auto ends = split(range, '-');
-        size += to_number(ends.back()).value_or(0) - to_number(ends.front()).value_or(0) + 1;
+        size += std::abs(to_number(ends.back()).value_or(0) - to_number(ends.front()).value_or(0)) + 1;
       }
       if (size > limits::platform_cluster_hosts)
         throw InputError("the cluster has {} hosts, past the limit of {}", format_count(size),

@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "platforms/input/errors.hpp"
@@ -38,6 +39,10 @@ std::vector<MappingEntry> entries_on(std::string_view line) {
   return entries;
 }
 
+std::optional<double> node_number(std::string_view name) {
+  return to_number(name.substr(name.starts_with('n') || name.starts_with('N') ? 1 : 0));
+}
+
 class NodeFinder {
  public:
   NodeFinder(int nodes, const std::vector<Host>& hosts) : nodes_(nodes) {
@@ -47,20 +52,15 @@ class NodeFinder {
     }
   }
 
-  std::optional<Node> find(std::string_view name) const {
-    const std::string small = lower(name);
-    if (const auto host = numbers_.find(small); host != numbers_.end()) return host->second;
-    if (names_.empty() && small.starts_with('n')) name.remove_prefix(1);
-    if (!to_number(name)) return std::nullopt;
-    const auto node = parse_count(name, 0, limits::processors, "the node");
+  Node get(std::string_view name) const {
+    if (const auto host = numbers_.find(lower(name)); host != numbers_.end()) return host->second;
+    const auto number = names_.empty() ? node_number(name) : to_number(name);
+    if (!number && names_.empty())
+      throw InputError("{} is no node; write node numbers, such as 5 or n5", in_quotes(name));
+    if (!number) throw InputError("unknown host {}; {}", in_quotes(name), name_hint(name, names_));
+    const auto node = checked_count(*number, 0, limits::processors, "the node");
     if (node >= nodes_) throw Meaningless("there is no node {}; the machine has nodes 0 to {}", node, nodes_ - 1);
     return static_cast<Node>(node);
-  }
-
-  Node get(std::string_view name) const {
-    if (const auto node = find(name)) return *node;
-    if (names_.empty()) throw InputError("{} is no node; write node numbers, such as 5 or n5", in_quotes(name));
-    throw InputError("unknown host {}; {}", in_quotes(name), name_hint(name, names_));
   }
 
  private:
@@ -68,6 +68,39 @@ class NodeFinder {
   std::map<std::string, Node> numbers_;
   std::vector<std::string_view> names_;
 };
+
+struct MappingLine {
+  int number;
+  std::string_view text;
+};
+
+std::vector<MappingLine> filled_lines(std::string_view text) {
+  std::vector<MappingLine> lines;
+  int number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (const auto filled = trim(line.substr(0, line.find('#'))); !filled.empty()) lines.push_back({number, filled});
+  }
+  return lines;
+}
+
+// Nodes past the last rank are left unused, so numbers that are no nodes would go unnoticed.
+void refuse_other_numbers(std::span<const MappingLine> lines, std::string_view file_name, int ranks) {
+  if (ranks < 2 || std::ssize(lines) < 2) return;
+  std::size_t words = 0;
+  int numbered = 0;
+  for (const MappingLine& line : lines) {
+    const auto on_line = words_of(line.text);
+    words += on_line.size();
+    if (on_line.size() == 2 && to_number(on_line[0]) == numbered) ++numbered;
+  }
+  if (numbered >= ranks && numbered == std::ssize(lines))
+    throw InputError("{}, line {}: the first column could be ranks or nodes; list only the nodes, one a line",
+                     file_name, lines[0].number);
+  if (to_number(lines[0].text) == ranks && words == static_cast<std::size_t>(ranks) + 1)
+    throw InputError("{}, line {}: {} could be a count or a node; delete a count, and write a node as n{}", file_name,
+                     lines[0].number, ranks, ranks);
+}
 
 }  // namespace
 
@@ -123,16 +156,16 @@ std::vector<Node> listed_mapping(std::string_view text, std::string_view file_na
     }
   };
   // A mistyped first host must not pass for a title, so only lists of numbers may have one.
-  const auto is_title = [&](std::string_view line) {
-    return mapping.empty() && hosts.empty() && !finder.find(words_of(line)[0].substr(0, line.find(':')));
+  const auto starts_list = [&](const MappingLine& line) {
+    const std::string_view word = words_of(line.text)[0];
+    return !hosts.empty() || node_number(word.substr(0, word.find(':'))).has_value();
   };
+  std::vector<MappingLine> lines = filled_lines(plain);
+  lines.erase(lines.begin(), std::ranges::find_if(lines, starts_list));
+  refuse_other_numbers(lines, file_name, ranks);
 
-  int number = 0;
-  for (std::string_view line : split(plain, '\n')) {
-    ++number;
-    line = trim(line.substr(0, line.find('#')));
+  for (const auto& [number, line] : lines) {
     try {
-      if (line.empty() || is_title(line)) continue;
       for (const MappingEntry& entry : entries_on(line))
         if (std::ssize(mapping) < ranks) place(entry);
     } catch (const Meaningless& error) {

@@ -11,7 +11,7 @@
 namespace algorithms {
 namespace {
 
-constexpr std::size_t most_cells_in_a_row = 10'000'000;
+using platforms::limits::row_cells;
 
 bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
@@ -52,8 +52,8 @@ void CellReader::read_cells() {
   const char marks_cell = separator_ == Separator::blanks ? '\t' : separator;
   bool cell_due = true;
   while (!rest_.empty() && !ends_line(rest_.front())) {
-    if (cells_.size() > most_cells_in_a_row)
-      throw file_.error(line_, "the row is past the limit of {} cells", platforms::format_count(most_cells_in_a_row));
+    if (cells_.size() > row_cells)
+      throw file_.error(line_, "the row is past the limit of {} cells", platforms::format_count(row_cells));
     const char first = rest_.front();
     if (first == marks_cell) {
       if (std::exchange(cell_due, true)) cells_.emplace_back();

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <optional>
+
 #include "algorithms/files/graph_file.hpp"
 #include "algorithms/files/number_table.hpp"
 
 namespace algorithms {
 
-/// Whether a header names the columns as an edge list does, such as `source,target`.
-bool has_edge_header(const NumberTable& table);
+// Both give the edges as listed: infinity for none, and loops on the diagonal.
 
-/// The edges as given: infinity for none, and loops on the diagonal.
+/// Nothing unless a header names the columns of an edge list, such as `source,target`.
+std::optional<Graph> read_headed_edge_list(const DataFile& file);
+
+/// From rows of `from to` or `from to weight`, perhaps below the numbers of vertices and edges.
 Graph read_edge_list(const NumberTable& table);
 
 }  // namespace algorithms

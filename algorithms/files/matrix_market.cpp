@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 
 #include "algorithms/files/number_table.hpp"
@@ -62,7 +61,11 @@ Banner read_banner(const DataFile& file) {
 class MarketReader {
  public:
   MarketReader(const DataFile& file, MarketUse use, Separator separator)
-      : file_(file), use_(use), banner_(read_banner(file)), reader_(file, separator), numbers_(file, separator) {}
+      : file_(file),
+        use_(use),
+        banner_(read_banner(file)),
+        reader_(file, separator),
+        numbers_(file, separator, use == MarketUse::graph ? Infinity::allowed : Infinity::refused) {}
 
   Matrix read() {
     read_sizes();
@@ -94,12 +97,8 @@ class MarketReader {
       throw file_.error(reader_.line(), "expected '{}', and found {}", form, platforms::in_quotes(reader_.text()));
     std::array<double, 3> values{};
     std::size_t at = 0;
-    for (const std::string_view cell : cells) {
-      if (cell.empty()) continue;
-      const double value = values[at++] = numbers_.read(cell, reader_.line());
-      if (std::isinf(value) && (use_ == MarketUse::factor || value < 0))
-        throw file_.error(reader_.line(), "{} is not a finite number", platforms::in_quotes(cell));
-    }
+    for (const std::string_view cell : cells)
+      if (!cell.empty()) values[at++] = numbers_.read(cell, reader_.line());
     return values;
   }
 

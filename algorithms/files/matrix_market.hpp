@@ -11,6 +11,8 @@ bool is_matrix_market(const DataFile& file);
 /// A graph has infinity there and for an array's zeros, and keeps the least of repeated entries.
 enum class MarketUse { factor, graph };
 
+/// Not left to CHOLMOD, which names no line in its errors, accepts NaN and entries past the stated number, shifts a
+/// file that has an index 0, and fills a symmetric pattern with values of its own.
 Matrix read_matrix_market(const DataFile& file, MarketUse use);
 
 }  // namespace algorithms

@@ -1,9 +1,7 @@
 #include "algorithms/files/number_table.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "algorithms/files/numbers.hpp"
 #include "algorithms/files/row_labels.hpp"
 #include "platforms/input/limits.hpp"
 #include "platforms/input/quantity.hpp"
@@ -14,7 +12,6 @@ namespace {
 
 using platforms::format_count;
 using platforms::in_quotes;
-using Cells = std::span<const std::string_view>;
 
 constexpr auto most_elements = platforms::limits::matrix_file_elements;
 constexpr std::size_t most_captions = 100;
@@ -39,10 +36,14 @@ Index count_words(std::string_view text, Separator separator) {
 }
 
 // Such as `2 3` above rows with commas.
-bool is_sizes_in_one_cell(const std::vector<std::string_view>& words) {
-  const auto small_count = [](std::string_view word) { return word.find_first_not_of("0123456789") == word.npos; };
-  return words.size() == 2 && std::ranges::all_of(words, small_count);
+bool is_sizes_in_one_cell(Cells cells) {
+  constexpr std::size_t longest = 32;
+  return cells.size() == 1 && cells[0].size() < longest &&
+         cells[0].find_first_not_of("0123456789 \t") == std::string_view::npos &&
+         platforms::words_of(cells[0]).size() == 2;
 }
+
+std::size_t margin_of(Cells cells) { return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin(); }
 
 }  // namespace
 
@@ -84,48 +85,47 @@ void NumberTable::read_rows(Infinity infinity, std::vector<std::string>& notices
   has_labels_ = labels.has_value();
   if (labels) notices.push_back(file_.remark(labels->first_line, "skipped the first column as the rows' labels"));
 
-  NumberReader numbers(file_, separator_);
-  std::vector<std::string_view> words;
-  std::size_t labelled_rows = 0, margin = 0;
+  NumberReader numbers(file_, separator_, infinity);
+  std::size_t labelled_rows = 0;
   for (CellReader reader(file_, separator_); reader.next();) {
     const int line = reader.line();
-    Cells cells = reader.cells();
-    if (rows_.empty() && cells.size() == 1 && cells[0].size() < 32) {
-      words = platforms::words_of(cells[0]);
-      opens_with_words_ = is_sizes_in_one_cell(words);
-      if (opens_with_words_) cells = words;
-    }
-
-    const bool labelled = labels && line >= labels->first_line;
-    if (labelled) {
+    const Cells cells = reader.cells();
+    if (labels && line == labels->numbers_line) {
+      add_caption(reader, {});
+    } else if (labels && line >= labels->first_line) {
       labels->check(file_, line, cells.front(), labelled_rows++);
-      cells = cells.subspan(1);
-    }
-    // A spreadsheet's table need not start in the first column, but all its rows start in the same one.
-    const auto empty =
-        static_cast<std::size_t>(std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin());
-    const bool may_be_caption = !labelled && (rows_.size() < 2 || holds_text(cells[empty]));
-    if ((may_be_caption && std::ranges::any_of(cells, holds_text)) || (labels && line == labels->numbers_line)) {
-      captions_.push_back({line, rows(), platforms::trim(reader.text()), {cells.begin() + empty, cells.end()}});
-      if (labels && line == labels->numbers_line) captions_.back().cells.clear();
-      if (captions_.size() > most_captions)
-        throw caption_error(captions_.front().row_below > 0 ? captions_.front() : captions_[1]);
-      continue;
-    }
-    if (rows_.empty() && !labelled) margin = empty;
-    if (empty < margin) throw file_.error(rows_.front().line, "a cell is empty; write its number, even if that is 0");
-    if (cells.empty()) throw file_.error(line, "the row has a label and no numbers; is the file cut short?");
-
-    rows_.push_back({line, static_cast<int>(values_.size())});
-    for (const std::string_view cell : cells.subspan(margin)) {
-      values_.push_back(numbers.read(cell, line));
-      if (std::isinf(values_.back()) && (infinity == Infinity::refused || values_.back() < 0))
-        throw file_.error(line, "{} is not a finite number", in_quotes(cell));
+      if (cells.size() == 1) throw file_.error(line, "the row has a label and no numbers; is the file cut short?");
+      add_row(line, cells.subspan(1), numbers);
+    } else if (rows_.empty() && is_sizes_in_one_cell(cells)) {
+      opens_with_words_ = true;
+      add_row(line, platforms::words_of(cells.front()), numbers);
+    } else if (const Cells filled = cells.subspan(margin_of(cells));
+               rows_.size() < 2 ? std::ranges::any_of(filled, holds_text) : holds_text(filled.front())) {
+      add_caption(reader, filled);
+    } else {
+      add_row(line, without_margin(cells), numbers);
     }
   }
   has_decimal_commas_ = numbers.check_decimal_marks();
   if (has_decimal_commas_ && (separator_ != Separator::semicolon || width(rows() - 1) == 1))
     notices.push_back(fmt::format("{}: read the commas as decimal commas", file_.name));
+}
+
+// A spreadsheet's table need not start in the first column, but all its rows start in the same one.
+Cells NumberTable::without_margin(Cells cells) {
+  if (rows_.empty()) margin_ = margin_of(cells);
+  if (margin_of(cells) < margin_) throw file_.error(line(0), "a cell is empty; write its number, even if that is 0");
+  return cells.subspan(margin_);
+}
+
+void NumberTable::add_row(int line, Cells cells, NumberReader& numbers) {
+  rows_.push_back({line, static_cast<int>(values_.size())});
+  for (const std::string_view cell : cells) values_.push_back(numbers.read(cell, line));
+}
+
+void NumberTable::add_caption(const CellReader& reader, Cells cells) {
+  captions_.push_back({reader.line(), rows(), platforms::trim(reader.text()), {cells.begin(), cells.end()}});
+  if (captions_.size() > most_captions) throw caption_error(captions_[captions_.front().row_below > 0 ? 0 : 1]);
 }
 
 // A row with a typing mistake must not pass for a title.
@@ -149,17 +149,13 @@ std::span<const double> NumberTable::operator[](Index row) const {
           row + 1 < rows() ? values_.begin() + rows_[row + 1].start : values_.end()};
 }
 
-std::vector<std::string_view> NumberTable::header_of(Index row) const {
-  const auto above = std::find_if(captions_.rbegin(), captions_.rend(),
-                                  [&](const Caption& caption) { return caption.row_below == row; });
-  if (above == captions_.rend()) return {};
-  const bool heads_labels = has_labels_ && std::ssize(above->cells) > width(row);
-  return {above->cells.begin() + (heads_labels ? 1 : 0), above->cells.end()};
+bool NumberTable::has_text_above(Index row) const {
+  return std::ranges::count(captions_, row, &Caption::row_below) > 0;
 }
 
 bool NumberTable::first_row_stands_apart() const {
   if (rows() < 2 || width(0) > 2 || !std::ranges::all_of((*this)[0], is_count)) return false;
-  return width(0) != width(1) || opens_with_words_ || !header_of(1).empty();
+  return width(0) != width(1) || opens_with_words_ || has_text_above(1);
 }
 
 Extent NumberTable::extent_at(Index row) const {

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/files/cells.hpp"
+#include "algorithms/files/numbers.hpp"
 #include "algorithms/matrices/matrix.hpp"
 
 namespace algorithms {
 
-enum class Infinity { refused, allowed };
+using Cells = std::span<const std::string_view>;
 
 struct Extent {
   Index rows, cols;
@@ -34,8 +34,7 @@ class NumberTable {
   std::span<const double> operator[](Index row) const;
   Index width(Index row) const { return std::ssize((*this)[row]); }
 
-  /// The cells of the text just above the row, without a heading of the labels; none when there is no text.
-  std::vector<std::string_view> header_of(Index row) const;
+  bool has_text_above(Index row) const;
   /// Whether the first row differs from the second in a way that only a line of sizes does.
   bool first_row_stands_apart() const;
   /// Reads a row as `n` or `rows cols`.
@@ -61,12 +60,16 @@ class NumberTable {
   };
 
   void read_rows(Infinity infinity, std::vector<std::string>& notices);
+  Cells without_margin(Cells cells);
+  void add_row(int line, Cells cells, NumberReader& numbers);
+  void add_caption(const CellReader& reader, Cells cells);
   void check_caption(const Caption& caption) const;
   platforms::InputError caption_error(const Caption& caption) const;
 
   const DataFile& file_;
   Separator separator_;
   bool has_labels_ = false, has_decimal_commas_ = false, opens_with_words_ = false;
+  std::size_t margin_ = 0;
   std::vector<double> values_;
   std::vector<Row> rows_;
   std::vector<Caption> captions_;

@@ -105,13 +105,15 @@ double NumberReader::read(std::string_view cell, int line) {
   if (!value) {
     value = cell_number(cell);
     if (cell.empty()) throw file_.error(line, "a cell is empty; write its number, even if that is 0");
-    if (!value) throw file_.error(line, "{} is not a number", in_quotes(cell));
+    if (!value) throw file_.error(line, "{} is not a number; write it like -1234.5 or 1.2e3", in_quotes(cell));
     if (cell.find(',') != std::string_view::npos) {
       if (comma_.line == 0) comma_ = {std::string(cell), line};
       commas_may_group_ = commas_may_group_ && may_group_thousands(cell);
     }
   }
   if (std::isnan(*value)) throw file_.error(line, "{} is not a number", in_quotes(cell));
+  if (std::isinf(*value) && (infinity_ == Infinity::refused || *value < 0))
+    throw file_.error(line, "{} is not a finite number", in_quotes(cell));
   if (point_.line == 0 && cell.find('.') != std::string_view::npos) point_ = {std::string(cell), line};
   return *value;
 }

@@ -22,10 +22,14 @@ bool may_group_thousands(std::string_view text);
 /// The separator between most of the numbers at the top of the file.
 Separator separator_of_numbers(const DataFile& file);
 
+/// In a graph, plus infinity stands for no edge.
+enum class Infinity { refused, allowed };
+
 /// Reads the numbers of one file, and sees that its commas can only be decimal commas.
 class NumberReader {
  public:
-  NumberReader(const DataFile& file, Separator separator) : file_(file), separator_(separator) {}
+  NumberReader(const DataFile& file, Separator separator, Infinity infinity)
+      : file_(file), separator_(separator), infinity_(infinity) {}
 
   /// Refuses text and NaN.
   double read(std::string_view cell, int line);
@@ -40,6 +44,7 @@ class NumberReader {
 
   const DataFile& file_;
   Separator separator_;
+  Infinity infinity_;
   Sighting point_, comma_;
   bool commas_may_group_ = true;
 };

@@ -44,13 +44,12 @@ Graph read_adjacency_matrix(NumberTable table) {
 GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notices) {
   const DataFile& file = table.file();
   const std::string extension = platforms::lower(std::filesystem::path(file.name).extension().string());
-  if (has_edge_header(table) || extension == ".edges" || extension == ".edgelist" || extension == ".el")
-    return GraphFormat::edges;
+  if (extension == ".edges" || extension == ".edgelist" || extension == ".el") return GraphFormat::edges;
   const Index first = first_adjacency_row(table), rows = table.rows() - first;
   const Index cols = std::max(table.width(first), table.width(table.rows() - 1));
   if (cols > 3 || (rows == 1 && cols == 1) || (table.has_labels() && rows == cols)) return GraphFormat::matrix;
   const bool other_size = first > 0 && table[0].back() != static_cast<double>(cols);
-  if (rows > cols || cols == 1 || other_size) return GraphFormat::edges;
+  if (rows > cols || table.width(first) == 1 || other_size) return GraphFormat::edges;
 
   table.check_block(first, table.rows(), table.width(first));
   bool zero_diagonal = true, names_vertices = true;
@@ -76,6 +75,8 @@ GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notice
 
 Graph read_edges_as_given(const DataFile& file, GraphFormat format) {
   if (is_matrix_market(file)) return numbered_graph(read_matrix_market(file, MarketUse::graph), 1);
+  if (format != GraphFormat::matrix)
+    if (auto graph = read_headed_edge_list(file)) return std::move(*graph);
   std::vector<std::string> notices;
   NumberTable table(file, Infinity::allowed, notices);
   if (format == GraphFormat::automatic) format = format_of(table, notices);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "algorithms/files/matrix_file.hpp"
 #include "algorithms/files/matrix_market.hpp"
@@ -8,7 +9,7 @@
 namespace algorithms {
 namespace {
 
-/// A file of one matrix. In a file of one or two columns, the other factor may decide what the first line is.
+/// A file of one matrix. In a file of one or two columns, the first line may be either its size or a row.
 class FactorFile {
  public:
   FactorFile(const std::filesystem::path& path, std::vector<std::string>& notices)
@@ -24,28 +25,26 @@ class FactorFile {
       return;
     }
     table.check_block(0, table.rows(), table.width(0));
-    doubtful_ = claimed_rows() == static_cast<double>(table.rows() - 1) && table.rows() > 1;
-    // write_matrix uses commas, and `1 2` above `3 4` is everyone's first matrix.
-    sized_ = doubtful_ && table.separator() != Separator::comma && cols() == 2 && table.rows() > 2;
+    doubtful_ = table.rows() > 1 && claimed_rows() == table.rows() - 1;
+    sized_ = doubtful_ && table.rows() > 2;  // `1 2` above `3 4` is everyone's first matrix
   }
 
   Index rows() const { return market_ ? market_->rows() : table_->rows() - (sized_ ? 1 : 0); }
   Index cols() const { return market_ ? market_->cols() : table_->width(table_->rows() - 1); }
 
-  void prefer_rows(Index wanted) {
-    if (doubtful_ && (wanted == table_->rows() || wanted == table_->rows() - 1)) sized_ = wanted < table_->rows();
+  /// B has no choice, since it needs as many rows as A has columns. Its form then speaks for a tiny A.
+  friend void settle_doubts(FactorFile& a, FactorFile& b) {
+    if (std::exchange(b.doubtful_, false)) b.sized_ = a.cols() == b.table_->rows() - 1;
+    if (!a.doubtful_ || a.sized_) return;
+    a.doubtful_ = b.sized_;
+    a.sized_ = b.sized_ && a.cols() == 1;
   }
 
-  /// Two files of one form are read alike.
-  void follow(const FactorFile& other) {
-    partner_sized_ = other.sized_;
-    if (doubtful_ && other.doubtful_ && other.sized_ && table_->separator() == other.table_->separator() &&
-        cols() == other.cols() && !is_plain_two_by_two())
-      sized_ = true;
-    if (table_ && other.table_) {
-      warn_of_split_decimals(other);
-      other.warn_of_split_decimals(*this);
-    }
+  /// `1,5` alone on each line is two numbers, unless the other factor shows that its writer used decimal commas.
+  void warn_of_split_decimals(const FactorFile& other) const {
+    if (table_ && table_->separator() == Separator::comma && cols() == 2 && other.table_ &&
+        other.table_->has_decimal_commas())
+      note("two numbers", "if it is one with a decimal comma, end each line with ;");
   }
 
   Matrix into_matrix() && {
@@ -56,47 +55,39 @@ class FactorFile {
 
  private:
   /// The rows that the first line gives if it is a size; 0 if it cannot be one.
-  double claimed_rows() const {
+  Index claimed_rows() const {
     const auto first = (*table_)[0];
     const bool possible = first.size() == 1 || (first.size() == 2 && first[1] == 2);
-    const bool headed = table_->has_labels() || table_->header_of(0).size() == first.size();
-    return possible && is_count(first[0]) && !(headed && table_->separator() == Separator::comma) ? first[0] : 0;
+    return possible && is_count(first[0]) && !table_->has_labels() ? static_cast<Index>(first[0]) : 0;
   }
-
-  bool is_plain_two_by_two() const { return table_->rows() == 2 && cols() == 2; }
 
   bool first_row_counts_columns() const {
     double expected = 0;
     return cols() > 1 && std::ranges::all_of((*table_)[0], [&](double value) { return value == expected++; });
   }
 
-  void explain_first_line() const {
-    const auto note = [&](std::string_view reading, std::string_view mend) {
-      notices_.push_back(
-          file_.remark(table_->line(0), "read as {} of a {}x{} matrix; {}", reading, rows(), cols(), mend));
-    };
-    if (doubtful_ && sized_)
-      note("the size", fmt::format("if it is a row, put the line '{} {}' above it", rows() + 1, cols()));
-    else if (doubtful_ && (partner_sized_ || !is_plain_two_by_two()))
-      note("the first row", "if it is the size, delete it");
-    else if (!sized_ && cols() == 2 && table_->separator() == Separator::blanks &&
-             claimed_rows() >= static_cast<double>(rows()))
-      note("the first row", "if it is the size, the file is cut short");
-    else if (!sized_ && first_row_counts_columns() && table_->header_of(0).empty() && rows() != cols())
-      note("the first row", "if it is a header, delete it");
+  void note(std::string_view reading, std::string_view mend) const {
+    notices_.push_back(
+        file_.remark(table_->line(0), "read as {} of a {}x{} matrix; {}", reading, rows(), cols(), mend));
   }
 
-  void warn_of_split_decimals(const FactorFile& other) const {
-    if (table_->separator() == Separator::comma && cols() == 2 && other.table_->has_decimal_commas())
-      notices_.push_back(
-          fmt::format("{}: read as two columns; if it is one with decimal commas, end each line with ;", file_.name));
+  void explain_first_line() const {
+    if (sized_) {
+      if (doubtful_) note("the size", fmt::format("if it is a row, put the line '{} {}' above it", rows() + 1, cols()));
+    } else if (doubtful_) {
+      note("the first row", "if it is the size, delete it");
+    } else if (cols() == 2 && rows() != 2 && claimed_rows() >= rows()) {
+      note("the first row", "if it is the size, the file is cut short");
+    } else if (rows() != cols() && first_row_counts_columns() && !table_->has_text_above(0)) {
+      note("the first row", "if it is a header, delete it");
+    }
   }
 
   DataFile file_;
   std::vector<std::string>& notices_;
   std::optional<Matrix> market_;
   std::optional<NumberTable> table_;
-  bool sized_ = false, doubtful_ = false, partner_sized_ = false;
+  bool sized_ = false, doubtful_ = false;
 };
 
 Operands read_both_from(const std::filesystem::path& path) {
@@ -110,7 +101,7 @@ Operands read_both_from(const std::filesystem::path& path) {
   const Index end = table.rows();
   const auto sizes = table[0];
   const bool fits_both = sizes.size() <= 2 && sizes.front() == sizes.back() &&
-                         sizes.back() == static_cast<double>(sizes.size()) && end == 1 + 2 * std::ssize(sizes);
+                         sizes.back() == static_cast<double>(sizes.size()) && (end - 1) / 2 == std::ssize(sizes);
   if (!table.first_row_stands_apart() && !fits_both) throw lone_matrix();
   if (!table.first_row_stands_apart())
     notices.push_back(file.remark(table.line(0), "read as the size of A and B, which follow"));
@@ -138,8 +129,9 @@ Operands read_operands(const std::filesystem::path& a_file, const std::optional<
   if (!b_file) return read_both_from(a_file);
   std::vector<std::string> notices;
   FactorFile a(a_file, notices), b(*b_file, notices);
-  b.prefer_rows(a.cols());
-  a.follow(b);
+  settle_doubts(a, b);
+  a.warn_of_split_decimals(b);
+  b.warn_of_split_decimals(a);
   if (a.cols() != b.rows())
     throw platforms::InputError("A in {} is {}x{} and B in {} is {}x{}; A needs as many columns as B has rows",
                                 a_file.string(), a.rows(), a.cols(), b_file->string(), b.rows(), b.cols());

@@ -18,8 +18,16 @@ struct Unit {
 };
 
 // How many of each make a second. Both the micro sign and the Greek mu are typed.
-constexpr auto time_units = std::to_array<Unit>(
-    {{"s", 1}, {"ms", 1e3}, {"µs", 1e6}, {"ns", 1e9}, {"ps", 1e12}, {"us", 1e6}, {"μs", 1e6}, {"sec", 1}, {"", 1}});
+constexpr auto time_units = std::to_array<Unit>({{"s", 1},
+                                                 {"ms", 1e3},
+                                                 {"µs", 1e6},
+                                                 {"ns", 1e9},
+                                                 {"ps", 1e12},
+                                                 {"us", 1e6},
+                                                 {"μs", 1e6},
+                                                 {"sec", 1},
+                                                 {"seconds", 1},
+                                                 {"", 1}});
 constexpr auto prefixes = std::to_array<Unit>({{"", 1},
                                                {"k", 1e3},
                                                {"m", 1e6},

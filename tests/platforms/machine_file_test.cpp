@@ -1,0 +1,70 @@
+#include "platforms/machine_file.hpp"
+
+#include <algorithm>
+
+#include "platforms/input/errors.hpp"
+#include "tests/support/testing.hpp"
+
+using namespace platforms;
+
+namespace {
+
+template <class File>
+File machine_in(const std::string& text) {
+  return std::get<File>(read_machine_file(testing::TemporaryFile(text, "my machine.xml").path()));
+}
+
+}  // namespace
+
+TEST_CASE("a machine file gives its settings and slow parts, in any letter case") {
+  const auto machine = machine_in<MachineFile>(
+      "\xEF\xBB\xBF<?xml version='1.0'?>\r\n<!-- The lab -->\r\n<Machine Version='1' Topology='Ring' T-S='10 µs'>\r\n"
+      "<NODE id='5' t_flop='2 ns'/><!-- old --><link from='0' to='1' t_w='200MB/s'></link></Machine>");
+  CHECK(machine.description == "The lab");
+  CHECK(machine.settings == std::map<std::string, std::string>{{"topology", "Ring"}, {"t_s", "10 µs"}});
+  CHECK(testing::close(machine.slow.t_flop.at(5), 2e-9));
+  CHECK(testing::close(machine.slow.t_w.at({0, 1}), 40e-9));
+  CHECK(testing::close(machine.slow.t_w.at({1, 0}), 40e-9));
+}
+
+TEST_CASE("a machine file that was written reads back") {
+  const auto machine = machine_in<MachineFile>(machine_file_text({{"t_s", "<\"&>"}}, "a --> b"));
+  CHECK(machine.settings.at("t_s") == "<\"&>");
+}
+
+TEST_CASE("a platform's config block is blanked and reported, and its lines stay in place") {
+  const auto platform = machine_in<SimGridFile>(
+      "<platform version='4.1'>\n<config>\n<prop id='network/model' value='SMPI'/>\n</config>\n<zone/></platform>");
+  CHECK(platform.overridden == std::vector<std::string>{"network/model=SMPI"});
+  CHECK(platform.text.find("config") == std::string::npos);
+  CHECK(std::ranges::count(platform.text, '\n') == 4);
+  CHECK(platform.text.ends_with("\n<zone/></platform>"));
+}
+
+TEST_CASE("a bad machine file is refused with its line and the mend") {
+  std::string nested = "<platform version='4.1'>";
+  for (const char* tag : {"<zone>", "</zone>"})
+    for (int depth = 0; depth < 100'000; ++depth) nested += tag;
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
+           {"\n<machine topolgy='ring'/>",
+            "machine.xml, line 2: unknown attribute 'topolgy'; did you mean 'topology'?"},
+           {"<machine t_s='1' T_S='2'/>", "the attribute t_s is repeated"},
+           {"<machine version='2' colour='red'/>", "format version 2"},
+           {"<machine>\n<nod id='1'/></machine>", "line 2: unknown element 'nod'; did you mean 'node'?"},
+           {"<machine>\n<node id='1'/></machine>", "line 2: <node> needs the attribute t_flop"},
+           {"<machine><node id='1' t_flop='1'/>\n<node id='1' t_flop='2'/></machine>", "line 2: node 1 is repeated"},
+           {"<machine><link from='0' to='1' t_w='1'/><link from='1' to='0' t_w='2'/></machine>", "is repeated"},
+           {"<machine><node id='1e12' t_flop='1'/></machine>", "past the limit"},
+           {"<machine>t_s=1</machine>", "stray text 't_s=1'"},
+           {"<machine>\n<node id=1/>", "line 2: malformed XML"},
+           {"<machine/>\n<machine/>", "line 2: malformed XML: a second root"},
+           {"", "malformed XML"},
+           {"<platform version='3'/>", "convert it with: simgrid_update_xml '"},
+           {"<platform version='4.1'><host speed_file='load.txt'/></platform>", "remove the profile"},
+           {"<platform version='4.1'><cluster radical='1-999999999,999999999-1'/></platform>", "past the limit"},
+           {nested + "</platform>", "nest past the limit of 64"},
+       }) {
+    CAPTURE(message);
+    CHECK_MENTIONS(testing::error_of<InputError>([&text = text] { machine_in<MachineFile>(text); }), message);
+  }
+}

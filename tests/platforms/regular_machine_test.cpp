@@ -1,0 +1,50 @@
+#include "platforms/regular_machine.hpp"
+
+#include "platforms/input/errors.hpp"
+#include "tests/support/testing.hpp"
+
+using namespace platforms;
+
+namespace {
+
+// Rank 0 is three hops from rank 1, over the slow link between nodes 1 and 2.
+RegularMachine ring_of_eight(Switching switching, SlowParts slow = {}) {
+  return {
+      {TopologyKind::ring, {8}}, {.t_s = 100, .t_w = 2, .t_h = 10, .t_flop = 1}, switching, std::move(slow), {0, 3}};
+}
+
+const SlowParts slow_parts{{{3, 5}}, {{{1, 2}, 7}, {{2, 1}, 7}}};
+
+}  // namespace
+
+TEST_CASE("cut-through pays for the words once, at the slowest link") {
+  const Journey journey = ring_of_eight(Switching::cut_through).journey(0, 1);
+  CHECK(journey.hops == 3);
+  CHECK(journey.latency == 100 + 3 * 10);
+  CHECK(journey.word_time == 2);
+  CHECK(ring_of_eight(Switching::cut_through, slow_parts).journey(1, 0).word_time == 7);
+}
+
+TEST_CASE("store-and-forward pays for the words at every link") {
+  CHECK(ring_of_eight(Switching::store_and_forward).journey(0, 1).word_time == 3 * 2);
+  CHECK(ring_of_eight(Switching::store_and_forward, slow_parts).journey(0, 1).word_time == 2 + 7 + 2);
+}
+
+TEST_CASE("slow nodes and link names go by node, not by rank") {
+  const RegularMachine machine = ring_of_eight(Switching::cut_through, slow_parts);
+  CHECK(machine.flop_time(0) == 1);
+  CHECK(machine.flop_time(1) == 5);
+  CHECK(machine.link_names(0, 1) == std::vector<std::string>{"0→1", "1→2", "2→3"});
+}
+
+TEST_CASE("a slow part must be in the machine") {
+  CHECK_NOTHROW(slow_parts.check_against({TopologyKind::ring, {4}}));
+  CHECK_MENTIONS(testing::error_of<Meaningless>([] {
+                   slow_parts.check_against({TopologyKind::ring, {3}});
+                 }),
+                 "names node 3");
+  CHECK_MENTIONS(testing::error_of<Meaningless>([] {
+                   slow_parts.check_against({TopologyKind::mesh2d, {2, 2}});
+                 }),
+                 "no neighbours");
+}
