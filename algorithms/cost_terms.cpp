@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <bit>
+#include <cmath>
 
 namespace algorithms {
 namespace {
@@ -78,15 +78,15 @@ std::string CostTerms::reduction(const std::string& words, const std::string& me
 
 std::string CostTerms::broadcast_flaw(double words, int members) const {
   const Variant& variant = plan_.variant;
-  if (members == 1) return "";
+  if (members == 1 || variant.partitioning == Partitioning::fractional) return "";
   if (variant.broadcast == Broadcast::ring && std::fmod(words, variant.packets) != 0) return "the packets are uneven";
-  if (variant.broadcast != Broadcast::scatter) return "";
-  if (!std::has_single_bit(static_cast<unsigned>(members))) return "the scatter broadcast's line is no power of two";
-  return std::fmod(words, members) != 0 ? "the scattered pieces are uneven" : "";
+  if (variant.broadcast == Broadcast::scatter && std::fmod(words, members) != 0)
+    return "the scattered pieces are uneven";
+  return "";
 }
 
-std::string CostTerms::needs_lockstep(bool applies) const {
-  return applies && !plan_.variant.lockstep ? "steps overlap without lockstep" : "";
+std::string CostTerms::needs_lockstep(bool runs_ahead) const {
+  return runs_ahead && !plan_.variant.lockstep ? "steps overlap without lockstep" : "";
 }
 
 Formula CostTerms::exact(std::string time, std::initializer_list<std::string> flaws) const {

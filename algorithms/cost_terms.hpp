@@ -37,8 +37,8 @@ class CostTerms {
   /// The formula `exact` for this time of the algorithm itself, with `scatter` and `gather` added.
   /// The first flaw that is not empty is why it does not hold.
   Formula exact(std::string time, std::initializer_list<std::string> flaws = {}) const;
-  /// `reason` when `applies` and the run is not in lockstep.
-  std::string needs_lockstep(bool applies) const;
+  /// The flaw of a schedule in which some processors run ahead, unless `lockstep` holds them back.
+  std::string needs_lockstep(bool runs_ahead) const;
 
   static std::string sum(const std::string& first, const std::string& second);
 

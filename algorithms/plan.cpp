@@ -21,7 +21,7 @@ Plan make_plan(const Algorithm& algorithm, Sizes sizes, int processors, Variant 
   Plan plan{&algorithm, sizes, std::move(variant)};
   algorithm.arrange(plan, processors);
   const double words = algorithm.smallest_broadcast ? algorithm.smallest_broadcast(plan) : HUGE_VAL;
-  if (plan.variant.packets > words)
+  if (plan.variant.packets > words && plan.variant.partitioning != Partitioning::fractional)
     throw platforms::Meaningless("packets is {}, but the smallest block that is broadcast has only {} words",
                                  plan.variant.packets, words);
   return plan;

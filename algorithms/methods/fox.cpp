@@ -36,15 +36,25 @@ Block fox_multiply(Worker& self, Block a, Block b) {
   return c;
 }
 
+// The next root is the first to be served by a flat or ring broadcast. In a long enough row it is through with its
+// shift, which ties it to its neighbours, before the last has been served.
+bool fox_runs_ahead(const Plan& plan) {
+  const Variant& variant = plan.variant;
+  const int q = plan.block_rows;
+  if (variant.broadcast == Broadcast::ring) return q >= (variant.overlap ? 5 : 6);
+  return variant.broadcast == Broadcast::flat && !variant.all_ports && variant.overlap && q >= 4;
+}
+
 std::vector<Formula> fox_formulas(const Plan& plan) {
   const CostTerms cost(plan);
   const int q = plan.block_rows;
   const std::string time = fmt::format("{} + q*{}", cost.multiplying_and_shifting("q", cost.message('B')),
                                        cost.broadcast(cost.words('A'), "q", q));
-  return {cost.exact(time, {cost.broadcast_flaw(plan.largest_block('A'), q)}),
-          {"gergel", "2*n^3/p*t_flop + (q*log2(q) + q - 1)*(t_s + t_w*m^2)", "Gergel 2005"},
-          {"fox1987", "q*(2*m^3*t_flop + 2*m^2*t_w + (q - 1)*t_s)",
-           "Fox, Otto and Hey 1987; assumes the pipe broadcast and last_shift"}};
+  return {
+      cost.exact(time, {cost.broadcast_flaw(plan.largest_block('A'), q), cost.needs_lockstep(fox_runs_ahead(plan))}),
+      {"gergel", "2*n^3/p*t_flop + (q*log2(q) + q - 1)*(t_s + t_w*m^2)", "Gergel 2005"},
+      {"fox1987", "q*(2*m^3*t_flop + 2*m^2*t_w + (q - 1)*t_s)",
+       "Fox, Otto and Hey 1987; assumes the pipe broadcast and last_shift"}};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <bit>
 #include <numeric>
 
 #include "algorithms/cost_terms.hpp"
@@ -75,13 +74,21 @@ void summa_arrange(Plan& plan, int processors) {
     throw platforms::Meaningless("grid {} would have empty blocks; these sizes allow at most {}x{}", grid, most_rows,
                                  most_cols);
 
-  const auto a_width = static_cast<Index>(plan.cols_of('A').largest());
-  const auto b_height = static_cast<Index>(plan.rows_of('B').largest());
+  const auto a_width = static_cast<Index>(std::ceil(plan.cols_of('A').largest()));
+  const auto b_height = static_cast<Index>(std::ceil(plan.rows_of('B').largest()));
   const Index widest = std::min(a_width, b_height);
   const bool divides = sizes.inner % plan.block_rows == 0 && sizes.inner % plan.block_cols == 0;
   if (!variant.panel) variant.panel = divides ? std::gcd(a_width, b_height) : widest;
   if (variant.panel > widest)
     throw platforms::Meaningless("panel is {}, but on grid {} a block is only {} wide", *variant.panel, grid, widest);
+}
+
+// In a line of four or more, the next flat or ring broadcast starts before this one has served everybody.
+bool summa_runs_ahead(const Plan& plan) {
+  const Variant& variant = plan.variant;
+  const bool one_by_one =
+      variant.broadcast == Broadcast::ring || (variant.broadcast == Broadcast::flat && !variant.all_ports);
+  return one_by_one && std::max(plan.block_rows, plan.block_cols) >= 4;
 }
 
 std::vector<Formula> summa_formulas(const Plan& plan) {
@@ -99,9 +106,10 @@ std::vector<Formula> summa_formulas(const Plan& plan) {
                                ? fmt::format("{0} + ({1} - 1)*max({2}, {0}) + {2}", broadcasts, count, product)
                                : fmt::format("{}*({} + {})", count, product, broadcasts);
   const auto width = static_cast<double>(*plan.variant.panel);
-  return {cost.exact(time, {panels.are_even() ? "" : "the panels are uneven",
+  return {cost.exact(time, {panels.all_have(width) ? "" : "the panels are uneven",
                             cost.broadcast_flaw(plan.rows_of('A').largest() * width, plan.block_cols),
-                            cost.broadcast_flaw(plan.cols_of('B').largest() * width, plan.block_rows)})};
+                            cost.broadcast_flaw(plan.cols_of('B').largest() * width, plan.block_rows),
+                            cost.needs_lockstep(summa_runs_ahead(plan))})};
 }
 
 }  // namespace

@@ -37,9 +37,8 @@ class Panels {
   }
   std::optional<Panel> first() const { return after({}); }
 
-  /// Whether all have the full width.
-  bool are_even() const {
-    return a_.is_even() && b_.is_even() && std::fmod(a_.largest(), width_) == 0 && std::fmod(b_.largest(), width_) == 0;
+  bool all_have(double width) const {
+    return a_.is_even() && b_.is_even() && std::fmod(a_.largest(), width) == 0 && std::fmod(b_.largest(), width) == 0;
   }
   double total_width() const { return end_; }
 

@@ -58,7 +58,10 @@ std::vector<Formula> layered_formulas(const Plan& plan) {
     time = fmt::format("{} + {} + {}", CostTerms::sum(broadcast('A'), broadcast('B')), time,
                        cost.reduction(cost.words('C'), "copies", copies));
   const auto flaw = [&](char matrix) { return cost.broadcast_flaw(plan.largest_block(matrix), copies); };
-  return {cost.exact(time, {flaw('A'), flaw('B'), plan.variant.broadcast == Broadcast::ring ? flaw('C') : ""})};
+  // Down a ring of four layers B sets out before A has arrived. Of three, two with fewer steps start to reduce early.
+  const bool ring = plan.variant.broadcast == Broadcast::ring;
+  const bool runs_ahead = ring && (copies >= 4 || (copies == 3 && q % 3 == 1));
+  return {cost.exact(time, {flaw('A'), flaw('B'), ring ? flaw('C') : "", cost.needs_lockstep(runs_ahead)})};
 }
 
 }  // namespace

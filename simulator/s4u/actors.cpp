@@ -3,6 +3,7 @@
 #include <xbt/log.h>
 
 #include <array>
+#include <csignal>
 
 #include "simulator/s4u/engine.hpp"
 
@@ -11,15 +12,25 @@ namespace {
 
 struct NoActorCanGoOn {};
 
+// The engine is never torn down, which would take as long as a short run. It takes over some signals to print advice
+// on its own options; they are given back.
+void make_engine() {
+  constexpr std::array signals{SIGINT, SIGSEGV, SIGBUS};
+  std::array<struct sigaction, signals.size()> handlers{};
+  for (std::size_t at = 0; at < signals.size(); ++at) sigaction(signals[at], nullptr, &handlers[at]);
+  static std::string name = "meshmul", no_teardown = "--cfg=debug/clean-atexit:no";
+  static std::array<char*, 3> arguments{name.data(), no_teardown.data(), nullptr};
+  int count = 2;
+  new sg::Engine(&count, arguments.data());
+  for (std::size_t at = 0; at < signals.size(); ++at) sigaction(signals[at], &handlers[at], nullptr);
+}
+
 }  // namespace
 
 void start_simgrid(int actors) {
   xbt_log_control_set("root.thresh:critical");
   xbt_log_control_set("ker_engine.app:file:/dev/null");  // deadlocks are reported in the processors' own terms
-  static std::string name = "meshmul";
-  static std::array<char*, 2> arguments{name.data(), nullptr};
-  int count = 1;
-  new sg::Engine(&count, arguments.data());  // never deleted: the process ends sooner than SimGrid tears down
+  make_engine();
 
   // The defaults model TCP.
   sg::Engine::set_config("network/model:CM02");

@@ -7,7 +7,11 @@
 namespace simulator {
 
 /// Programs must keep deep calls, such as BLAS, off this stack.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int actor_stack_bytes = 128 * 1024;
+#else
 constexpr int actor_stack_bytes = 14 * 1024;
+#endif
 
 // Runs the job as SimGrid actors. SimGrid starts only once, so a process can simulate only once.
 // A deadlock is a RunFailure that says who waits for whom.

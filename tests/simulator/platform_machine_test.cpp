@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include "tests/simulator/programs.hpp"
+
+namespace {
+
+using namespace testing;
+
+std::string platform_of(const std::string& body) {
+  return "<?xml version='1.0'?>\n<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
+         "<platform version=\"4.1\">" +
+         body + "</platform>";
+}
+
+// A word takes 1 s on `shared`. Both routes to c cross it, and that from b has three times the latency.
+const std::string fork_of_three = platform_of(R"(<zone id="z" routing="Full">
+  <host id="a" speed="1f"/><host id="b" speed="2f"/><host id="c" speed="4f"/>
+  <link id="shared" bandwidth="8Bps" latency="10s"/><link id="far" bandwidth="80Bps" latency="20s"/>
+  <route src="a" dst="c"><link_ctn id="shared"/></route>
+  <route src="b" dst="c"><link_ctn id="far"/><link_ctn id="shared"/></route></zone>)");
+
+Figures run_on(const std::string& text, const std::vector<int>& nodes, const Program& program, bool contended = true) {
+  return in_child([&] {
+    const auto ranks = static_cast<int>(nodes.size());
+    simulator::PlatformMachine machine(text, "mine.xml", ranks);
+    machine.place(nodes);
+    return Figures(simulate(machine, {ranks, in_one_phase(program), contended, true}));
+  });
+}
+
+std::string refusal_of(const std::string& text, const std::vector<int>& nodes) {
+  return error_of<std::runtime_error>([&] { run_on(text, nodes, deliver({{0, 1, 1}})); });
+}
+
+}  // namespace
+
+TEST_CASE("a SimGrid platform keeps its own speeds, latencies and bandwidths") {
+  for (const bool contended : {false, true}) {
+    const Program program = [](Processor& self) {
+      compute(self, 100);
+      deliver({{2, 1, 7}})(self);
+    };
+    const Figures result = run_on(
+        fork_of_three, {0, 2, 1},
+        [&](Processor& self) {
+          if (self.rank() > 0) program(self);
+        },
+        contended);
+    CHECK(close(result.time, 50 + 30 + 7));
+    CHECK(result.path.contention == 0);
+    // The formulas' costs are those of the slowest host and the first route: 1 s a flop and 10 s a message.
+    CHECK(close(result.path.other, -50 + 20));
+    CHECK_FALSE(result.uniform);
+  }
+}
+
+TEST_CASE("its links are shared in inverse proportion to latency") {
+  // From 30 s on, a has 60 words left and gets three quarters of the link.
+  const Figures result = run_on(fork_of_three, {2, 0, 1}, [](Processor& self) {
+    deliver({{1, 0, 80}, {2, 0, 100}})(self);
+    if (self.rank() == 1) compute(self, 1000);
+  });
+  CHECK(close(result.time, 30 + 80 + 1000));
+}
+
+TEST_CASE("a cluster's hosts are in natural order, and its times are exact at any scale") {
+  for (const double unit : {1e-12, 1e-6, 1e3}) {
+    const std::string cluster = platform_of(fmt::format(
+        R"(<cluster id="c" prefix="n" suffix="" radical="0-11" speed="1Gf" bw="{}Bps" lat="{}s"/>)", 8 / unit, unit));
+    CHECK(in_child([&] { return simulator::PlatformMachine(cluster, "", 1).hosts()[2].name == "n2"; }));
+    CHECK(close(run_on(cluster, {0, 1, 2}, deliver({{0, 1, 30}, {0, 2, 10}})).time, (2 + 40) * unit));
+  }
+}
+
+TEST_CASE("a platform that cannot be used is refused with the cause") {
+  CHECK_MENTIONS(refusal_of(fork_of_three, {0, 1}), "no route from a to b");
+  CHECK_MENTIONS(refusal_of(platform_of("<zone id=\"z\" routing=\"Full\"><hots/></zone>"), {0, 1}), "mine.xml");
+  CHECK_MENTIONS(refusal_of(platform_of("<zone id=\"z\" routing=\"Full\"/>"), {0, 1}), "no hosts");
+}
