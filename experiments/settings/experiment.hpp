@@ -16,22 +16,39 @@ constexpr int format_version = 1;
 /// The values to try for each setting that was given, by the setting's name.
 using ValueLists = std::map<std::string, std::vector<Value>, std::less<>>;
 
-/// Groups of points. A group is every combination of its lists.
-struct Experiment {
+/// A group of points: every combination of its lists.
+struct Case {
+  ValueLists lists;
+  std::vector<UserFormula> formulas;
+
+  /// Replaces the lists and the formulas of the same name. An empty list takes a setting away.
+  void override_with(const Case& other);
+};
+
+class Experiment {
+ public:
   std::string title, description;
   /// Empty when it comes from flags alone.
   std::filesystem::path file;
-  /// Each case, with the top level's lists filled in.
-  std::vector<ValueLists> cases{{}};
-  std::vector<UserFormula> formulas;
 
-  /// Flags replace the lists of every case, and formulas of the same name.
+  /// More points than the limit are an InputError.
+  void add(Case group);
+  /// Flags override every case. An experiment without cases gets one.
   void override_with(const ValueLists& flags, const std::vector<UserFormula>& flag_formulas);
 
-  /// Before equal points are merged. More than the limit is an InputError.
-  std::size_t point_count() const;
+  const std::vector<Case>& cases() const { return cases_; }
+  /// Before equal points are merged.
+  std::size_t point_count() const { return ends_.empty() ? 0 : ends_.back(); }
   /// Case by case; within a case, the settings late in the table change fastest.
   Given point_at(std::size_t index) const;
+  const std::vector<UserFormula>& formulas_at(std::size_t index) const { return cases_[case_of(index)].formulas; }
+
+ private:
+  std::size_t case_of(std::size_t index) const;
+
+  std::vector<Case> cases_;
+  /// The number of points up to and including each case.
+  std::vector<std::size_t> ends_;
 };
 
 /// From a JSON file, or the shipped study of that name.
