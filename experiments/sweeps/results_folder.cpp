@@ -40,8 +40,11 @@ ResultsFolder::ResultsFolder(const std::filesystem::path& folder) : paths_{folde
   if (!std::filesystem::is_regular_file(paths_.records()))
     throw InputError("{} does not exist; {}", paths_.records().string(),
                      about.is_null() ? "name the folder that a sweep wrote" : "run the sweep again to finish it");
-  if (about["title"].is_string()) title_ = about["title"];
-  if (about["description"].is_string()) description_ = about["description"];
+  if (about.is_null()) return;
+  title_ = about.value("title", title_);
+  description_ = about.value("description", description_);
+  command_ = about.value("command", command_);
+  user_formulas_ = about.value("formulas", user_formulas_);
 }
 
 void ResultsFolder::for_each_record(const std::function<void(const Record&)>& visit) const {

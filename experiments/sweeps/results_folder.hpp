@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "experiments/running/record.hpp"
 
@@ -32,6 +33,11 @@ class ResultsFolder {
   /// Either may be empty.
   const std::string& title() const { return title_; }
   const std::string& description() const { return description_; }
+  /// The words after `meshmul sweep` that give the experiment again, quoted for a shell. A setting is one word, such
+  /// as `--t-s=1e-05`.
+  const std::vector<std::string>& command() const { return command_; }
+  /// The names of the user's own.
+  const std::vector<std::string>& user_formulas() const { return user_formulas_; }
 
   /// In the order of the points, skipped and failed ones included. Only one is in memory at a time.
   void for_each_record(const std::function<void(const Record&)>& visit) const;
@@ -39,6 +45,7 @@ class ResultsFolder {
  private:
   ResultsPaths paths_;
   std::string title_, description_;
+  std::vector<std::string> command_, user_formulas_;
 };
 
 /// Which experiment the folder belongs to, or null.

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "experiments/settings/experiment.hpp"
 
@@ -18,6 +19,8 @@ struct SweepOptions {
   bool dry_run = false, json = false, overwrite = false, slurm = false;
   /// Further options for sbatch, as a shell would split them.
   std::string sbatch;
+  /// For `ResultsFolder::command`.
+  std::vector<std::string> command;
 };
 
 /// Runs the points that the folder lacks, writes and prints the results, and gives the exit status.
