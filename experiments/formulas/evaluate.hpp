@@ -19,4 +19,7 @@ std::vector<std::string> symbols_in(std::string_view text, platforms::Names know
 /// Of a text that `symbols_in` accepts. Nothing when it needs a symbol that is absent, or is no finite number.
 std::optional<double> evaluate(std::string_view text, const Symbols& symbols);
 
+/// 64^(1/3) is just under 4 in floating point, and must count as 4.
+double whole_if_near(double value);
+
 }  // namespace experiments

@@ -6,7 +6,7 @@
 
 namespace experiments {
 
-/// Two lines: what ran on which machine, and the costs.
+/// Three lines: what ran, on which machine, and the costs.
 std::string heading_of(const Point& point);
 
 /// One screen about a finished run, heading included. Fields that are null are left out.

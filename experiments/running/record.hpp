@@ -20,6 +20,12 @@ Record blank_record(const Given& settings, std::string_view status, std::string_
 /// `formula_texts` (name → text), `no_exact_because` and `notices`.
 Record record_of(const Point& point, const simulator::Outcome& outcome);
 
+/// Works out the fields about formulas again, as when a stored record meets new formulas.
+void set_formulas(Record& record, const Point& point);
+
+/// A whole number is written without a point.
+Record count_as_json(double count);
+
 /// On one line. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Record& record);
 

@@ -23,6 +23,9 @@ using Value = std::variant<bool, double, std::string, Expression>;
 /// One value for each setting that was given, by the setting's name.
 using Given = std::map<std::string, Value, std::less<>>;
 
+/// An InputError when it is outside what a numeric setting takes.
+double checked_number(const Setting& setting, double number);
+
 /// A file is taken relative to `folder`.
 Value parse_value(const Setting& setting, std::string_view text, const std::filesystem::path& folder = {});
 

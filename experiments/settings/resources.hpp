@@ -16,6 +16,12 @@ std::filesystem::path resource_folder(std::string_view folder);
 /// The names of the files in it, without their extensions, in order.
 std::vector<std::string> shipped_names(std::string_view folder);
 
+/// Whether something other than a folder is there.
+bool is_file(const std::filesystem::path& path);
+
+/// The shipped name that was meant, in any letter case and with or without its extension; otherwise an InputError.
+std::string shipped_name(std::string_view name, std::string_view folder, std::string_view what);
+
 /// The file if it exists, or else the shipped one of that name. Neither is an InputError; `what` is "machine" or
 /// "study".
 std::filesystem::path file_or_shipped(const std::string& file_or_name, std::string_view folder, std::string_view what);

@@ -1,0 +1,28 @@
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET GLOBAL muparser)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^main.cpp|/workers/|/page/")
+add_library(experiments STATIC ${sources})
+target_link_libraries(experiments PUBLIC algorithms matrix_files s4u_engine nlohmann_json::nlohmann_json
+                                  PRIVATE CLI11::CLI11 PkgConfig::MUPARSER)
+target_compile_definitions(experiments PUBLIC MESHMUL_VERSION="${PROJECT_VERSION}")
+
+add_executable(meshmul main.cpp)
+target_link_libraries(meshmul PRIVATE experiments)
+if(NOT MESHMUL_SANITIZE)
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(meshmul PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
+
+file(GLOB studies CONFIGURE_DEPENDS studies/*.json)
+meshmul_ship(studies ${studies})
+file(GLOB schema CONFIGURE_DEPENDS *.schema.json)
+meshmul_ship(schema ${schema})
+
+foreach(part report/page mpi/workers)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

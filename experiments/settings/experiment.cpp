@@ -1,0 +1,73 @@
+#include "experiments/settings/experiment.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+
+namespace experiments {
+
+void Case::override_with(const Case& other) {
+  for (const auto& [name, values] : other.lists)
+    if (values.empty())
+      lists.erase(name);
+    else
+      lists[name] = values;
+  for (const UserFormula& formula : other.formulas) {
+    const auto same = std::ranges::find(formulas, formula.name, &UserFormula::name);
+    (same == formulas.end() ? formulas.emplace_back() : *same) = formula;
+  }
+}
+
+void Experiment::add(Case group) {
+  double points = 1;
+  for (const auto& [name, values] : group.lists) points *= static_cast<double>(values.size());
+  points += static_cast<double>(point_count());
+  if (points > platforms::limits::sweep_points)
+    throw platforms::InputError("the sweep has {} points or more, past the limit of {}",
+                                platforms::format_count(points),
+                                platforms::format_count(platforms::limits::sweep_points));
+  ends_.push_back(static_cast<std::size_t>(points));
+  cases_.push_back(std::move(group));
+}
+
+void Experiment::override_with(const ValueLists& flags, const std::vector<UserFormula>& flag_formulas) {
+  std::vector<Case> before = std::exchange(cases_, {});
+  ends_.clear();
+  if (before.empty()) before.emplace_back();
+  for (Case& group : before) {
+    group.override_with({flags, flag_formulas});
+    add(std::move(group));
+  }
+}
+
+std::size_t Experiment::case_of(std::size_t index) const {
+  return std::ranges::upper_bound(ends_, index) - ends_.begin();
+}
+
+Given Experiment::point_at(std::size_t index) const {
+  const std::size_t group = case_of(index);
+  if (group > 0) index -= ends_[group - 1];
+  const ValueLists& lists = cases_[group].lists;
+  Given given;
+  for (auto setting = all_settings().rbegin(); setting != all_settings().rend(); ++setting)
+    if (const auto list = lists.find(setting->name); list != lists.end()) {
+      given.emplace(setting->name, list->second[index % list->second.size()]);
+      index /= list->second.size();
+    }
+  return given;
+}
+
+Given single_values(const ValueLists& lists) {
+  Given given;
+  for (const auto& [name, values] : lists) {
+    if (values.size() != 1)
+      throw platforms::InputError("{} has {} values, and this command takes one; meshmul sweep runs lists", name,
+                                  values.size());
+    given.emplace(name, values[0]);
+  }
+  return given;
+}
+
+}  // namespace experiments

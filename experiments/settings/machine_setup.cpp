@@ -1,0 +1,32 @@
+#include "experiments/settings/machine_setup.hpp"
+
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+
+std::vector<platforms::Node> MachineSetup::nodes() const {
+  if (mapping == "linear") return platforms::linear_mapping(ranks());
+  const int count = simgrid ? static_cast<int>(simgrid->hosts.size()) : topology->nodes();
+  if (mapping == "random") return platforms::random_mapping(count, ranks(), seed);
+  if (mapping == "gray" && simgrid)
+    throw platforms::Meaningless("mapping gray needs a hypercube, not a SimGrid platform");
+  if (mapping == "gray") return platforms::gray_mapping(*topology, grid);
+
+  static std::map<std::string, std::string> texts;
+  if (!texts.contains(mapping))
+    texts[mapping] = platforms::read_text_file(mapping, "mapping file", platforms::limits::settings_file_bytes);
+  return platforms::listed_mapping(texts[mapping], mapping, ranks(), count,
+                                   simgrid ? simgrid->hosts : std::vector<platforms::Host>());
+}
+
+std::string MachineSetup::describe() const {
+  if (simgrid) return fmt::format("{} ({} hosts)", simgrid->name, simgrid->hosts.size());
+  if (!topology) return "real machine";
+  if (topology->kind() == platforms::TopologyKind::hypercube || topology->shape().size() == 1)
+    return fmt::format("{}-node {}", topology->nodes(), topology->name());
+  return fmt::format("{} {}", platforms::format_shape(topology->shape()), topology->name());
+}
+
+}  // namespace experiments

@@ -1,0 +1,66 @@
+#include "experiments/settings/point.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "experiments/settings/resolving.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+
+namespace experiments {
+namespace {
+
+void resolve_engine(Point& point, SettingReader& settings) {
+  point.program = settings.text("program").value_or("");
+  point.engine = *settings.choice<Engine>("engine");
+  if (point.program.empty()) {
+    settings.leave_out({"compute", "buffered"}, "it applies to your own MPI program, as in meshmul mpi");
+  } else {
+    if (settings.is_given("engine") && point.engine == Engine::s4u)
+      throw platforms::Meaningless("an MPI program runs on engine smpi, not s4u");
+    if (point.engine == Engine::s4u) point.engine = Engine::smpi;
+    if (point.engine == Engine::smpi) settings.resolved("engine", "smpi");
+    point.compute = *settings.choice<Compute>("compute");
+    point.buffered = settings.yes("buffered");
+    point.arithmetic = false;
+    settings.take("n");
+    settings.leave_out({"arithmetic", "matrix_a", "matrix_b", "matrix_c"}, "your program has its own matrices");
+  }
+  if (point.engine != Engine::mpi) return settings.leave_out({"repetitions", "launcher"}, "it applies to engine mpi");
+  point.repetitions = static_cast<int>(*settings.number("repetitions"));
+  point.launcher = settings.text("launcher").value_or("");
+}
+
+}  // namespace
+
+Point resolve(const Given& given, const std::vector<UserFormula>& formulas, Unused unused) {
+  if (!given.contains("algorithm") && !given.contains("program"))
+    throw platforms::InputError("algorithm is missing; give -a with one of {}",
+                                fmt::join(setting_named("algorithm").choices, ", "));
+  Point point{.given = given, .formulas = formulas};
+  const PlatformFile& platform = platform_file_of(given);
+  SettingReader settings(point, platform.settings, unused);
+  resolve_engine(point, settings);
+  resolve_processors(point, settings, platform);
+  if (given.contains("algorithm")) resolve_plan(point, settings);
+  resolve_machine_setup(point, settings, platform);
+  settings.leave_out_the_rest("it applies to the built-in algorithms");
+  check_engine_rules(point);
+  return point;
+}
+
+Point resolve_machine(const Given& given) {
+  Point point{.given = given};
+  if (given.contains("algorithm")) {
+    if (!given.contains("matrix_a")) point.given.emplace("n", static_cast<double>(platforms::limits::matrix_side));
+    return resolve(point.given, {}, Unused::refuse);
+  }
+  const PlatformFile& platform = platform_file_of(given);
+  SettingReader settings(point, platform.settings, Unused::refuse);
+  resolve_processors(point, settings, platform);
+  resolve_machine_setup(point, settings, platform);
+  settings.leave_out_the_rest("it does not describe a machine");
+  return point;
+}
+
+}  // namespace experiments

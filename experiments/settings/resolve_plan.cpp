@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "algorithms/algorithm.hpp"
+#include "experiments/settings/resolving.hpp"
+#include "platforms/input/errors.hpp"
+
+namespace experiments {
+namespace {
+
+using algorithms::Algorithm;
+using algorithms::Index;
+using algorithms::Sizes;
+using platforms::InputError;
+using platforms::Meaningless;
+
+constexpr std::array<std::pair<std::string_view, Index Sizes::*>, 3> side_settings{
+    {{"rows", &Sizes::rows}, {"inner", &Sizes::inner}, {"cols", &Sizes::cols}}};
+
+using FilePair = std::pair<std::filesystem::path, std::optional<std::filesystem::path>>;
+
+Sizes sizes_in_files(Point& point) {
+  static std::map<FilePair, std::pair<Sizes, std::vector<std::string>>> known;
+  const FilePair files{*point.matrix_a, point.matrix_b};
+  if (!known.contains(files)) {
+    const auto operands = operands_of(point);
+    known[files] = {{operands->a.rows(), operands->a.cols(), operands->b.cols()}, operands->notices};
+  }
+  const auto& [sizes, notices] = known[files];
+  point.notices.insert(point.notices.end(), notices.begin(), notices.end());
+  return sizes;
+}
+
+void resolve_matrix_files(Point& point, SettingReader& settings) {
+  point.arithmetic = settings.yes("arithmetic");
+  point.matrix_a = settings.text("matrix_a");
+  point.matrix_b = settings.text("matrix_b");
+  point.matrix_c = settings.text("matrix_c");
+  if (point.matrix_b && !point.matrix_a) throw InputError("matrix_b is given without matrix_a; give both");
+  if (point.matrix_c && !point.arithmetic)
+    throw Meaningless("matrix_c needs arithmetic, without which there is no product");
+  for (const auto& file : {point.matrix_a, point.matrix_b})
+    if (file) point.input_files.push_back(*file);
+}
+
+Sizes resolve_sizes(Point& point, SettingReader& settings) {
+  Sizes sizes = point.matrix_a ? sizes_in_files(point) : Sizes{};
+  const auto n = settings.number("n");
+  bool uses_n = false;
+  for (const auto& [name, side] : side_settings) {
+    const auto own = settings.number(name), length = own ? own : n;
+    uses_n = uses_n || !own;
+    if (!point.matrix_a && !length)
+      throw InputError("the size is missing; give n, or rows, inner and cols, or files as matrix_a and matrix_b");
+    if (!point.matrix_a) sizes.*side = static_cast<Index>(*length);
+    if (length && sizes.*side != static_cast<Index>(*length))
+      throw Meaningless("{} is {}, but the files hold a {}×{} and a {}×{} matrix; leave it out", own ? name : "n",
+                        *length, sizes.rows, sizes.inner, sizes.inner, sizes.cols);
+    settings.resolved(name, static_cast<double>(sizes.*side));
+  }
+  if (!uses_n) point.settings.erase("n");
+  if (sizes.is_square()) settings.resolved("n", static_cast<double>(sizes.rows));
+  return sizes;
+}
+
+bool has_setting(const Algorithm& algorithm, std::string_view name) {
+  return std::ranges::find(algorithm.settings, name) != algorithm.settings.end();
+}
+
+// Whether the algorithm has it; if not, it is left out with the names of those that do.
+bool applies(std::string_view name, const Algorithm& algorithm, SettingReader& settings) {
+  if (has_setting(algorithm, name)) return true;
+  if (setting_named(name).kind == Kind::yes_no) settings.resolved(name, false);
+  if (!settings.is_given(name)) return false;
+  std::vector<std::string_view> owners;
+  for (const Algorithm* other : algorithms::all_algorithms())
+    if (has_setting(*other, name)) owners.push_back(other->name);
+  settings.leave_out({name}, fmt::format("it applies to {}, not to {}", fmt::join(owners, ", "), algorithm.name));
+  return false;
+}
+
+algorithms::Variant resolve_variant(const Algorithm& algorithm, SettingReader& settings) {
+  const auto has = [&](std::string_view name) { return applies(name, algorithm, settings); };
+  algorithms::Variant variant;
+  if (has("broadcast")) variant.broadcast = *settings.choice<algorithms::Broadcast>("broadcast");
+  if (has("packets") && variant.broadcast == algorithms::Broadcast::ring)
+    variant.packets = static_cast<int>(*settings.number("packets"));
+  settings.leave_out({"packets"}, "only the ring broadcast is cut into packets");
+  variant.partitioning = *settings.choice<algorithms::Partitioning>("partition");
+  if (has("layout")) variant.layout = *settings.choice<algorithms::Layout>("layout");
+  if (has("grid") && settings.is_given("grid")) variant.grid = platforms::parse_shape(*settings.text("grid"), "grid");
+  if (has("panel") && settings.is_given("panel")) variant.panel = static_cast<Index>(*settings.number("panel"));
+  if (has("copies") && settings.is_given("copies")) variant.copies = static_cast<int>(*settings.number("copies"));
+  variant.lockstep = settings.yes("lockstep");
+  variant.overlap = has("overlap") && settings.yes("overlap");
+  variant.last_shift = has("last_shift") && settings.yes("last_shift");
+  variant.scatter = settings.yes("scatter");
+  variant.gather = settings.yes("gather");
+  variant.all_ports = settings.text("ports") == "all";
+  return variant;
+}
+
+}  // namespace
+
+std::shared_ptr<const algorithms::Operands> operands_of(const Point& point) {
+  static FilePair last_files;
+  static std::shared_ptr<const algorithms::Operands> last;
+  const FilePair files{*point.matrix_a, point.matrix_b};
+  if (!last || files != last_files) {
+    last.reset();
+    last = std::make_shared<algorithms::Operands>(algorithms::read_operands(files.first, files.second));
+    last_files = files;
+  }
+  return last;
+}
+
+void resolve_plan(Point& point, SettingReader& settings) {
+  const Algorithm& algorithm = *algorithms::all_algorithms()[*settings.choice<std::size_t>("algorithm")];
+  if (point.program.empty()) resolve_matrix_files(point, settings);
+  const Sizes sizes = resolve_sizes(point, settings);
+  const algorithms::Plan& plan =
+      point.plan.emplace(make_plan(algorithm, sizes, point.p, resolve_variant(algorithm, settings)));
+
+  if (plan.variant.grid) settings.resolved("grid", platforms::format_shape(*plan.variant.grid));
+  if (plan.variant.panel) settings.resolved("panel", static_cast<double>(*plan.variant.panel));
+  if (plan.variant.copies) settings.resolved("copies", static_cast<double>(*plan.variant.copies));
+  if (plan.processors() < point.p)
+    point.notices.push_back(fmt::format("{} uses {} of the {} processors, as a {} grid{}; the rest idle",
+                                        algorithm.name, plan.processors(), point.p, platforms::format_shape(plan.grid),
+                                        plan.block_cols >= sizes.least() ? ", since no block may be empty" : ""));
+}
+
+}  // namespace experiments
