@@ -6,3 +6,5 @@ pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET GLOBAL simgrid>=3.32)
 file(GLOB sources CONFIGURE_DEPENDS s4u/*.cpp)
 add_library(s4u_engine STATIC ${sources})
 target_link_libraries(s4u_engine PUBLIC simulator PRIVATE PkgConfig::SIMGRID)
+
+add_subdirectory(mpi)

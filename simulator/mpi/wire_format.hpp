@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "simulator/processor.hpp"
+
+namespace simulator {
+
+/// What the receiver of a message must know beforehand.
+struct WireFormat {
+  /// The most numbers that `Cargo::write` gives in this run.
+  int longest = 0;
+  /// The reverse of `Cargo::write`.
+  std::function<Payload(std::span<const double>)> read;
+};
+
+}  // namespace simulator
