@@ -48,7 +48,7 @@ GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notice
   const Index first = first_adjacency_row(table), rows = table.rows() - first;
   const Index cols = std::max(table.width(first), table.width(table.rows() - 1));
   if (cols > 3 || (rows == 1 && cols == 1) || (table.has_labels() && rows == cols)) return GraphFormat::matrix;
-  const bool other_size = first > 0 && table[0].back() != static_cast<double>(cols);
+  const bool other_size = first > 0 && std::ranges::count(table[0], static_cast<double>(cols)) != table.width(0);
   if (rows > cols || table.width(first) == 1 || other_size) return GraphFormat::edges;
 
   table.check_block(first, table.rows(), table.width(first));

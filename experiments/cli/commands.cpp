@@ -6,6 +6,7 @@ namespace experiments {
 
 extern const Command run_command;
 
+extern const Command graph_command;
 extern const Command list_command;
 
 std::span<const Command* const> all_commands() {
@@ -14,7 +15,7 @@ std::span<const Command* const> all_commands() {
       // sweep
       // explain, analyze
       // report
-      // graph
+      &graph_command,
       // platform
       // mpi, calibrate
       &list_command,

@@ -1,0 +1,6 @@
+# Built by tests/fuzz/run. It takes only the parsers from experiments/, since the rest is slow to build with sanitizers.
+set(parsers settings/given settings/value_lists settings/setting_expressions settings/resources settings/table
+            formulas/evaluate)
+list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/experiments/\\0.cpp")
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp ${parsers})
+target_link_libraries(fuzz PRIVATE algorithms matrix_files PkgConfig::MUPARSER -fsanitize=fuzzer)

@@ -1,0 +1,93 @@
+// libFuzzer targets for the parsers. FUZZ_TARGET names the one to run.
+// A parser may refuse its text with an InputError; any other exception, and any accepted nonsense, is a finding.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "algorithms/files/graph_file.hpp"
+#include "algorithms/files/matrix_file.hpp"
+#include "algorithms/files/measurement_file.hpp"
+#include "experiments/settings/given.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+#include "platforms/input/quantity.hpp"
+#include "platforms/mapping.hpp"
+
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+std::filesystem::path as_file(std::string_view text) {
+  static const int file = memfd_create("input", 0);
+  require(ftruncate(file, 0) == 0 && pwrite(file, text.data(), text.size(), 0) == std::ssize(text));
+  return fmt::format("/proc/self/fd/{}", file);
+}
+
+void fuzz_quantities(unsigned choice, std::string_view text) {
+  const double seconds = platforms::parse_cost(text, static_cast<platforms::Per>(choice % 3), "cost");
+  require(seconds >= 0 && seconds <= platforms::limits::largest_cost);
+  require(platforms::to_seconds(platforms::format_seconds(seconds), platforms::Per::event).has_value());
+}
+
+void fuzz_ranges(unsigned choice, std::string_view text) {
+  constexpr std::array names{"n", "p", "seed", "t_s", "t_w", "noise", "shape", "algorithm", "lockstep"};
+  const experiments::Setting& setting = experiments::setting_named(names[choice % names.size()]);
+  const auto values = experiments::parse_values(setting, text);
+  require(!values.empty() && std::ssize(values) <= platforms::limits::sweep_points);
+  require(experiments::parse_value(setting, experiments::value_text(values.back())) == values.back());
+}
+
+void fuzz_matrices(unsigned choice, std::string_view text) {
+  const auto file = as_file(text);
+  const auto read = algorithms::read_operands(file, choice % 2 == 0 ? std::optional(file) : std::nullopt);
+  require(read.a.cols() == read.b.rows());
+  for (const algorithms::Matrix* matrix : {&read.a, &read.b}) {
+    require(!matrix->values().empty() && std::ssize(matrix->values()) == matrix->rows() * matrix->cols());
+    require(std::isfinite(matrix->values().front()) && std::isfinite(matrix->values().back()));
+  }
+}
+
+void fuzz_graphs(unsigned choice, std::string_view text) {
+  const auto graph = algorithms::read_graph(as_file(text), static_cast<algorithms::GraphFormat>(choice % 3), false);
+  const auto n = std::ssize(graph.vertices);
+  require(n > 0 && graph.weights.rows() == n && std::ssize(graph.weights.values()) == n * n);
+  require(std::ranges::is_sorted(graph.vertices) && graph.weights(n - 1, n - 1) <= 0);
+}
+
+void fuzz_measurements(unsigned, std::string_view text) {
+  for (const algorithms::Measurement& row : algorithms::read_measurements(as_file(text)))
+    require(row.n >= 1 && row.p >= 1 && row.time > 0 && std::isfinite(row.time));
+}
+
+void fuzz_mappings(unsigned choice, std::string_view text) {
+  const std::vector<platforms::Host> hosts{{"a"}, {"b"}, {"n1"}, {"c.d"}, {"7"}}, none;
+  const auto nodes = platforms::listed_mapping(text, "file", 4, 5, choice % 2 == 0 ? hosts : none);
+  const std::set distinct(nodes.begin(), nodes.end());
+  require(nodes.size() == 4 && distinct.size() == 4 && *distinct.begin() >= 0 && *distinct.rbegin() < 5);
+}
+
+}  // namespace
+
+// The first byte chooses among the target's variants, and the rest is the text.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const auto target =
+      std::map<std::string, void (*)(unsigned, std::string_view)>{
+          {"quantities", fuzz_quantities},     {"ranges", fuzz_ranges},
+          {"matrices", fuzz_matrices},         {"graphs", fuzz_graphs},
+          {"measurements", fuzz_measurements}, {"mappings", fuzz_mappings}}
+          .at(std::getenv("FUZZ_TARGET"));
+  if (size == 0) return 0;
+  try {
+    target(data[0], {reinterpret_cast<const char*>(data) + 1, size - 1});
+  } catch (const platforms::InputError& error) {
+    require(*error.what() != '\0');
+  }
+  return 0;
+}
