@@ -16,6 +16,12 @@ if(NOT MESHMUL_SANITIZE)
   target_link_libraries(meshmul PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
 endif()
 
+# The program finds its resources beside itself, so what goes on the path is a link to it.
+install(TARGETS meshmul DESTINATION lib/meshmul)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/link)
+file(CREATE_LINK ../lib/meshmul/meshmul ${PROJECT_BINARY_DIR}/link/meshmul SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/link/meshmul DESTINATION bin)
+
 file(GLOB studies CONFIGURE_DEPENDS studies/*.json)
 meshmul_ship(studies ${studies})
 file(GLOB schema CONFIGURE_DEPENDS *.schema.json)

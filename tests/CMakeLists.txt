@@ -13,6 +13,7 @@ function(meshmul_tests name folder)
   target_link_libraries(${name} PRIVATE test_main ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_dependencies(test_programs ${name})
+  add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
 meshmul_tests(platforms_test platforms platforms)

@@ -111,7 +111,8 @@ std::vector<std::string> symbols_in(std::string_view text, platforms::Names know
     run_parser(text, used);
   } catch (const mu::ParserError& error) {
     const auto code = error.GetCode();
-    const bool lacks_operator = code == mu::ecUNEXPECTED_VAR || code == mu::ecUNEXPECTED_FUN;
+    const bool lacks_operator =
+        code == mu::ecUNEXPECTED_VAR || code == mu::ecUNEXPECTED_FUN || code == mu::ecUNASSIGNABLE_TOKEN;
     throw InputError("{}{}", platforms::lower(platforms::trim(error.GetMsg())),
                      lacks_operator ? "; write every product with *" : "");
   }

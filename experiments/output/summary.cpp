@@ -18,7 +18,7 @@ std::string describe_problem(const Point& point) {
   const algorithms::Plan& plan = *point.plan;
   const auto [rows, inner, cols] = plan.sizes;
   return fmt::format(
-      "{}, {}, p = {}: a {} grid with blocks of {}{}×{}", plan.algorithm->name,
+      "{}, {}, p = {}: {} grid, blocks of {}{}×{}", plan.algorithm->name,
       plan.sizes.is_square() ? fmt::format("n = {}", rows) : fmt::format("{0}×{1} by {1}×{2}", rows, inner, cols),
       point.p, platforms::format_shape(plan.grid), plan.has_even_blocks() ? "" : "up to ", plan.rows_of('C').largest(),
       plan.cols_of('C').largest());
@@ -50,7 +50,8 @@ std::string formula_table(const Point& point, const Record& record) {
     const bool lacks_exact = formula.name == "exact" && record["no_exact_because"].is_string();
     table.add({"  " + formula.name, time.is_null() ? "none" : format_seconds(time),
                error.is_null() ? "" : format_difference(error),
-               lacks_exact ? "no closed form: " + record["no_exact_because"].get<std::string>() : formula.text});
+               lacks_exact ? "no closed form: " + record["no_exact_because"].get<std::string>()
+                           : record["formula_texts"][formula.name].get<std::string>()});
     if (const auto caveat = formula.note.find("; "); caveat != std::string::npos)
       notes.push_back(formula.name + " " + formula.note.substr(caveat + 2));
   }

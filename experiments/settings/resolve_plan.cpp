@@ -125,7 +125,7 @@ void resolve_plan(Point& point, SettingReader& settings) {
   if (plan.variant.panel) settings.resolved("panel", static_cast<double>(*plan.variant.panel));
   if (plan.variant.copies) settings.resolved("copies", static_cast<double>(*plan.variant.copies));
   if (plan.processors() < point.p)
-    point.notices.push_back(fmt::format("{} uses {} of the {} processors, as a {} grid{}; the rest idle",
+    point.notices.push_back(fmt::format("{} uses {} of the {} processors, in the grid {}{}; the rest idle",
                                         algorithm.name, plan.processors(), point.p, platforms::format_shape(plan.grid),
                                         plan.block_cols >= sizes.least() ? ", since no block may be empty" : ""));
 }
