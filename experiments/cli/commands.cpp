@@ -7,6 +7,7 @@ namespace experiments {
 extern const Command run_command;
 
 extern const Command graph_command;
+extern const Command report_command;
 extern const Command list_command;
 
 std::span<const Command* const> all_commands() {
@@ -14,8 +15,8 @@ std::span<const Command* const> all_commands() {
       &run_command,
       // sweep
       // explain, analyze
-      // report
       &graph_command,
+      &report_command,
       // platform
       // mpi, calibrate
       &list_command,

@@ -1,0 +1,129 @@
+#include "experiments/report/chrome_trace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "experiments/output/files.hpp"
+#include "experiments/report/recording.hpp"
+#include "platforms/input/errors.hpp"
+
+namespace experiments {
+namespace {
+
+// A message takes about 500 bytes, and a browser opens about half a gigabyte.
+constexpr double most_traced_events = 1e6, most_labelled_events = 1e5;
+
+/// A process for each processor, with tracks for computing, sending and receiving.
+class TraceWriter {
+ public:
+  TraceWriter(std::ostream& out, const simulator::Trace& trace, int processors)
+      : out_(out), trace_(trace), tracks_(processors) {}
+
+  void write() {
+    out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
+    for (int rank = 0; rank < std::ssize(tracks_); ++rank) {
+      emit(R"("ph":"M","pid":{},"name":"process_name","args":{{"name":"processor {}"}})", rank + 1, rank);
+      emit(R"("ph":"M","pid":{},"name":"process_sort_index","args":{{"sort_index":{}}})", rank + 1, rank);
+    }
+    std::vector<bool> is_critical(trace_.events.size());
+    for (const int index : trace_.critical_path) is_critical[index] = true;
+    std::vector<int> order(trace_.events.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int index) { return trace_.events[index].start; });
+    for (const int index : order) write_event(index, is_critical[index]);
+    out_ << "\n]}\n";
+  }
+
+ private:
+  struct Track {
+    std::string_view activity;
+    int id;
+    double free_from;
+  };
+
+  // Perfetto rounds to nanoseconds. Rounding both ends here keeps successive slices from overlapping there.
+  static double nanoseconds(double seconds) { return std::round(1e9 * seconds); }
+
+  template <class... Args>
+  void emit(fmt::format_string<Args...> fields, Args&&... args) {
+    out_ << std::exchange(separator_, ",\n") << '{' << fmt::format(fields, std::forward<Args>(args)...) << '}';
+  }
+
+  // Slices on one track may not overlap, so a processor with all ports gets more tracks.
+  std::string track_for(int rank, std::string_view activity, const simulator::Event& event) {
+    std::vector<Track>& tracks = tracks_[rank];
+    auto track = std::ranges::find_if(tracks, [&](const Track& one) {
+      return one.activity == activity && one.free_from <= nanoseconds(event.start);
+    });
+    if (track == tracks.end()) {
+      track = tracks.insert(track, {activity, static_cast<int>(tracks_.size()) + ++track_count_, 0});
+      emit(R"("ph":"M","pid":{},"tid":{},"name":"thread_name","args":{{"name":"{}"}})", rank + 1, track->id, activity);
+    }
+    track->free_from = nanoseconds(event.end);
+    return fmt::format(R"("pid":{},"tid":{})", rank + 1, track->id);
+  }
+
+  void write_event(int index, bool is_critical) {
+    const simulator::Event& event = trace_.events[index];
+    const simulator::Phase& frame = trace_.frames[event.frame];
+    const double start = nanoseconds(event.start), length = nanoseconds(event.end) - start;
+    Record args = event.is_message() ? Record{{"from", event.from}, {"to", event.to}, {"words", event.amount}}
+                                     : Record{{"flops", event.amount}};
+    if (frame.step >= 0) args["step"] = frame.step;
+    if (event.cargo) args["blocks"] = static_cast<const algorithms::Tile&>(*event.cargo).label();
+    if (event.contention > 0) args["contention_us"] = 1e6 * event.contention;
+    if (is_critical) args["critical"] = true;
+
+    const auto slice = [&](int rank, std::string_view activity) {
+      std::string track = track_for(rank, activity, event);
+      emit(R"("ph":"X",{},"cat":"{}","name":"{}","ts":{},"dur":{},"args":{})", track, activity,
+           frame_name({frame.name, frame.subject}), start / 1e3, length / 1e3, args.dump());
+      return track;
+    };
+    const std::string sender = slice(event.from, event.is_message() ? "send" : "compute");
+    if (!event.is_message()) return;
+    // An arrow's ends attach to the slices around them, so they lie well inside.
+    const auto arrow_end = [&](std::string_view kind, const std::string& track, double part) {
+      emit(R"({},{},"cat":"message","name":"message","id":{},"ts":{})", kind, track, index + 1,
+           (start + std::floor(part * length)) / 1e3);
+    };
+    arrow_end(R"("ph":"s")", sender, 0.25);
+    arrow_end(R"("ph":"f","bp":"e")", slice(event.to, "receive"), 0.75);
+  }
+
+  std::ostream& out_;
+  const simulator::Trace& trace_;
+  std::vector<std::vector<Track>> tracks_;
+  int track_count_ = 0;
+  const char* separator_ = "\n";
+};
+
+}  // namespace
+
+void check_can_trace(const Point& point, const Record& record) {
+  if (point.engine != Engine::s4u || !point.program.empty())
+    throw platforms::InputError("--trace needs the engine s4u; the engine {} records no events",
+                                value_text(point.settings.at("engine")));
+  const double events = events_at_least(point, record);
+  if (events > most_traced_events)
+    throw platforms::InputError(
+        "--trace takes at most {} events, and this run has {} or more; use a smaller p, or --report",
+        platforms::format_count(most_traced_events), platforms::format_count(events));
+  if (!record.is_null() && affordable_recording(point, record) == simulator::Recording::nothing)
+    throw platforms::InputError("--trace has not the memory to record {} events; use a smaller p",
+                                platforms::format_count(events));
+}
+
+void write_chrome_trace(const std::filesystem::path& file, const Point& point, const Record& record) {
+  const auto recording = events_at_least(point, record) > most_labelled_events ? simulator::Recording::events
+                                                                               : affordable_recording(point, record);
+  with_recorded_run(point, recording, [&](const Run& run) {
+    write_whole_file(file,
+                     [&](std::ostream& out) { TraceWriter(out, run.outcome.trace, point.machine.ranks()).write(); });
+    return Record();
+  });
+}
+
+}  // namespace experiments

@@ -1,0 +1,32 @@
+#include "experiments/report/page.hpp"
+
+#include <fstream>
+#include <sstream>
+
+#include "experiments/output/files.hpp"
+#include "experiments/settings/resources.hpp"
+#include "platforms/input/errors.hpp"
+
+namespace experiments {
+
+void write_page(const std::filesystem::path& file, const Record& data) {
+  constexpr std::string_view slot = "<!--data-->";
+  const std::filesystem::path bundle = resource_folder("report") / "page.html";
+  const std::string page = (std::ostringstream() << std::ifstream(bundle).rdbuf()).str();
+  const std::size_t at = page.find(slot);
+  if (at == std::string::npos)
+    throw platforms::RunFailure("cannot write {} without {}; build the target report_page", file.string(),
+                                bundle.string());
+
+  write_whole_file(file, [&](std::ostream& out) {
+    out << std::string_view(page).substr(0, at);
+    for (const char letter : json_line(data))
+      if (letter == '<')
+        out << "\\u003c";  // so that no text of the user's can end the script element
+      else
+        out.put(letter);
+    out << std::string_view(page).substr(at + slot.size());
+  });
+}
+
+}  // namespace experiments

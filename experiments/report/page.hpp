@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "experiments/running/record.hpp"
+
+namespace experiments {
+
+/// Writes the bundled page with `data` inside it. page/src/sweep/records.ts and page/src/run/data.ts give its shape.
+void write_page(const std::filesystem::path& file, const Record& data);
+
+}  // namespace experiments

@@ -1,0 +1,43 @@
+export function number(value: number, digits = 4): string {
+  const size = Math.abs(value);
+  if (size >= 1e15 || (size > 0 && size < 1e-4)) return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
+  const whole = Number.isInteger(value) || size >= 10 ** digits;
+  const options = whole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits };
+  return (value + 0).toLocaleString("en-US", options).replace("-", "−");
+}
+
+export const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const timeUnits = [
+  ["s", 1],
+  ["ms", 1e-3],
+  ["µs", 1e-6],
+  ["ns", 1e-9],
+  ["ps", 1e-12],
+] as const;
+
+/** The largest unit in which the time is at least 1. */
+export function timeUnit(time: number): { name: string; size: number } {
+  const [name, size] = timeUnits.find(([, unit]) => Math.abs(time) >= unit * (1 - 1e-9)) ?? ["ps", 1e-12];
+  return { name, size };
+}
+
+export function seconds(time: number, digits = 4): string {
+  if (time === 0) return "0";
+  const { name, size } = timeUnit(time);
+  return `${number(time / size, digits)} ${name}`;
+}
+
+export const signed = (value: number, text: string) => (value > 0 ? `+${text}` : text);
+export const percent = (fraction: number, digits = 3) => `${number(100 * fraction, digits)}%`;
+
+/** By how much a time exceeds a formula's, with mere rounding taken as nothing. */
+export function relativeError(time: number, formula: number): number {
+  const error = time / formula - 1;
+  return time === formula || Math.abs(error) < 1e-9 ? 0 : error;
+}
+
+export const shortened = (text: string, length: number) =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+export const listed = (items: string[]) => new Intl.ListFormat("en-GB").format(items);

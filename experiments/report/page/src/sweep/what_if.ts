@@ -1,0 +1,106 @@
+// Sliders for the costs in the formulas, and the command that would simulate where they stand.
+import { button, controls, html, note, replace } from "../dom";
+import { seconds } from "../format";
+import { distinct } from "../lists";
+import type { Symbols } from "./formula";
+import { numberAt, type Row } from "./records";
+
+/** A slider for a cost of zero is centred on these. */
+const usualCosts = { t_s: 1e-5, t_w: 1e-8, t_flop: 1e-9 };
+const stepsPerDecade = 20,
+  decades = 3;
+
+export const costsText = (costs: Symbols) =>
+  Object.entries(costs)
+    .map(([name, cost]) => `${name} = ${seconds(cost)}`)
+    .join(", ");
+
+/** A flag replaces the setting in every case of an experiment, as a slider does in every curve. */
+function commandFor(words: string[], costs: Symbols): string {
+  const flags = Object.entries(costs).map(([name, cost]) => ({ flag: `--${name.replace("_", "-")}=`, cost }));
+  const kept = words.filter((word) => !flags.some(({ flag }) => word.replace(/^'/, "").startsWith(flag)));
+  const added = flags.map(({ flag, cost }) => flag + cost.toExponential());
+  const folder = ["results/what-if", ...Object.entries(costs).map(([name, cost]) => `${name}_${cost.toExponential()}`)];
+  return ["meshmul sweep", ...kept, ...added, "--out", folder.join("-")].join(" ");
+}
+
+class Slider {
+  readonly input = html("input", { type: "range", min: -decades * stepsPerDecade, max: decades * stepsPerDecade });
+  readonly label: HTMLLabelElement;
+  private readonly output = html("output", {});
+  private readonly centre: number;
+  private readonly atRest: string;
+
+  constructor(
+    readonly name: string,
+    usual: number,
+    rows: Row[],
+  ) {
+    const values = distinct(rows.map((row) => numberAt(row, name))),
+      [first = NaN] = values;
+    this.centre = values.length === 1 && first > 0 ? first : usual;
+    this.atRest = values.length === 1 ? seconds(first) : "as swept";
+    this.input.value = "0";
+    this.input.setAttribute("aria-label", name);
+    this.label = html("label", {}, name, this.input, this.output);
+  }
+
+  /** Shows the cost, and gives it unless the slider is at rest. The far left is zero. */
+  read(): number | undefined {
+    const position = this.input.valueAsNumber;
+    const cost =
+      this.input.value === this.input.min ? 0 : +(this.centre * 10 ** (position / stepsPerDecade)).toPrecision(3);
+    this.output.value = position === 0 ? this.atRest : seconds(cost);
+    return position === 0 ? undefined : cost;
+  }
+}
+
+export class WhatIf {
+  readonly node: HTMLElement;
+  costs: Symbols = {};
+  private readonly sliders: Slider[];
+  private readonly advice = html("div", {});
+
+  constructor(
+    rows: Row[],
+    private readonly command: string[],
+    onChange: () => void,
+  ) {
+    this.sliders = Object.entries(usualCosts).map(([name, usual]) => new Slider(name, usual, rows));
+    const changed = () => {
+      this.read();
+      onChange();
+    };
+    for (const { input } of this.sliders) input.addEventListener("input", changed);
+    const reset = button("Reset", () => {
+      for (const { input } of this.sliders) input.value = "0";
+      changed();
+    });
+    const row = controls(html("b", {}, "What if"), ...this.sliders.map(({ label }) => label), reset);
+    this.node = html("div", { id: "what-if" }, row, this.advice);
+    this.read();
+  }
+
+  /** A cost that runs along the axis cannot also stand at one value. */
+  lock(axis: string): void {
+    for (const { name, input } of this.sliders) {
+      input.disabled = name === axis;
+      if (input.disabled) input.value = "0";
+    }
+    this.read();
+  }
+
+  private read(): void {
+    this.costs = {};
+    for (const slider of this.sliders) {
+      const cost = slider.read();
+      if (cost !== undefined) this.costs[slider.name] = cost;
+    }
+    if (Object.keys(this.costs).length === 0)
+      replace(this.advice, note("The sliders move the formulas' lines, never the runs."));
+    else {
+      const command = html("code", { class: "command" }, commandFor(this.command, this.costs));
+      replace(this.advice, note("Only the formulas' lines have moved. To simulate these costs, run:"), command);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include "experiments/report/drawings.hpp"
+#include "experiments/report/recording.hpp"
+
+namespace experiments {
+namespace {
+
+constexpr int most_timeline_events = 14'000, most_timeline_rows = 256, fewest_timeline_rows = 16;
+
+bool touches_first(const simulator::Event& event, int rows) { return std::min(event.from, event.to) < rows; }
+
+int timeline_rows(const simulator::Trace& trace, int processors) {
+  const auto fits = [&](int rows) {
+    return std::ranges::count_if(trace.events, [&](const auto& event) { return touches_first(event, rows); }) <=
+           most_timeline_events;
+  };
+  if (processors <= most_timeline_rows && fits(processors)) return processors;
+  return std::min(processors, fits(2 * fewest_timeline_rows) ? 2 * fewest_timeline_rows : fewest_timeline_rows);
+}
+
+}  // namespace
+
+Record timeline_of(const simulator::Trace& trace, int processors) {
+  const int rows = timeline_rows(trace, processors);
+  std::vector<bool> is_critical(trace.events.size());
+  for (const int index : trace.critical_path) is_critical[index] = true;
+
+  std::vector<int> shown;
+  for (int index = 0; index < std::ssize(trace.events); ++index)
+    if (is_critical[index] || touches_first(trace.events[index], rows)) shown.push_back(index);
+  std::ranges::stable_sort(shown, {}, [&](int index) { return trace.events[index].start; });
+  Record timeline{{"rows", rows}, {"cut_at", nullptr}, {"frames", Record::array()}, {"events", Record::array()}};
+  if (constexpr int with_path = most_timeline_events + 2000; std::ssize(shown) > with_path) {
+    timeline["cut_at"] = trace.events[shown[with_path]].start;
+    shown.resize(with_path);
+  }
+
+  int last_frame = -1;
+  for (const int index : shown) {
+    const simulator::Event& event = trace.events[index];
+    last_frame = std::max(last_frame, event.frame);
+    timeline["events"].push_back({event.from, event.to, event.frame, event.start, event.end, event.amount,
+                                  event.contention, static_cast<bool>(is_critical[index])});
+  }
+  for (int frame = 0; frame <= last_frame; ++frame) timeline["frames"].push_back(frame_name(trace.frames[frame]));
+  return timeline;
+}
+
+}  // namespace experiments
