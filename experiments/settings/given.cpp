@@ -4,6 +4,7 @@
 
 #include "experiments/settings/resources.hpp"
 #include "experiments/settings/setting_expressions.hpp"
+#include "platforms/input/command_words.hpp"
 #include "platforms/input/errors.hpp"
 #include "platforms/input/text.hpp"
 #include "platforms/topology.hpp"
@@ -41,6 +42,13 @@ Value parse_numeric(const Setting& setting, std::string_view text) {
 
 std::string path_from(const std::filesystem::path& folder, std::string_view text) { return (folder / text).string(); }
 
+std::string program_from(const std::filesystem::path& folder, std::string_view text) {
+  std::string program;
+  for (const std::string& word : platforms::command_words(text))
+    program += program.empty() ? platforms::shell_word(path_from(folder, word)) : " " + platforms::shell_word(word);
+  return program;
+}
+
 std::string parse_name_or_file(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
   if (const auto name = platforms::find_name(text, setting.choices)) return std::string(setting.choices[*name]);
   std::string file = path_from(folder, text);
@@ -70,7 +78,7 @@ Value parse_value(const Setting& setting, std::string_view text, const std::file
     case Kind::shape: return platforms::format_shape(platforms::parse_shape(text, setting.name));
     case Kind::file: return path_from(folder, text);
     case Kind::name_or_file: return parse_name_or_file(setting, text, folder);
-    case Kind::command: return std::string(text);
+    case Kind::command: return setting.name == "program" ? program_from(folder, text) : std::string(text);
     default: return parse_numeric(setting, text);
   }
 }
