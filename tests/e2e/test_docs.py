@@ -50,3 +50,10 @@ def test_every_setting_is_in_the_reference(meshmul):
     record = list(meshmul.run(algorithm="fox", n=1, p=1))
     reference = (ROOT / "docs" / "settings.md").read_text()
     assert [name for name in record[1:record.index("status")] if f"`{name}`" not in reference] == []
+
+
+def test_the_worked_algorithm_is_the_one_that_is_compiled():
+    source = (ROOT / "tests" / "algorithms" / "outer_product_test.cpp").read_text()
+    shown = [text for language, _, text in BLOCK.findall((ROOT / "docs" / "architecture.md").read_text())
+             if language == "cpp"]
+    assert shown and all(text in source for text in shown)
