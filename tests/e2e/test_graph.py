@@ -52,7 +52,8 @@ def test_every_algorithm_finds_the_shortest_paths(meshmul, settings, density):
 @pytest.mark.parametrize("n, squarings", [(2, 1), (3, 1), (4, 2), (5, 2), (6, 3), (9, 3), (10, 4)])
 def test_the_squarings_reach_the_end_of_the_longest_path(meshmul, n, squarings):
     record = meshmul.json("graph", edge_file(meshmul, n, {(i, i + 1): 1 for i in range(n - 1)}), *FOX)
-    assert (record["squarings"], record["radius"], record["diameter"], record["center"]) == (squarings, n - 1, None, [0])
+    assert record["squarings"] == squarings
+    assert (record["radius"], record["diameter"], record["center"]) == (n - 1, None, [0])
 
 
 def test_the_time_is_that_of_all_squarings(meshmul):
