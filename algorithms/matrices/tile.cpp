@@ -19,7 +19,7 @@ std::shared_ptr<Tile> blank_tile(BlockName name, Extent rows, Extent cols) {
   return tile;
 }
 
-void fill_with(Tile& tile, Values::Operation fill) {
+void fill_with(Tile& tile, Values::Fill fill) {
   tile.values = std::make_shared<Values>(whole(tile.words), std::move(fill));
 }
 
@@ -125,16 +125,12 @@ TilePointer bundle_of(std::vector<TilePointer> parts) {
 void multiply_add(TilePointer& c, const Tile& a, const Tile& b, const Semiring& semiring) {
   if (a.rows.size != c->rows.size || a.cols.size != b.rows.size || b.cols.size != c->cols.size)
     throw platforms::RunFailure("wrong schedule: {} times {} does not fit {}", a.label(), b.label(), c->label());
-  if (!c->values) return;
-  own_values(c).then([left = a.values, right = b.values, inner = whole(a.cols.size), &semiring](double* out) {
-    semiring.multiply_add(left->count() / inner, inner, right->count() / inner, left->read(), right->read(), out);
-  });
+  if (c->values) own_values(c).add({&semiring, a.values, b.values, whole(a.cols.size)});
 }
 
 void add(TilePointer& c, const Tile& x, const Semiring& semiring) {
   if (x.words != c->words) throw platforms::RunFailure("wrong schedule: {} does not fit {}", x.label(), c->label());
-  if (!c->values) return;
-  own_values(c).then([term = x.values, &semiring](double* out) { semiring.add(term->count(), term->read(), out); });
+  if (c->values) own_values(c).add({&semiring, x.values});
 }
 
 void copy_into(Matrix& matrix, const Tile& tile) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <utility>
 #include <vector>
 
-#include "algorithms/matrices/matrix.hpp"
+#include "algorithms/matrices/semiring.hpp"
 
 namespace algorithms {
 
@@ -15,28 +15,38 @@ namespace algorithms {
 /// one result block at a time while it is in cache, and never on an actor's small stack.
 class Values {
  public:
-  using Operation = std::function<void(double* elements)>;
+  /// Must write all elements.
+  using Fill = std::function<void(double* elements)>;
+  /// The product of `left`, which has `inner` columns, and `right`. Without `right` it is just `left`.
+  struct Term {
+    const Semiring* semiring;
+    std::shared_ptr<Values> left, right;
+    Index inner = 0;
+  };
 
-  /// `fill` must write all `count` elements.
-  Values(Index count, Operation fill) : count_(count) { then(std::move(fill)); }
+  Values(Index count, Fill fill) : count_(count), fill_(std::move(fill)) {}
 
-  /// Only the sole owner may add an operation: to all others the values never change.
-  void then(Operation operation) { pending_.push_back(std::move(operation)); }
+  /// Only the sole owner may add a term: to all others the values never change.
+  void add(Term term) {
+    terms_.push_back(std::move(term));
+    is_ready_.store(false, std::memory_order_relaxed);
+  }
 
   Index count() const { return count_; }
 
   const double* read() {
-    const std::scoped_lock lock(mutex_);
-    if (!elements_) elements_.reset(new double[count_]);
-    for (Operation& operation : pending_) std::exchange(operation, nullptr)(elements_.get());  // frees its inputs
-    pending_ = std::vector<Operation>();
+    if (!is_ready_.load(std::memory_order_acquire)) work_out();
     return elements_.get();
   }
 
  private:
+  void work_out();
+
   Index count_;
   std::unique_ptr<double[]> elements_;  // NOLINT(modernize-avoid-c-arrays): a vector would write each element twice
-  std::vector<Operation> pending_;
+  std::atomic<bool> is_ready_ = false;
+  std::vector<Term> terms_;
+  Fill fill_;
   std::mutex mutex_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csignal>
+#include <utility>
 
 #include "simulator/s4u/engine.hpp"
 
@@ -25,6 +26,11 @@ void make_engine() {
   for (std::size_t at = 0; at < signals.size(); ++at) sigaction(signals[at], &handlers[at], nullptr);
 }
 
+[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
+}
+
 }  // namespace
 
 void start_simgrid(int actors) {
@@ -43,7 +49,41 @@ void start_simgrid(int actors) {
   if (actors > 256) sg::Engine::set_config("contexts/guard-size", 0);
 }
 
-Actors::Actors() : alarms_([this](Rank sleeper) { actors_[sleeper]->resume(); }) {}
+void Actors::sleep(Rank self, const Needs& needs) {
+  set_alarm();
+  Sleeper& sleeper = actors_[self];
+  sleeper.stack = static_cast<const std::byte*>(__builtin_frame_address(0));
+  sleeper.needs = needs;
+  sleeper.actor->suspend();
+}
+
+void Actors::wake(Rank sleeper) {
+  woken_.push_back(sleeper);
+  set_alarm();
+}
+
+// Resuming another costs an actor a simcall, and a timer none.
+void Actors::set_alarm() {
+  if (woken_.empty() || std::exchange(alarm_is_set_, true)) return;
+  simgrid::kernel::timer::Timer::set(sg::Engine::get_clock(), [this] { resume_some(); });
+}
+
+// A large run spends its time on cache misses. So only a few actors go at once, and their memory is fetched together
+// beforehand. They set the alarm for the rest when they stop.
+void Actors::resume_some() {
+  constexpr std::size_t at_once = 16;
+  constexpr int below_sleep = 512, above_sleep = 1024, actor_bytes = 384;
+  alarm_is_set_ = false;
+  const auto some = std::span(woken_).last(std::min(at_once, woken_.size()));
+  for (const Rank rank : some) {
+    const Sleeper& sleeper = actors_[rank];
+    prefetch({reinterpret_cast<const std::byte*>(sleeper.actor->get_impl()), actor_bytes});
+    prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
+    for (const auto& need : sleeper.needs) prefetch(need);
+  }
+  for (const Rank rank : some) actors_[rank].actor->resume();
+  woken_.resize(woken_.size() - some.size());
+}
 
 void Actors::run(int count, sg::Host* host, const std::function<void(Rank)>& body) {
   const auto guarded = [&](Rank rank) {
@@ -52,10 +92,11 @@ void Actors::run(int count, sg::Host* host, const std::function<void(Rank)>& bod
     } catch (const std::exception&) {
       if (!failure_) failure_ = std::current_exception();
     }
+    set_alarm();
   };
   actors_.reserve(count);
   for (Rank rank = 0; rank < count; ++rank)
-    actors_.push_back(add_actor(host, [&guarded, rank] { guarded(rank); }).get());
+    actors_.push_back({add_actor(host, [&guarded, rank] { guarded(rank); }).get()});
 
   sg::Engine::on_deadlock_cb([] { throw NoActorCanGoOn{}; });
   try {

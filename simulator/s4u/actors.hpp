@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <exception>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "simulator/processor.hpp"
-#include "simulator/s4u/agenda.hpp"
+#include "simulator/s4u/simgrid_versions.hpp"
 
 namespace simulator {
 
@@ -15,19 +17,30 @@ void start_simgrid(int actors);
 /// One SimGrid actor for each rank. They keep their own clocks, and block only to wait for each other.
 class Actors {
  public:
-  Actors();
-
   /// Returns when all have finished or none can go on. Rethrows the first exception that left `body`.
   void run(int count, sg::Host* host, const std::function<void(Rank)>& body);
 
+  /// Memory that an actor will use as soon as it wakes.
+  using Needs = std::array<std::span<const std::byte>, 2>;
+
   /// Blocks the calling actor until it is woken.
-  void sleep(Rank self) { actors_[self]->suspend(); }
-  void wake(Rank sleeper) { alarms_.add(0, sleeper); }
+  void sleep(Rank self, const Needs& needs = {});
+  void wake(Rank sleeper);
 
  private:
-  std::vector<sg::Actor*> actors_;
-  /// Waking costs an actor a simcall, and a timer none.
-  Agenda<Rank> alarms_;
+  struct Sleeper {
+    sg::Actor* actor;
+    const std::byte* stack = nullptr;
+    Needs needs;
+  };
+
+  void set_alarm();
+  void resume_some();
+
+  std::vector<Sleeper> actors_;
+  /// Not yet resumed, the latest last.
+  std::vector<Rank> woken_;
+  bool alarm_is_set_ = false;
   std::exception_ptr failure_;
 };
 

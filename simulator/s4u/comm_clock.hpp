@@ -8,38 +8,37 @@ namespace simulator {
 /// Adds up the time for which a processor waited while one of its messages was in flight.
 class CommClock {
  public:
-  void waited(double from, double until) {
-    if (until <= from) return;
-    if (!waits_.empty() && waits_.back().end == from)
-      waits_.back().end = until;
-    else
-      waits_.push_back({from, until});
+  /// The processor waited from `since` for a message that flew from `start` to `end`.
+  void waited_for_flight(double since, double start, double end) {
+    if (!gaps_.empty()) cover_gaps(start, end);
+    total_ += std::max(0.0, end - std::max(since, start));
   }
-  void flew(double from, double until) { flights_.push_back({from, until}); }
-
-  /// Call it when no message is open: until then, another flight may turn out to cover an earlier wait.
-  void settle() {
-    if (!std::ranges::is_sorted(flights_, {}, &Interval::begin)) std::ranges::sort(flights_, {}, &Interval::begin);
-    double covered = 0;
-    for (const Interval& flight : flights_) {
-      for (const Interval& wait : waits_)
-        total_ += std::max(0.0, std::min(flight.end, wait.end) - std::max({flight.begin, wait.begin, covered}));
-      covered = std::max(covered, flight.end);
-    }
-    flights_.clear();
-    waits_.clear();
+  /// It waited, and only a message that it has yet to wait for can have been in flight.
+  void waited_in_doubt(double since, double until) {
+    if (until > since) gaps_.push_back({since, until});
   }
+  /// Call it when no message is open.
+  void settle() { gaps_.clear(); }
 
   double total() const { return total_; }
 
  private:
-  struct Interval {
+  struct Gap {
     double begin, end;
   };
 
+  void cover_gaps(double start, double end) {
+    for (std::size_t at = gaps_.size(); at-- > 0;) {
+      const Gap gap = gaps_[at];
+      if (gap.end <= start || end <= gap.begin) continue;
+      total_ += std::min(gap.end, end) - std::max(gap.begin, start);
+      gaps_[at].end = std::max(gap.begin, start);
+      waited_in_doubt(end, gap.end);
+    }
+  }
+
   double total_ = 0;
-  boost::container::small_vector<Interval, 1> waits_;
-  boost::container::small_vector<Interval, 2> flights_;
+  boost::container::small_vector<Gap, 1> gaps_;
 };
 
 }  // namespace simulator

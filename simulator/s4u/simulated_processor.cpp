@@ -68,11 +68,11 @@ Payload SimulatedProcessor::wait(Request request) {
   auto& message = static_cast<Message&>(*request);
   if (!message.arrived) {
     awaited_ = &message;
-    simulation_.actors().sleep(rank_);
+    simulation_.actors().sleep(rank_, {std::as_bytes(std::span(this, 1)), std::as_bytes(std::span(&message, 1))});
   }
-  comm_clock_.waited(std::max(chain_.time, computing_until_), message.chain.time);
-  comm_clock_.flew(message.start, message.chain.time);
-  if (--open_requests_ == 0) comm_clock_.settle();
+  const double since = std::max(chain_.time, computing_until_);
+  comm_clock_.waited_for_flight(since, message.start, message.chain.time);
+  --open_requests_ == 0 ? comm_clock_.settle() : comm_clock_.waited_in_doubt(since, message.start);
   chain_.continue_from_later(message.chain, message.from);
 
   if (last_send_ == &message) last_send_ = nullptr;
@@ -119,7 +119,7 @@ void SimulatedProcessor::barrier() {
   const double arrival = std::max(chain_.time, computing_until_);
   chain_ = simulation_.meet(rank_, chain_);
   chain_.precedence = Chain{}.precedence;
-  if (open_requests_ > 0) comm_clock_.waited(arrival, chain_.time);
+  if (open_requests_ > 0) comm_clock_.waited_in_doubt(arrival, chain_.time);
 }
 
 void SimulatedProcessor::begin(const Phase& phase) { simulation_.enter_frame(++frame_, phase); }
