@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/cli/command.hpp"
+#include "experiments/sweeps/slurm_task.hpp"
+#include "experiments/sweeps/sweep.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+namespace {
+
+std::optional<int> job_count(const Arguments& arguments, std::string_view option) {
+  constexpr int most = 10'000;
+  if (!arguments.has(option)) return std::nullopt;
+  return static_cast<int>(platforms::parse_count(*arguments.get(option), 1, most, option));
+}
+
+std::optional<double> timeout_seconds(const Arguments& arguments) {
+  const auto text = arguments.get("--timeout");
+  if (!text) return std::nullopt;
+  const auto seconds = platforms::to_seconds(*text, platforms::Per::event);
+  if (!seconds || *seconds <= 0)
+    throw platforms::InputError("--timeout is {}; give seconds above zero, such as 600", platforms::in_quotes(*text));
+  return seconds;
+}
+
+/// As a range where one gives the same values, so that a long list stays short.
+std::string list_text(const Setting& setting, const std::vector<Value>& values) {
+  constexpr std::size_t longest_list = 8;
+  std::vector<std::string> texts;
+  std::ranges::transform(values, std::back_inserter(texts), value_text);
+  const auto is_number = [](const Value& value) { return std::holds_alternative<double>(value); };
+  if (values.size() > longest_list && std::ranges::all_of(values, is_number)) {
+    const double first = std::get<double>(values[0]), step = std::get<double>(values[1]) - first;
+    const double span = std::get<double>(values.back()) - first;
+    const Range range{texts.front(), texts.back(), fmt::format("{:.12g}", step)};
+    if (step > 0 && std::round(span / step) + 1 == static_cast<double>(values.size()) &&
+        values_in(setting, range) == values)
+      return fmt::format("{}..{}:+{}", range.from, range.to, range.by);
+  }
+  return fmt::format("{}", fmt::join(texts, ","));
+}
+
+std::vector<std::string> experiment_words(const Arguments& arguments) {
+  using platforms::shell_word;
+  std::vector<std::string> words;
+  if (const auto file = arguments.get("EXPERIMENT")) words.push_back(shell_word(*file));
+  for (const Setting& setting : all_settings())
+    if (const auto found = arguments.settings.find(setting.name); found != arguments.settings.end())
+      words.push_back(setting.flag() + '=' + shell_word(list_text(setting, found->second)));
+  for (const UserFormula& formula : arguments.formulas)
+    words.push_back("--formula=" + shell_word(formula.name + '=' + formula.text));
+  return words;
+}
+
+int sweep_from_arguments(const Arguments& arguments) {
+  const SweepOptions options{.out = arguments.get("--out").value_or(""),
+                             .jobs = job_count(arguments, "--jobs"),
+                             .timeout = timeout_seconds(arguments),
+                             .dry_run = arguments.has("--dry-run"),
+                             .json = arguments.has("--json"),
+                             .overwrite = arguments.has("--overwrite"),
+                             .slurm = arguments.has("--slurm"),
+                             .sbatch = arguments.get("--sbatch").value_or(""),
+                             .command = experiment_words(arguments)};
+  if (arguments.has("--sbatch") && !options.slurm) throw platforms::InputError("--sbatch needs --slurm; add it");
+  if (options.sbatch.find_first_of("\r\n") != std::string::npos)
+    throw platforms::InputError("--sbatch is {}; write it on one line", platforms::in_quotes(options.sbatch));
+
+  Experiment experiment = arguments.has("EXPERIMENT") ? read_experiment(*arguments.get("EXPERIMENT")) : Experiment{};
+  experiment.override_with(arguments.settings, arguments.formulas);
+  return run_sweep(experiment, options);
+}
+
+int sweep_task_from_arguments(const Arguments& arguments) {
+  run_slurm_task(TaskFiles(*arguments.get("TASK")), *job_count(arguments, "--cores"), timeout_seconds(arguments));
+  return 0;
+}
+
+}  // namespace
+
+extern const Command sweep_command{
+    .name = "sweep",
+    .summary = "Run every combination of settings, and write a table and a report",
+    .example = "meshmul sweep -a fox,cannon -n 64..512:x2 -p 16,64",
+    .options = {{"EXPERIMENT", "", "A JSON file, or the name of a shipped study"},
+                {"--out", "DIR", "The folder for the results; results/ and the experiment's name by default"},
+                {"--overwrite", "", "Delete the results that the folder holds, and start afresh"},
+                {"--jobs", "N", "Points at a time; one for each core by default"},
+                {"--timeout", "SECONDS", "Fail a point that takes longer than this on the host"},
+                {"--dry-run", "", "List the points and their memory, and run nothing"},
+                {"--json", "", "Print one record a line in place of the table"},
+                {"--slurm", "", "Run the points as a Slurm job array"},
+                {"--sbatch", "OPTIONS", "Further options for sbatch, as in --sbatch='--time=30 --mem=8G'"}},
+    .run = sweep_from_arguments};
+
+extern const Command sweep_task_command{
+    .name = "sweep-task",
+    .options = {{"TASK", "", "", true}, {"--cores", "N", "", true}, {"--timeout", "SECONDS", ""}},
+    .takes_settings = false,
+    .run = sweep_task_from_arguments};
+
+}  // namespace experiments

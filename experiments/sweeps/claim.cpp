@@ -1,0 +1,60 @@
+#include "experiments/sweeps/claim.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "experiments/output/files.hpp"
+#include "experiments/sweeps/identity.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+namespace {
+
+using platforms::InputError;
+
+void check_is_ours(const ResultsPaths& paths, const Record& about) {
+  constexpr std::string_view mend = "choose another folder with --out, or add --overwrite";
+  const Record earlier = read_about(paths);
+  if (earlier.is_null()) {
+    for (const auto& file : {paths.records(), paths.csv(), paths.report()})
+      if (exists(file)) throw InputError("{} was not written by this sweep; {}", file.string(), mend);
+  } else if (!is_same_experiment(earlier, about)) {
+    throw InputError("{} holds the results of another experiment ({}); {}", paths.folder.string(),
+                     experiment_name(earlier), mend);
+  }
+}
+
+/// Unlike `flock`, this lock works on a cluster's shared folders, and children do not inherit it.
+int locked_descriptor(const ResultsPaths& paths) {
+  std::error_code error;
+  create_directories(paths.state(), error);
+  const int descriptor = open(paths.lock().c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor >= 0 && lockf(descriptor, F_TLOCK, 0) == 0) return descriptor;
+  if (descriptor >= 0 && (errno == EAGAIN || errno == EACCES))
+    throw InputError("another sweep is writing into {}; wait for it, or choose another folder with --out",
+                     paths.folder.string());
+  throw InputError("cannot write into {}: {}; choose another folder with --out", paths.folder.string(),
+                   error ? error.message() : std::strerror(errno));
+}
+
+}  // namespace
+
+FolderClaim::FolderClaim(const ResultsPaths& paths, const Record& about, bool overwrite) {
+  // Once before the lock, so that a stranger's folder is left as it is.
+  if (!overwrite && !exists(paths.lock())) check_is_ours(paths, about);
+  lock_ = locked_descriptor(paths);
+  if (overwrite) {
+    for (const auto& file : {paths.records(), paths.csv(), paths.report(), paths.journal()}) remove(file);
+    remove_all(paths.slurm());
+  } else {
+    check_is_ours(paths, about);
+  }
+  write_whole_file(paths.about(), [&](std::ostream& out) { out << json_line(about) << '\n'; });
+}
+
+FolderClaim::~FolderClaim() { close(lock_); }
+
+}  // namespace experiments

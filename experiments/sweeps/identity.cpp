@@ -1,0 +1,82 @@
+#include "experiments/sweeps/identity.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "experiments/sweeps/keys.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+namespace {
+
+using ValueSets = std::map<std::string, std::set<std::string>, std::less<>>;
+
+ValueSets value_sets(const Experiment& experiment) {
+  ValueSets sets;
+  for (const Case& group : experiment.cases())
+    for (const auto& [name, values] : group.lists) {
+      const bool is_file = names_a_file(setting_named(name));
+      for (const Value& value : values)
+        sets[name].insert(is_file ? std::filesystem::path(value_text(value)).filename().string() : value_text(value));
+    }
+  sets.erase("matrix_c");
+  return sets;
+}
+
+/// Whether each setting of `these` has a value that `those` tried too. Where they left it to its default, a list is
+/// taken to hold that.
+bool values_meet(const ValueSets& these, const ValueSets& those) {
+  return std::ranges::all_of(these, [&](const auto& entry) {
+    const auto& values = entry.second;
+    const auto other = those.find(entry.first);
+    if (other == those.end()) return values.size() > 1;
+    return std::ranges::any_of(values, [&](const std::string& value) { return other->second.contains(value); });
+  });
+}
+
+bool values_cover(const ValueSets& wider, const ValueSets& narrower) {
+  return std::ranges::all_of(narrower, [&](const auto& entry) {
+    return wider.contains(entry.first) && std::ranges::includes(wider.at(entry.first), entry.second);
+  });
+}
+
+}  // namespace
+
+Record about_experiment(const Experiment& experiment, const std::vector<std::string>& command,
+                        const std::filesystem::path& folder) {
+  const auto file = experiment.file.empty() ? "" : relative(absolute(experiment.file), absolute(folder));
+  std::set<std::string> formulas;
+  for (const Case& group : experiment.cases())
+    for (const UserFormula& formula : group.formulas) formulas.insert(formula.name);
+  // Through text, so that bytes which are not UTF-8 compare as they will be stored.
+  return Record::parse(json_line({{"version", format_version},
+                                  {"title", experiment.title},
+                                  {"description", experiment.description},
+                                  {"file", file.string()},
+                                  {"command", command},
+                                  {"formulas", formulas},
+                                  {"values", value_sets(experiment)}}));
+}
+
+bool is_same_experiment(const Record& earlier, const Record& now) {
+  const auto old_values = earlier.value("values", ValueSets{}), new_values = now.value("values", ValueSets{});
+  const bool share_points = values_meet(old_values, new_values) && values_meet(new_values, old_values);
+  const std::string title = now.at("title"), file = now.at("file");
+  const bool same_title = earlier.value("title", "") == title, same_file = earlier.value("file", "") == file;
+
+  // Of the file, the title and the points, one may change at a time.
+  if (same_file && !file.empty()) return same_title || share_points;
+  if (same_file || (same_title && !title.empty())) return share_points;
+  // With nothing but the points to go by, none may be dropped.
+  return earlier.value("title", "").empty() && share_points && values_cover(new_values, old_values);
+}
+
+std::string experiment_name(const Record& about) {
+  const std::string title = about.value("title", "");
+  const std::filesystem::path file = about.value("file", "");
+  if (title.empty() && file.empty()) return "given by flags";
+  return platforms::in_quotes(title.empty() ? file.filename().string() : title);
+}
+
+}  // namespace experiments

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <unordered_map>
+
+#include "experiments/running/record.hpp"
+#include "experiments/sweeps/keys.hpp"
+
+namespace experiments {
+
+/// What became of one point.
+struct Attempt {
+  Key key = 0;
+  /// The contents key of the `matrix_c` that it wrote.
+  Key product = 0;
+  /// It has at least `status` and `reason`.
+  Record record;
+
+  static Attempt without_result(Key key, std::string_view status, std::string_view reason);
+  bool is_ok() const { return record.at("status") == "ok"; }
+};
+
+/// Every attempt that ever ended in a folder, one a line. Lines are only added, so a crash can tear at most the last.
+/// Memory holds where each line is, and not what it says.
+class Journal {
+ public:
+  explicit Journal(std::filesystem::path file);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  /// A full disk is a RunFailure.
+  void add(const Attempt& attempt);
+  /// From a journal that another process may still be writing. No result is replaced by a failure.
+  void add_all_from(const std::filesystem::path& other);
+
+  bool has(Key key) const { return lines_.contains(key); }
+  /// With a product, the attempt must have written exactly that.
+  bool has_result(Key key, std::optional<Key> product = {}) const;
+  /// The last with that key.
+  Attempt attempt(Key key) const;
+
+ private:
+  struct Line {
+    off_t start;
+    std::size_t size;
+    Key product;
+    bool is_ok;
+  };
+
+  std::filesystem::path file_;
+  int descriptor_;
+  off_t end_ = 0;
+  std::unordered_map<Key, Line> lines_;
+};
+
+}  // namespace experiments

@@ -1,0 +1,83 @@
+#include "experiments/sweeps/point_labels.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "experiments/output/terminal.hpp"
+
+namespace experiments {
+namespace {
+
+std::string readable_setting(const Setting& setting, const Record& value) {
+  if (value.is_null()) return "-";
+  if (value.is_boolean()) return value ? "yes" : "no";
+  if (value.is_string()) return printable(value.get<std::string>());
+  if (setting.kind == Kind::cost) return platforms::format_seconds(value);
+  return setting.kind == Kind::count ? platforms::format_count(value) : fmt::format("{:.6g}", value.get<double>());
+}
+
+/// The value that every case gives the setting, if there is just one.
+std::optional<Value> constant_value(const Experiment& experiment, std::string_view name) {
+  std::optional<Value> constant;
+  for (const Case& group : experiment.cases()) {
+    const auto found = group.lists.find(name);
+    if (found == group.lists.end()) return std::nullopt;
+    for (const Value& value : found->second) {
+      if (std::holds_alternative<Expression>(value) || (constant && *constant != value)) return std::nullopt;
+      constant = value;
+    }
+  }
+  return constant;
+}
+
+}  // namespace
+
+PointLabels::PointLabels(const Experiment& experiment) {
+  std::vector<std::string> constants;
+  for (const Setting& setting : all_settings()) {
+    if (const auto value = constant_value(experiment, setting.name)) {
+      const Record json = blank_record({{std::string(setting.name), *value}}, "").at(setting.name);
+      constants.push_back(fmt::format("{} {}", setting.name, readable_setting(setting, json)));
+    } else if (std::ranges::any_of(experiment.cases(),
+                                   [&](const Case& group) { return group.lists.contains(setting.name); })) {
+      varied_.push_back(&setting);
+    }
+  }
+  constants_ = fmt::format("{}", fmt::join(constants, ", "));
+}
+
+std::vector<std::string> PointLabels::header() const {
+  std::vector<std::string> names;
+  names.reserve(varied_.size());
+  for (const Setting* setting : varied_) names.emplace_back(setting->name);
+  return names;
+}
+
+std::string PointLabels::alignment() const {
+  std::string letters;
+  for (const Setting* setting : varied_) letters += setting->is_numeric() ? 'r' : 'l';
+  return letters;
+}
+
+std::vector<std::string> PointLabels::cells(const Record& record) const {
+  std::vector<std::string> texts;
+  texts.reserve(varied_.size());
+  for (const Setting* setting : varied_) texts.push_back(readable_setting(*setting, record.at(setting->name)));
+  return texts;
+}
+
+std::string PointLabels::name(const Record& record) const {
+  std::vector<std::string> parts;
+  for (const Setting* setting : varied_)
+    if (const Record& value = record.at(setting->name); !value.is_null())
+      parts.push_back(fmt::format("{} {}", setting->name, readable_setting(*setting, value)));
+  return parts.empty() ? constants_ : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string count_of_points(std::size_t count) {
+  return platforms::format_count(static_cast<double>(count)) + (count == 1 ? " point" : " points");
+}
+
+}  // namespace experiments

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "experiments/running/record.hpp"
+#include "experiments/settings/experiment.hpp"
+
+namespace experiments {
+
+/// Tells the points of an experiment apart by the settings that it varies.
+class PointLabels {
+ public:
+  explicit PointLabels(const Experiment& experiment);
+
+  std::vector<std::string> header() const;
+  /// For `Table`.
+  std::string alignment() const;
+  /// In readable units.
+  std::vector<std::string> cells(const Record& record) const;
+  /// Such as `algorithm fox, n 64`.
+  std::string name(const Record& record) const;
+
+  /// The same for the settings that were given one value.
+  const std::string& constants() const { return constants_; }
+
+ private:
+  std::vector<const Setting*> varied_;
+  std::string constants_;
+};
+
+/// Such as `1 point` or `1,000 points`.
+std::string count_of_points(std::size_t count);
+
+}  // namespace experiments

@@ -1,0 +1,158 @@
+#include "experiments/sweeps/sweep.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <unordered_set>
+
+#include "experiments/output/files.hpp"
+#include "experiments/output/terminal.hpp"
+#include "experiments/running/run.hpp"
+#include "experiments/sweeps/claim.hpp"
+#include "experiments/sweeps/csv.hpp"
+#include "experiments/sweeps/dry_run.hpp"
+#include "experiments/sweeps/identity.hpp"
+#include "experiments/sweeps/pool.hpp"
+#include "experiments/sweeps/results_table.hpp"
+#include "experiments/sweeps/slurm.hpp"
+#include "platforms/input/errors.hpp"
+
+namespace experiments {
+namespace {
+
+/// The journal is always whole and children die with their parent, so Ctrl-C has nothing to tidy.
+void say_how_to_resume(int signal) {
+  constexpr std::string_view message = "\nInterrupted. Finished points are kept, and the same command resumes.\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+class Sweep {
+ public:
+  Sweep(const Experiment& experiment, const SweepOptions& options)
+      : experiment_(experiment), options_(options), paths_{options.out}, rows_(rows_of(experiment, notices_)) {
+    if (options.out.empty()) paths_.folder = "results" / (experiment.file.empty() ? "sweep" : experiment.file.stem());
+  }
+
+  int run() {
+    if (options_.dry_run) {
+      notices_.print();
+      print_dry_run(experiment_, rows_, options_.json);
+      return 0;
+    }
+    check_products_can_be_written();
+    const FolderClaim claim(paths_, about_experiment(experiment_, options_.command, paths_.folder), options_.overwrite);
+    notices_.print();
+    std::signal(SIGINT, say_how_to_resume);
+    Journal journal(paths_.journal());
+    run_what_is_missing(journal);
+    write_results(journal);
+    print_results();
+    return failed_ > 0 ? 1 : 0;
+  }
+
+ private:
+  void check_products_can_be_written() const {
+    const auto whole = [](const std::filesystem::path& path) { return weakly_canonical(absolute(path)); };
+    for (const Row& row : rows_) {
+      if (!row.writes_product) continue;
+      const std::filesystem::path product = *point_of(experiment_, row).matrix_c;
+      for (const auto& own : {paths_.records(), paths_.csv(), paths_.report()})
+        if (whole(product) == whole(own))
+          throw platforms::InputError("matrix_c {} is where the results go; name another file", product.string());
+      // The folder of results may be yet to come.
+      if (whole(product) != whole(paths_.folder / product.filename())) check_can_write(product);
+    }
+  }
+
+  void run_what_is_missing(Journal& journal) {
+    collect_earlier_slurm_jobs(paths_, options_.slurm, journal);
+    std::vector<Row> missing;
+    std::unordered_set<Key> queued;
+    for (const Row& row : rows_) {
+      if (row.is_skipped) continue;
+      if (is_finished(experiment_, row, journal))
+        ++reused_;
+      else if (queued.insert(row.key).second || row.writes_product)
+        missing.push_back(row);
+    }
+    const int jobs = options_.jobs.value_or(usable_cores());
+    if (options_.slurm)
+      run_on_slurm(experiment_, missing, options_, paths_, journal);
+    else
+      run_in_pool(
+          std::move(missing), [&](std::size_t index) { return experiment_.point_at(index); },
+          {jobs, std::min(jobs, usable_cores()), options_.timeout}, journal);
+  }
+
+  void write_results(const Journal& journal) {
+    CsvColumns columns;
+    write_whole_file(paths_.records(), [&](std::ostream& out) {
+      for (const Row& row : rows_) {
+        const Record record = row_record(experiment_, row, journal);
+        out << json_line(record) << '\n';
+        columns.add(record);
+        take_note_of(record);
+      }
+    });
+    write_whole_file(paths_.csv(), [&](std::ostream& out) {
+      columns.write_header(out);
+      ResultsFolder(paths_.folder).for_each_record([&](const Record& record) { columns.write_row(out, record); });
+    });
+  }
+
+  void take_note_of(const Record& record) {
+    table_.add(record);
+    for (const Record& notice : record.at("notices")) notices_.add(notice);
+    const std::string status = record.at("status");
+    if (status == "ok") return;
+    ++(status == "failed" ? failed_ : skipped_);
+    (status == "failed" ? failures_ : skips_)
+        .add(fmt::format("{} {}: {}", status, labels_.name(record), record.at("reason").get<std::string>()));
+  }
+
+  void print_results() {
+    if (options_.json) {
+      ResultsFolder(paths_.folder).for_each_record([](const Record& record) { fmt::print("{}\n", json_line(record)); });
+    } else {
+      for (const std::string& line : {printable(experiment_.title), labels_.constants()})
+        if (!line.empty()) fmt::print("{}\n", line);
+      fmt::print("\n{}{}\n", table_.text(), summary());
+    }
+    std::fflush(stdout);
+    for (Notices* notices : {&notices_, &skips_, &failures_}) notices->print();
+    if (options_.json) fmt::print(stderr, "{}\n", summary());
+  }
+
+  std::string summary() const {
+    std::string counts;
+    for (const auto& [count, what] : {std::pair{rows_.size() - reused_ - skipped_ - failed_, "run"},
+                                      {reused_, "reused"},
+                                      {skipped_, "skipped"},
+                                      {failed_, "failed"}})
+      if (count > 0)
+        counts += fmt::format("{} {} {}", counts.empty() ? ":" : ",",
+                              platforms::format_count(static_cast<double>(count)), what);
+    return fmt::format("{}{}. results.csv, results.jsonl and report.html are in {}", count_of_points(rows_.size()),
+                       counts, printable(paths_.folder.string()));
+  }
+
+  const Experiment& experiment_;
+  const SweepOptions& options_;
+  ResultsPaths paths_;
+  Notices notices_{"other points have further notices, which their records hold"},
+      skips_{"more points were skipped, and results.csv says why"},
+      failures_{"more points failed, and results.csv says why"};
+  std::vector<Row> rows_;
+  PointLabels labels_{experiment_};
+  ResultsTable table_{labels_, rows_.size()};
+  std::size_t reused_ = 0, skipped_ = 0, failed_ = 0;
+};
+
+}  // namespace
+
+int run_sweep(const Experiment& experiment, const SweepOptions& options) { return Sweep(experiment, options).run(); }
+
+}  // namespace experiments
