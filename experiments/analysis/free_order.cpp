@@ -1,0 +1,52 @@
+#include "experiments/analysis/free_order.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "experiments/analysis/coefficients.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/limits.hpp"
+
+namespace experiments {
+
+FreeOrder::FreeOrder(Given given, std::optional<double> largest) : given_(std::move(given)) {
+  given_["arithmetic"] = false;
+  constexpr auto huge = platforms::limits::matrix_side;
+  const algorithms::Plan plan = *at(huge).plan;
+  step_ = std::lcm(plan.block_rows, plan.block_cols);
+  reference_ = at(static_cast<double>(huge / step_ * step_));
+  exact_ = formulas_of(reference_).front();
+  symbols_ = symbols_of(reference_);
+
+  const auto fits = [&](std::int64_t multiple) { return has_full_grid(static_cast<double>(multiple * step_)); };
+  least_ = static_cast<double>(step_ * first_that(0, huge / step_, fits));
+  // Panels of a fixed width grow in number with n, and with them the work of simulating.
+  const bool fixed_panel = plan.variant.panel && given_.contains("panel");
+  largest_ = largest.value_or(fixed_panel ? std::min(64 * least_, 1e6) : 1e6);
+  if (largest_ < least_)
+    throw platforms::InputError("{} needs n of at least {} for its full grid; raise --max-n", name(), least_);
+}
+
+Point FreeOrder::at(double n) const {
+  Given given = given_;
+  given["n"] = n;
+  return resolve(given, {}, Unused::drop);
+}
+
+bool FreeOrder::has_full_grid(double n) const {
+  try {
+    return at(n).plan->grid == reference_.plan->grid;
+  } catch (const platforms::Meaningless&) {
+    return false;
+  }
+}
+
+double FreeOrder::formula_time(double n) const {
+  Symbols symbols = symbols_;
+  if (symbols.contains("panel") && !given_.contains("panel")) symbols["panel"] *= n / symbols["n"];
+  for (const char* side : {"n", "rows", "inner", "cols"}) symbols[side] = n;
+  derive_symbols(symbols);
+  return time_by(exact_, symbols);
+}
+
+}  // namespace experiments

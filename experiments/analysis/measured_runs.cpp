@@ -1,0 +1,84 @@
+#include "experiments/analysis/measured_runs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "algorithms/files/measurement_file.hpp"
+#include "platforms/input/errors.hpp"
+#include "platforms/input/text.hpp"
+
+namespace experiments {
+namespace {
+
+using platforms::InputError;
+
+bool is_fitted_cost(std::string_view name) { return name == "t_s" || name == "t_w" || name == "t_flop"; }
+
+Given settings_in_row(const algorithms::Measurement& row, bool from_sweep) {
+  Given given{{"n", row.n}, {"p", row.p}};
+  for (const Setting& setting : all_settings()) {
+    const auto cell = row.cells.find(std::string(setting.name));
+    const bool counts = from_sweep ? setting.kind != Kind::file : setting.name == "algorithm";
+    if (counts && cell != row.cells.end()) given.emplace(setting.name, parse_value(setting, cell->second));
+  }
+  return given;
+}
+
+bool is_picked(const Given& row, const Given& flags) {
+  return std::ranges::all_of(flags, [&](const auto& flag) {
+    const auto own = row.find(flag.first);
+    return own == row.end() || is_fitted_cost(flag.first) || own->second == flag.second;
+  });
+}
+
+// Whatever measured the row, it is our own simulator that predicts it.
+Point point_of_row(Given row, const Given& flags, const std::vector<UserFormula>& formulas) {
+  for (const auto& [name, value] : flags) row[name] = value;
+  for (const char* name : {"engine", "program"}) row.erase(name);
+  row["arithmetic"] = false;
+  if (!row.contains("algorithm")) throw InputError("the row names no algorithm; give one, such as -a fox");
+  Point point = resolve(row, formulas, Unused::drop);
+  if (point.machine.simgrid) throw InputError("a SimGrid platform has costs of its own, so there are none to fit");
+  return point;
+}
+
+}  // namespace
+
+MeasuredRuns read_measured_runs(const std::filesystem::path& file, const Given& flags,
+                                const std::vector<UserFormula>& formulas) {
+  const std::vector<algorithms::Measurement> rows = algorithms::read_measurements(file);
+  MeasuredRuns runs{.from_sweep = rows[0].cells.contains("version") && rows[0].cells.contains("status")};
+  std::map<std::string, std::set<std::string>> values_of;
+  for (const algorithms::Measurement& row : rows) {
+    try {
+      const Given given = settings_in_row(row, runs.from_sweep);
+      if (!is_picked(given, flags)) continue;
+      runs.points.push_back(point_of_row(given, flags, formulas));
+      for (const auto& [name, value] : given)
+        if (is_fitted_cost(name) || name == "engine") values_of[name].insert(value_text(value));
+    } catch (const InputError& error) {
+      throw InputError("{}, line {}: {}", file.string(), row.line, error.what());
+    }
+    runs.lines.push_back(row.line);
+    runs.times.push_back(row.time);
+  }
+
+  if (runs.points.empty()) {
+    std::string picked;
+    for (const auto& [name, value] : flags)
+      if (!is_fitted_cost(name)) picked += fmt::format(" {}={}", setting_named(name).flag(), value_text(value));
+    throw InputError("{}: no row matches{}", file.string(), picked);
+  }
+  for (const auto& [name, value] : flags) {
+    const auto lacks = [&name = name](const Point& point) { return std::ranges::count(point.dropped, name) > 0; };
+    if (std::ranges::all_of(runs.points, lacks))
+      throw InputError("{} has no meaning for these runs; leave it out", name);
+  }
+  for (const auto& [name, values] : values_of)
+    if (values.size() > 1)
+      runs.notices.push_back(fmt::format("the rows differ in {}, so they are not of one machine{}", name,
+                                         name == "engine" ? "; pick some with --engine" : ""));
+  return runs;
+}
+
+}  // namespace experiments

@@ -1,0 +1,63 @@
+#include "experiments/analysis/time_model.hpp"
+
+#include "experiments/analysis/simulations.hpp"
+
+namespace experiments {
+namespace {
+
+// A simulated time is piecewise linear in the costs, and its coefficients are the critical path's counts. Where that
+// path lost time to shared links they are not, and come from simulating again with each cost a little higher.
+std::vector<Coefficients> simulated_coefficients(const std::vector<Point>& points, const CostChoice& fitted) {
+  struct Nudge {
+    std::size_t row, kind;
+    double by;
+  };
+  std::vector<Coefficients> rows;
+  std::vector<Nudge> nudges;
+  std::vector<Point> nudged;
+  for (const Record& run : simulate_all(points)) {
+    const Record& path = run["path"];
+    Coefficients& row = rows.emplace_back(Coefficients{run["time"]});
+    row.linear = path["contention"] == 0 && path["other"] == 0;
+    for (const std::size_t kind : fitted) {
+      row.of[kind] = path[cost_kinds[kind].counted];
+      if (row.linear || row.of[kind] == 0) continue;
+      nudges.push_back({rows.size() - 1, kind, 1e-6 * row.time / row.of[kind]});
+      nudged.push_back(points[rows.size() - 1]);
+      nudged.back().machine.costs.*cost_kinds[kind].cost += nudges.back().by;
+    }
+  }
+  const std::vector<Record> runs = simulate_all(nudged);
+  for (std::size_t at = 0; at < runs.size(); ++at) {
+    const auto [row, kind, by] = nudges[at];
+    rows[row].of[kind] = (runs[at]["time"].get<double>() - rows[row].time) / by;
+  }
+  return rows;
+}
+
+}  // namespace
+
+TimeModel::TimeModel(std::string name, std::vector<Point> points, CostChoice fitted)
+    : name_(std::move(name)), points_(std::move(points)), fitted_(std::move(fitted)) {
+  if (name_ == "simulation") return;
+  for (Point& point : points_) formulas_.push_back(choose_formula(point, name_));
+  name_ = formulas_.front().name;
+}
+
+std::vector<Coefficients> TimeModel::at(const platforms::Costs& costs) const {
+  std::vector<Point> points = points_;
+  for (Point& point : points)
+    for (const std::size_t kind : fitted_) point.machine.costs.*cost_kinds[kind].cost = costs.*cost_kinds[kind].cost;
+  if (formulas_.empty()) return simulated_coefficients(points, fitted_);
+
+  std::vector<Coefficients> rows;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    Symbols symbols = symbols_of(points[row]);
+    for (const CostKind& kind : cost_kinds) symbols[kind.name] = points[row].machine.costs.*kind.cost;
+    derive_symbols(symbols);
+    rows.push_back(coefficients_of(formulas_[row], symbols));
+  }
+  return rows;
+}
+
+}  // namespace experiments

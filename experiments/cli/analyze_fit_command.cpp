@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "experiments/analysis/fit.hpp"
+#include "experiments/analysis/measured_runs.hpp"
+#include "experiments/analysis/sentences.hpp"
+#include "experiments/cli/command.hpp"
+#include "experiments/output/terminal.hpp"
+#include "platforms/input/errors.hpp"
+
+namespace experiments {
+namespace {
+
+bool can_be_fitted(const CostKind& kind) { return kind.cost != &platforms::Costs::t_h; }
+
+/// The fit that is reported, and the one that it was preferred to.
+struct FitChoice {
+  Fit chosen;
+  std::optional<Fit> other;
+};
+
+// The simulation is the model whose costs give the measured times again in `meshmul run`. A bare table may instead
+// come from a network without contention, which shows in the formula fitting it far better.
+FitChoice choose_fit(const MeasuredRuns& runs, const Given& flags, const std::optional<std::string>& model) {
+  CostChoice fitted;
+  platforms::Costs start;
+  for (std::size_t kind = 0; kind < cost_kinds.size(); ++kind)
+    if (flags.contains(cost_kinds[kind].name))
+      start.*cost_kinds[kind].cost = runs.points[0].machine.costs.*cost_kinds[kind].cost;
+    else if (can_be_fitted(cost_kinds[kind]))
+      fitted.push_back(kind);
+  if (fitted.empty()) throw platforms::InputError("t_s, t_w and t_flop are all given; leave out those to be fitted");
+
+  const bool simulates = !model || *model == "simulation";
+  const Fit formula = fit_costs_from_anywhere({simulates ? "exact" : *model, runs.points, fitted}, runs.times, start);
+  if (!simulates) return {formula};
+  const Fit simulation = fit_costs({"simulation", runs.points, fitted}, runs.times, formula.costs);
+  if (model || runs.from_sweep) return {simulation};
+  if (simulation.rms_error() > 2 * formula.rms_error() + 1e-9) return {formula, simulation};
+  return {simulation, formula};
+}
+
+Record fit_summary(const Fit& fit) {
+  Record summary;
+  for (const CostKind& kind : cost_kinds)
+    if (can_be_fitted(kind)) summary[kind.name] = fit.costs.*kind.cost;
+  summary["model"] = fit.model;
+  summary["rms_error"] = fit.rms_error();
+  return summary;
+}
+
+Record fit_record(const FitChoice& choice, const MeasuredRuns& runs) {
+  const Fit& fit = choice.chosen;
+  const Confidence confidence = confidence_in(fit, runs.times);
+  Record record = fit_summary(fit);
+  for (const std::size_t kind : fit.fitted)
+    record["uncertainty"][cost_kinds[kind].name] =
+        confidence.uncertainty[kind] ? Record(*confidence.uncertainty[kind]) : Record();
+  for (std::size_t row = 0; row < runs.times.size(); ++row) {
+    const Point& point = runs.points[row];
+    record["rows"].push_back({{"line", runs.lines[row]},
+                              {"algorithm", point.plan->algorithm->name},
+                              {"n", std::llround(symbols_of(point).at("n"))},
+                              {"p", point.p},
+                              {"time", runs.times[row]},
+                              {"fitted", fit.rows[row].time},
+                              {"error", fit.errors[row]}});
+  }
+  record["warnings"] = runs.notices;
+  for (const std::string& warning : confidence.warnings) record["warnings"].push_back(warning);
+  record["other_model"] = choice.other ? fit_summary(*choice.other) : Record();
+  return record;
+}
+
+std::string model_in_words(const std::string& model, const MeasuredRuns& runs) {
+  if (model != "simulation") return "the formula " + printable(model);
+  if (runs.from_sweep) return "the simulation, with each row's own settings";
+  std::set<std::string> machines;
+  for (const Point& point : runs.points)
+    machines.insert(
+        fmt::format("{} {}", point.machine.contended ? "a contended" : "an ideal", point.machine.topology->name()));
+  return "the simulation on " + listed_in_words({machines.begin(), machines.end()});
+}
+
+// The other model is worth a line only where it gives other costs.
+std::string other_model_in_words(const Record& record, const MeasuredRuns& runs) {
+  const Record& other = record["other_model"];
+  if (other.is_null()) return "";
+  std::vector<std::string> costs;
+  for (const auto& fitted : record["uncertainty"].items())
+    if (const double cost = other[fitted.key()]; std::abs(cost - record[fitted.key()].get<double>()) > 0.01 * cost)
+      costs.push_back(fmt::format("{} = {}", fitted.key(), platforms::format_seconds(cost, 4)));
+  if (costs.empty()) return "";
+  return fmt::format("Fitting {} instead (--model {}) gives {}, with an error of {:.1f}%.\n",
+                     model_in_words(other["model"], runs), other["model"].get<std::string>(), listed_in_words(costs),
+                     100 * other["rms_error"].get<double>());
+}
+
+void print_fit(const Record& record, const MeasuredRuns& runs) {
+  using platforms::format_seconds;
+  Table costs("lrl"), rows("rlrrrrr");
+  for (const CostKind& kind : cost_kinds) {
+    if (!can_be_fitted(kind)) continue;
+    const Record uncertainty = record["uncertainty"].value(kind.name, Record("as given"));
+    costs.add({kind.name, format_seconds(record[kind.name]),
+               uncertainty.is_string()      ? uncertainty.get<std::string>()
+               : uncertainty.is_null()      ? "± unknown"
+               : record["rms_error"] > 1e-9 ? "± " + format_seconds(uncertainty, 2)
+                                            : ""});
+  }
+  rows.add({"line", "algorithm", "n", "p", "measured", "fitted", "error"});
+  double worst = 0;
+  for (const Record& row : record["rows"]) {
+    rows.add({row["line"].dump(), row["algorithm"], row["n"].dump(), row["p"].dump(), format_seconds(row["time"]),
+              format_seconds(row["fitted"]), format_difference(row["error"])});
+    worst = std::max(worst, std::abs(row["error"].get<double>()));
+  }
+  fmt::print("{}\nCosts fitted to {}:\n{}\nThe error is {:.1f}% root mean square, and {:.1f}% at worst.\n{}",
+             rows.text("  "), model_in_words(record["model"], runs), costs.text("  "),
+             100 * record["rms_error"].get<double>(), 100 * worst, other_model_in_words(record, runs));
+}
+
+int analyze_fit(const Arguments& arguments) {
+  const Given flags = single_values(arguments.settings);
+  const MeasuredRuns runs = read_measured_runs(*arguments.get("FILE"), flags, arguments.formulas);
+  std::optional<std::string> model = arguments.get("--model");
+  if (!model && !arguments.formulas.empty()) model = arguments.formulas.back().name;
+  const Record record = fit_record(choose_fit(runs, flags, model), runs);
+  if (arguments.has("--json"))
+    fmt::print("{}\n", json_line(record));
+  else
+    print_fit(record, runs);
+  std::fflush(stdout);
+  for (const Record& warning : record["warnings"]) print_notice(warning.get<std::string>());
+  return 0;
+}
+
+}  // namespace
+
+extern const Command fit_command{
+    .name = "analyze fit",
+    .summary = "Fit t_s, t_w and t_flop to measured times",
+    .example = "meshmul analyze fit measured.csv -a fox",
+    .options = {{"FILE", "", "A table with the columns n, p and time, or a sweep's results.csv", true},
+                {"--model", "MODEL",
+                 "simulation, or a formula's name or text (default: simulation, unless exact fits far better)"},
+                {"--json", "", "Print the fit as JSON"}},
+    .run = analyze_fit,
+};
+
+}  // namespace experiments
