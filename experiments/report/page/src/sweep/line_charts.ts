@@ -147,7 +147,7 @@ function runsKey(view: View, { costs }: Theory): Key {
 }
 
 function spreadOf(row: Row): [number, number] | undefined {
-  return "spread.min" in row ? [numberAt(row, "spread.min"), numberAt(row, "spread.max")] : undefined;
+  return "time_min" in row ? [numberAt(row, "time_min"), numberAt(row, "time_max")] : undefined;
 }
 
 function measureChart(view: View, theory: Theory, measure: Measure, width: number) {
