@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^main.cpp|/workers/|/page/")
 add_library(experiments STATIC ${sources})
 target_link_libraries(experiments PUBLIC algorithms matrix_files s4u_engine nlohmann_json::nlohmann_json
-                                  PRIVATE CLI11::CLI11 PkgConfig::MUPARSER)
+                                  PRIVATE smpi_engine CLI11::CLI11 PkgConfig::MUPARSER)
 target_compile_definitions(experiments PUBLIC MESHMUL_VERSION="${PROJECT_VERSION}")
 
 add_executable(meshmul main.cpp)

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "algorithms/matrices/check.hpp"
+#include "experiments/mpi/program_run.hpp"
 #include "experiments/output/files.hpp"
 #include "experiments/output/terminal.hpp"
 #include "experiments/running/child.hpp"
@@ -73,6 +74,7 @@ int usable_cores() {
 }
 
 Run run_here(const Point& point, const RunOptions& options) {
+  if (!point.program.empty()) return {.record = run_user_program(point, ProgramStreams::discarded)};
   const auto start = std::chrono::steady_clock::now();
   Run run;
   algorithms::Problem problem{.plan = *point.plan, .semiring = options.semiring};

@@ -16,7 +16,8 @@ void resolve_plan(Point& point, SettingReader& settings);
 /// Fits the machine to the plan, or without one to `p`.
 void resolve_machine_setup(Point& point, SettingReader& settings, const PlatformFile& platform);
 
-/// Throws Meaningless for what the point's engine cannot express.
-void check_engine_rules(const Point& point);
+/// Throws Meaningless for what the point's engine cannot express. A user's program is compiled, and joins
+/// `input_files`.
+void check_engine_rules(Point& point);
 
 }  // namespace experiments
