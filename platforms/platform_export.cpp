@@ -162,10 +162,9 @@ ExportedPlatform as_simgrid_platform(const RegularMachine& machine, bool contend
 
   if (machine.switching() == Switching::store_and_forward)
     exported.losses.emplace_back("a SimGrid platform cannot store and forward, so this one is cut-through");
-  if (contended && machine.costs().t_h > 0)
+  if (machine.costs().t_h > 0)
     exported.losses.emplace_back(
-        "SimGrid gives more of a shared link to the message with fewer hops when t_h is above 0; contention may "
-        "differ");
+        "where messages meet on a link, SimGrid slows those with more hops when t_h is above 0; times may differ");
   if (writer.has_free_parts())
     exported.losses.push_back(fmt::format("SimGrid has no infinite rates, so a cost of 0 becomes {} s", nearly_free));
   return exported;

@@ -21,6 +21,10 @@ Given settings_in_row(const algorithms::Measurement& row, bool from_sweep) {
     const bool counts = from_sweep ? setting.kind != Kind::file : setting.name == "algorithm";
     if (counts && cell != row.cells.end()) given.emplace(setting.name, parse_value(setting, cell->second));
   }
+  // A machine that was fitted to the run has no nodes for the idle processors, and is fitted again.
+  if (const auto shape = given.find("shape");
+      shape != given.end() && platforms::node_count(platforms::parse_shape(value_text(shape->second), "shape")) < row.p)
+    given.erase(shape);
   return given;
 }
 

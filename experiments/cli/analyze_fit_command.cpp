@@ -142,10 +142,10 @@ extern const Command fit_command{
     .name = "analyze fit",
     .summary = "Fit t_s, t_w and t_flop to measured times",
     .example = "meshmul analyze fit measured.csv -a fox",
-    .options = {{"FILE", "", "A table with the columns n, p and time, or a sweep's results.csv", true},
+    .options = {{"FILE", "", "a table with the columns n, p and time, or a sweep's results.csv", true},
                 {"--model", "MODEL",
-                 "simulation, or a formula's name or text (default: simulation, unless exact fits far better)"},
-                {"--json", "", "Print the fit as JSON"}},
+                 "simulation, or a formula's name or text [simulation, unless exact fits far better]"},
+                {"--json", "", "print the fit as JSON"}},
     .run = analyze_fit,
 };
 

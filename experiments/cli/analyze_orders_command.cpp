@@ -16,8 +16,8 @@ namespace {
 using platforms::format_count;
 using platforms::InputError;
 
-const Option max_n_option{"--max-n", "N", "The largest order to try (default: 1000000)"};
-const Option answer_as_json{"--json", "", "Print the answer as JSON"};
+const Option max_n_option{"--max-n", "N", "the largest order to try [1000000]"};
+const Option answer_as_json{"--json", "", "print the answer as JSON"};
 
 /// For each algorithm, for each p.
 std::vector<std::vector<FreeOrder>> problems_to_search(const Arguments& arguments) {
@@ -187,7 +187,7 @@ extern const Command isoefficiency_command{
     .name = "analyze isoefficiency",
     .summary = "Find the n that holds an efficiency as p grows",
     .example = "meshmul analyze isoefficiency -a cannon -p 16,64,256 --efficiency 80%",
-    .options = {{"--efficiency", "E", "The target, such as 0.8 or 80% (default: 0.5)"}, max_n_option, answer_as_json},
+    .options = {{"--efficiency", "E", "the target, such as 0.8 or 80% [0.5]"}, max_n_option, answer_as_json},
     .run = analyze_isoefficiency,
 };
 

@@ -68,8 +68,8 @@ extern const Command explain_command{
     .name = "explain",
     .summary = "Say why the simulated time is not what a formula says",
     .example = "meshmul explain -a cannon -n 128 -p 64",
-    .options = {{"--against", "FORMULA", "A formula's name or text (default: grama, else gergel, else exact)"},
-                {"--json", "", "Print the record, with the gap and its explanation"}},
+    .options = {{"--against", "FORMULA", "a formula's name or text [grama, else gergel, else exact]"},
+                {"--json", "", "print the record, with the gap and its explanation"}},
     .run = explain_run,
 };
 

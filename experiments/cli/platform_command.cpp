@@ -142,7 +142,7 @@ extern const Command platform_show_command{
     .name = "platform show",
     .summary = "Describe a machine, and where the ranks sit on it",
     .example = "meshmul platform show --topology hypercube -a cannon -p 16 --mapping gray",
-    .options = {{"--json", "", "Print the facts as JSON"}},
+    .options = {{"--json", "", "print the facts as JSON"}},
     .run = show_platform,
 };
 
@@ -150,8 +150,8 @@ extern const Command platform_export_command{
     .name = "platform export",
     .summary = "Write a machine as an ordinary SimGrid platform",
     .example = "meshmul platform export --topology mesh3d -p 64 --out mesh.xml",
-    .options = {{"--out", "FILE", "Where to write it (default: standard output)"},
-                {"--hostfile", "FILE", "Also write the host of each rank, for smpirun"}},
+    .options = {{"--out", "FILE", "where to write it [standard output]"},
+                {"--hostfile", "FILE", "also write the host of each rank, for smpirun"}},
     .run = export_platform,
 };
 

@@ -30,9 +30,10 @@ std::vector<Index> find_negative_cycle(const algorithms::Matrix& weights) {
   std::vector<double> distance(n);
   std::vector<Index> previous(n);
   std::vector<bool> changed(n, true);
-  std::optional<Index> shortened;
+  constexpr Index none = -1;
+  Index shortened = none;
   for (Index pass = 0; pass < n; ++pass) {
-    shortened.reset();
+    shortened = none;
     for (Index from = 0; from < n; ++from) {
       if (!changed[from]) continue;
       changed[from] = false;
@@ -45,9 +46,9 @@ std::vector<Index> find_negative_cycle(const algorithms::Matrix& weights) {
         shortened = to;
       }
     }
-    if (!shortened) return {};
+    if (shortened == none) return {};
   }
-  return cycle_behind(*shortened, previous);
+  return cycle_behind(shortened, previous);
 }
 
 Eccentricities eccentricities_of(const algorithms::Matrix& distances) {

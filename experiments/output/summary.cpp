@@ -83,9 +83,29 @@ std::string check_result(const Record& record) {
                      record["residual"].get<double>());
 }
 
+std::string repetitions_of(const Record& record) {
+  return fmt::format("the median of {}, from {} to {} (a spread of {:.0f}%)", record["repetitions"].dump(),
+                     format_seconds(record["time_min"], 4), format_seconds(record["time_max"], 4),
+                     100 * record["spread"].get<double>());
+}
+
+std::string_view how_charged(Compute compute) {
+  if (compute == Compute::declared) return "declared by meshmul_flops, at t_flop a flop";
+  return compute == Compute::timed ? "timed on this host, and multiplied by t_flop / 1 ns" : "free";
+}
+
+void add_program_rows(Table& table, const Point& point, const Record& record) {
+  table.add({"Computation", std::string(how_charged(point.compute))});
+  const char* label = "Collectives";
+  if (record["collectives"].empty()) table.add({label, "none"});
+  for (const auto& [call, method] : record["collectives"].items())
+    table.add({std::exchange(label, ""), fmt::format("{}: {}", call, method.get<std::string>())});
+}
+
 std::string measurements_table(const Point& point, const Record& record) {
-  const auto has = [&](const char* field) { return !record[field].is_null(); };
+  const auto has = [&](const char* field) { return record.contains(field) && !record[field].is_null(); };
   Table table("ll");
+  if (has("spread")) table.add({"Repetitions", repetitions_of(record)});
   if (has("path")) table.add({"Critical path", measured_formula(point, record["path"])});
   if (has("phases")) table.add({"Phases", time_shares(record["phases"], record["time"])});
   if (has("compute_time"))
@@ -109,7 +129,10 @@ std::string measurements_table(const Point& point, const Record& record) {
     table.add({"Memory",
                fmt::format("at most {} words ({}) on a processor", format_count(record["memory_words"]),
                            platforms::format_bytes(platforms::bytes_per_word * record["memory_words"].get<double>()))});
-  if (point.program.empty()) table.add({"Check", check_result(record)});
+  if (point.program.empty())
+    table.add({"Check", check_result(record)});
+  else
+    add_program_rows(table, point, record);
   return table.text();
 }
 

@@ -7,6 +7,8 @@
 #include <map>
 #include <tuple>
 
+#include "experiments/settings/resources.hpp"
+
 namespace experiments {
 namespace {
 
@@ -23,6 +25,13 @@ Key read_contents_key(const std::filesystem::path& file) {
 
 bool is_path(const Setting& setting, const Value& value) {
   return names_a_file(setting) && !platforms::find_name(value_text(value), setting.choices);
+}
+
+std::string keys_of_this_build() {
+  std::string keys = std::to_string(contents_key("/proc/self/exe"));
+  for (const char* helper : {"smpi-worker", "mpi-worker", "libmeshmul.so"})
+    keys += fmt::format(" {}", contents_key(resource_folder("mpi") / helper));
+  return keys;
 }
 
 }  // namespace
@@ -46,7 +55,7 @@ Key contents_key(const std::filesystem::path& file) {
 }
 
 Key result_key(const Point& point) {
-  static const Key program = contents_key("/proc/self/exe");
+  static const std::string program = keys_of_this_build();
 
   Given settings = point.settings;
   for (const Setting& setting : all_settings())

@@ -112,7 +112,7 @@ class RowPool {
 
   /// Waits a moment for rows to end, and takes those that did.
   void collect() {
-    constexpr int moment_ms = 50;
+    const auto moment_ms = static_cast<int>(1000 * std::min(0.05, limits_.timeout.value_or(1)));
     std::vector<pollfd> requests;
     for (const RunningRow& running : running_) requests.push_back(running.request());
     poll(requests.data(), requests.size(), moment_ms);

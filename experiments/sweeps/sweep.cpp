@@ -8,6 +8,7 @@
 
 #include "experiments/output/files.hpp"
 #include "experiments/output/terminal.hpp"
+#include "experiments/report/sweep_report.hpp"
 #include "experiments/running/run.hpp"
 #include "experiments/sweeps/claim.hpp"
 #include "experiments/sweeps/csv.hpp"
@@ -101,6 +102,7 @@ class Sweep {
       columns.write_header(out);
       ResultsFolder(paths_.folder).for_each_record([&](const Record& record) { columns.write_row(out, record); });
     });
+    write_sweep_report(paths_.folder);
   }
 
   void take_note_of(const Record& record) {

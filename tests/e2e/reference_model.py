@@ -61,21 +61,23 @@ class Activity:
     ranks: list
     legs: deque
     is_message: bool = True
+    ports: list = ()
     links: set = field(default_factory=set)
     left: Fraction = 0
 
 
 class Simulation:
-    """Every stage here has at most one send and one receive unless all ports are open, so no port has a queue."""
-
-    def __init__(self, machine, programs):
-        self.machine, self.programs = machine, programs
+    def __init__(self, machine, programs, all_ports=False):
+        self.machine, self.programs, self.all_ports = machine, programs, all_ports
+        self.ports, self.matched = defaultdict(deque), []
         self.time = self.messages = self.words = self.computing = self.communicating = 0
         self.running, self.unfinished, self.halves = [], Counter(), defaultdict(list)
         for rank in range(len(programs)):
             self.next_stage(rank)
+        self.transmit_those_first_in_line()
         while self.running:
             self.advance()
+            self.transmit_those_first_in_line()
         assert not +self.unfinished, "deadlock"
 
     def next_stage(self, rank):
@@ -93,20 +95,30 @@ class Simulation:
         else:
             members = (item.members if isinstance(item, Pipe) else
                        (rank, item.to) if isinstance(item, Send) else (item.source, rank))
+            if not self.all_ports and not isinstance(item, Pipe):
+                self.ports[rank, type(item)].append(members)
             if postings := self.meet(members, item, len(members)):
-                self.transmit(members, max(getattr(posting, "words", 0) for posting in postings))
+                ports = [] if self.all_ports or isinstance(item, Pipe) else list(zip(members, (Send, Receive)))
+                self.matched.append((members, max(getattr(posting, "words", 0) for posting in postings), ports))
+
+    def transmit_those_first_in_line(self):
+        for message in list(self.matched):
+            members, _, ports = message
+            if all(self.ports[port][0] == members for port in ports):
+                self.matched.remove(message)
+                self.transmit(*message)
 
     def meet(self, key, item, parties):
         self.halves[key].append(item)
         return self.halves.pop(key) if len(self.halves[key]) == parties else None
 
-    def transmit(self, members, words):
+    def transmit(self, members, words, ports):
         machine, startups = self.machine, len(members) - 1
         route = [link for pair in zip(members, members[1:]) for link in machine.route(*pair)]
         legs = deque([(startups * machine.t_s, ())])
         for links in [[link] for link in route] if machine.store_and_forward else [route]:
             legs += [(len(links) * machine.t_h, ()), (words * machine.t_w, links if machine.contended else ())]
-        self.running.append(Activity(list(members), legs))
+        self.running.append(Activity(list(members), legs, ports=ports))
         self.messages += startups
         self.words += startups * words
 
@@ -117,6 +129,8 @@ class Simulation:
                 activity.links = set(links)
         if done := [activity for activity in self.running if activity.left == 0]:
             self.running = [activity for activity in self.running if activity.left != 0]
+            for port in (port for activity in done for port in activity.ports):
+                self.ports[port].popleft()
             for rank in (rank for activity in done for rank in activity.ranks):
                 self.unfinished[rank] -= 1
                 if self.unfinished[rank] == 0:

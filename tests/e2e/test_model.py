@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
@@ -42,6 +43,13 @@ def any_case(seed):
     return algorithm, variant, Schedules(q, all_ports=choose([False, True]), **variant), machine
 
 
+def effect_of_rounding(exact, algorithm, schedules):
+    """How far the exact time moves when t_w changes in the 13th digit, where the engine takes two moments for one.
+    It is about 1e-13, except where crowded links amplify every difference."""
+    nudged = replace(exact.machine, t_w=exact.machine.t_w * (1 + Fraction(1, 10 ** 13)))
+    return float(abs(Simulation(nudged, schedules.programs(algorithm), schedules.all_ports).time / exact.time - 1))
+
+
 @pytest.mark.parametrize("algorithm, q, topology, shape, microseconds", [
     ("cannon", 4, "torus2d", (4, 4), Fraction("135.808")),
     ("cannon", 8, "torus2d", (8, 8), Fraction("831.488") / 3),
@@ -56,7 +64,7 @@ def test_the_reference_model_gives_the_documented_times(algorithm, q, topology, 
 @pytest.mark.parametrize("seed", range(60))
 def test_the_program_agrees_with_the_reference_model(meshmul, seed):
     algorithm, variant, schedules, machine = any_case(seed)
-    expected = Simulation(machine, schedules.programs(algorithm))
+    expected = Simulation(machine, schedules.programs(algorithm), schedules.all_ports)
     ranks = len(machine.nodes)
     record = meshmul.run(
         algorithm=algorithm, p=ranks, topology=machine.topology, shape="x".join(map(str, machine.shape)),
@@ -69,4 +77,4 @@ def test_the_program_agrees_with_the_reference_model(meshmul, seed):
     assert (record["messages"], record["words"]) == (expected.messages, expected.words)
     times = [expected.time, expected.computing / ranks, expected.communicating / ranks]
     assert [record["time"], record["compute_time"], record["comm_time"]] == pytest.approx(
-        [float(time) for time in times], rel=1e-9, abs=0)
+        [float(time) for time in times], rel=1e-9 + effect_of_rounding(expected, algorithm, schedules), abs=0)

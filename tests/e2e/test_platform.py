@@ -38,7 +38,7 @@ def test_where_the_ranks_sit(meshmul):
     ("fox", 25, dict(topology="mesh2d", shape="4x8", mapping="random")),
     ("dns", 27, dict(topology="ring", t_s="3ms", t_w="1Gbit/s")),
     ("cannon", 16, dict(topology="torus3d", t_s=0)),
-    ("cannon", 16, dict(topology="mesh3d", network="ideal", t_h="1us")),
+    ("cannon", 16, dict(topology="mesh3d", network="ideal")),
     ("fox", 9, dict(topology="full")),
     ("cannon", 16, dict(platform="slow-link")),
     ("cannon", 16, dict(platform="slow-node")),
@@ -48,6 +48,13 @@ def test_an_export_gives_the_same_time(meshmul, algorithm, p, machine):
     assert export(meshmul, **run, **machine).stderr == ""
     ours = meshmul.run(n=130, **run, **machine)["time"]
     assert meshmul.run(n=130, **run, platform="out.xml", mapping="hosts")["time"] == approx(ours, rel=1e-9)
+
+
+def test_hop_times_are_exported_with_a_notice(meshmul):
+    run, machine = dict(algorithm="cannon", p=16), dict(topology="mesh3d", t_h="1us")
+    assert "more hops" in export(meshmul, **run, **machine).stderr
+    run.update(n=130, network="ideal")
+    assert meshmul.run(**run, platform="out.xml")["time"] == approx(meshmul.run(**run, **machine)["time"], rel=1e-9)
 
 
 def test_a_large_machine_leaves_the_routes_to_simgrid(meshmul):

@@ -85,6 +85,7 @@ RankZone::RankZone() : SimGridZone("meshmul's ranks") {
   set_network_model(root.get_network_model());
   set_cpu_pm_model(root.get_cpu_pm_model());
   set_host_model(root.get_host_model());
+  smpi_init_options();
   for (const Collective& collective : collectives)
     if (!collective.smpi_option.empty()) sg::Engine::set_config(std::string(collective.smpi_option));
   SMPI_init();  // it reads those options, and equips the hosts made from now on
