@@ -44,8 +44,8 @@ def test_smpi_agrees_with_s4u(meshmul, algorithm, topology, network):
     dict(algorithm="allgather", n=50, p=25, partition="pad"),
     dict(algorithm="cannon", n=64, p=16, t_s=1e-14, t_w=1e-17, t_flop=1e-18),
     dict(algorithm="cannon", n=64, p=16, t_s=1e4, t_w=10, t_flop=1),
-    dict(algorithm="cannon", n=64, platform="slow-link"),
-    dict(algorithm="fox", n=64, platform="slow-node"),
+    dict(algorithm="cannon", n=64, p=16, platform="slow-link"),
+    dict(algorithm="fox", n=64, p=16, platform="slow-node"),
     dict(algorithm="cannon", n=60, platform="cluster.xml"),
 ], ids=lambda settings: ",".join(map(str, settings.values())))
 def test_smpi_agrees_beyond_the_defaults(meshmul, settings):

@@ -59,7 +59,7 @@ def test_homework_works_unmodified(meshmul, built, p, buffered):
     ("cannon.cpp", dict(p=16, n=64, topology="mesh3d", network="ideal")),
     ("cannon.cpp", dict(p=16, n=64, overlap=True, network="ideal")),
     ("cannon.cpp", dict(p=16, n=64, overlap=True, ports="all")),
-    ("cannon.cpp", dict(n=64, platform="slow-node")),
+    ("cannon.cpp", dict(n=64, p=16, platform="slow-node")),
 ], ids=str)
 def test_a_students_algorithm_takes_as_long_as_ours(meshmul, built, source, settings):
     settings = settings | dict(algorithm=source.split(".")[0])

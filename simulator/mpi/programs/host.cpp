@@ -104,7 +104,7 @@ class ProgramHost final : public Hosting {
     action.sa_handler = [](int signal) {
       hosting->board().ending = Ending::crashed;
       hosting->board().culprit = hosting->rank();
-      std::fflush(stdout);
+      std::fflush(nullptr);
       std::raise(signal);
     };
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);

@@ -1,7 +1,10 @@
 // The calls that SMPI gets wrong, or does not make as the textbook does.
 
+#include <array>
 #include <bit>
 #include <cstdlib>
+#include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "simulator/mpi/programs/visit.hpp"
@@ -77,16 +80,45 @@ bool has_member(MPI_Comm comm, int member) {
   return member >= 0 && member < size;
 }
 
-// Outside smpirun, SMPI's MPI_COMM_WORLD is a stand-in whose messages mix with those of the first new communicator.
-int after_init(int result, MPI_Comm stand_in) {
+// Outside smpirun, MPI_COMM_WORLD is a stand-in that mixes its messages with another communicator's, and crashes on
+// MPI_ANY_SOURCE. All ranks get rank 0's handle of a duplicate in its place.
+int after_init(int result) {
+  static std::array<MPI_Comm, 2> handles{};
   if (result != MPI_SUCCESS) return result;
   MPI_Comm world = MPI_COMM_NULL, own = MPI_COMM_NULL;
-  PMPI_Comm_dup(stand_in, &world);
+  PMPI_Comm_dup(MPI_COMM_WORLD, &world);
   PMPI_Comm_dup(world, &own);
-  if (own_world == MPI_COMM_NULL) {
-    MPI_COMM_WORLD = world;
-    own_world = own;
+  const int rank = hosting->rank();
+  if (rank == 0) own_world = own;
+  if (rank < 2) handles[rank] = world;
+  PMPI_Barrier(own);
+  // SMPI numbers the messages of each handle. Rank 0's has counted the sends of the broadcast that made it, and here
+  // it counts as many receives.
+  int nothing = 0;
+  PMPI_Bcast(&nothing, 1, MPI_INT, 0, rank == 0 && handles[1] ? handles[1] : handles[0]);
+  MPI_COMM_WORLD = handles[0];
+  return result;
+}
+
+// SMPI's all-gathers step through the receiver's buffer by the sender's type. So they get bytes, packed end to end.
+template <class Exchange>
+int all_gather_packed(const void* mine, int count, MPI_Datatype type, void* all, const int* counts, const int* places,
+                      MPI_Datatype each_type, MPI_Comm comm, const Exchange& exchange) {
+  int size = 0, rank = 0;
+  MPI_Comm_size(comm, &size);
+  MPI_Comm_rank(comm, &rank);
+  const auto part_of = [&](int member) { return static_cast<char*>(all) + stride_of(places[member], each_type); };
+  std::vector<int> sizes(size), starts(size + 1);
+  for (int member = 0; member < size; ++member) {
+    sizes[member] = static_cast<int>(size_in_bytes(counts[member], each_type));
+    starts[member + 1] = starts[member] + sizes[member];
   }
+  if (mine == MPI_IN_PLACE) std::tie(mine, count, type) = std::tuple(part_of(rank), counts[rank], each_type);
+  Bytes own(size_in_bytes(count, type)), pieces(starts.back());
+  pack(mine, count, type, own.data());
+  const int result = exchange(own.data(), static_cast<int>(own.size()), pieces.data(), sizes.data(), starts.data());
+  for (int member = 0; member < size; ++member)
+    unpack(pieces.data() + starts[member], sizes[member], part_of(member), counts[member], each_type);
   return result;
 }
 
@@ -95,8 +127,7 @@ int after_init(int result, MPI_Comm stand_in) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" int MPI_Init(int* count, char*** arguments) {
   const FreeVisit visit("MPI_Init");
-  MPI_Comm stand_in = MPI_COMM_WORLD;
-  return after_init(SMPI_OWN(MPI_Init)(count, arguments), stand_in);
+  return after_init(SMPI_OWN(MPI_Init)(count, arguments));
 }
 
 extern "C" int MPI_Init_thread(int* count, char*** arguments, int /*required*/, int* provided) {
@@ -186,6 +217,29 @@ extern "C" int MPI_Gather(const void* mine, int count, MPI_Datatype type, void* 
     unpack(tree.piece_of(at), tree.piece, static_cast<char*>(all) + tree.member(at) * stride_of(each_count, each_type),
            each_count, each_type);
   return MPI_SUCCESS;
+}
+
+extern "C" int MPI_Allgather(const void* mine, int count, MPI_Datatype type, void* all, int each_count,
+                             MPI_Datatype each_type, MPI_Comm comm) {
+  const Visit visit("MPI_Allgather");
+  int size = 0;
+  MPI_Comm_size(comm, &size);
+  std::vector<int> counts(size, each_count), places(size);
+  std::exclusive_scan(counts.begin(), counts.end(), places.begin(), 0);
+  return all_gather_packed(mine, count, type, all, counts.data(), places.data(), each_type, comm,
+                           [&](char* own, int bytes, char* pieces, const int* sizes, const int*) {
+                             return SMPI_OWN(MPI_Allgather)(own, bytes, MPI_BYTE, pieces, sizes[0], MPI_BYTE, comm);
+                           });
+}
+
+extern "C" int MPI_Allgatherv(const void* mine, int count, MPI_Datatype type, void* all, const int* counts,
+                              const int* places, MPI_Datatype each_type, MPI_Comm comm) {
+  const Visit visit("MPI_Allgatherv");
+  return all_gather_packed(mine, count, type, all, counts, places, each_type, comm,
+                           [&](char* own, int bytes, char* pieces, const int* sizes, const int* starts) {
+                             return SMPI_OWN(MPI_Allgatherv)(own, bytes, MPI_BYTE, pieces, sizes, starts, MPI_BYTE,
+                                                             comm);
+                           });
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

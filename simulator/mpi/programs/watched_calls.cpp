@@ -81,14 +81,11 @@ WATCH(Visit, MPI_Allreduce, (In a, Out b, int n, Type t, MPI_Op op, MPI_Comm c),
 WATCH(Visit, MPI_Scan, (In a, Out b, int n, Type t, MPI_Op op, MPI_Comm c), (a, b, n, t, op, c))
 WATCH(Visit, MPI_Exscan, (In a, Out b, int n, Type t, MPI_Op op, MPI_Comm c), (a, b, n, t, op, c))
 WATCH(Visit, MPI_Reduce_scatter, (In a, Out b, Counts n, Type t, MPI_Op op, MPI_Comm c), (a, b, n, t, op, c))
-WATCH(Visit, MPI_Allgather, (In a, int m, Type s, Out b, int n, Type t, MPI_Comm c), (a, m, s, b, n, t, c))
 WATCH(Visit, MPI_Alltoall, (In a, int m, Type s, Out b, int n, Type t, MPI_Comm c), (a, m, s, b, n, t, c))
 WATCH(Visit, MPI_Scatterv, (In a, Counts m, Counts at, Type s, Out b, int n, Type t, int root, MPI_Comm c),
       (a, m, at, s, b, n, t, root, c))
 WATCH(Visit, MPI_Gatherv, (In a, int m, Type s, Out b, Counts n, Counts at, Type t, int root, MPI_Comm c),
       (a, m, s, b, n, at, t, root, c))
-WATCH(Visit, MPI_Allgatherv, (In a, int m, Type s, Out b, Counts n, Counts at, Type t, MPI_Comm c),
-      (a, m, s, b, n, at, t, c))
 WATCH(Visit, MPI_Alltoallv, (In a, Counts m, Counts from, Type s, Out b, Counts n, Counts at, Type t, MPI_Comm c),
       (a, m, from, s, b, n, at, t, c))
 
