@@ -14,6 +14,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 option(MESHMUL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(MESHMUL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_definitions(MESHMUL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -3,6 +3,7 @@
 #include <xbt/log.h>
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <csignal>
 #include <utility>
 
@@ -57,8 +58,10 @@ void Actors::sleep(Rank self, const Needs& needs) {
   sleeper.actor->suspend();
 }
 
-void Actors::wake(Rank sleeper) {
-  woken_.push_back(sleeper);
+// Taking ranks in order, a band of frames at a time, lets each go several steps while its neighbours are still cached.
+void Actors::wake(Rank sleeper, int frame) {
+  constexpr int frames_in_a_pass = 32;
+  woken_.emplace(frame / frames_in_a_pass, sleeper);
   set_alarm();
 }
 
@@ -74,7 +77,8 @@ void Actors::resume_some() {
   constexpr std::size_t at_once = 16;
   constexpr int below_sleep = 512, above_sleep = 1024, actor_bytes = 384;
   alarm_is_set_ = false;
-  const auto some = std::span(woken_).last(std::min(at_once, woken_.size()));
+  boost::container::static_vector<Rank, at_once> some;
+  for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(woken_.top().second);
   for (const Rank rank : some) {
     const Sleeper& sleeper = actors_[rank];
     prefetch({reinterpret_cast<const std::byte*>(sleeper.actor->get_impl()), actor_bytes});
@@ -82,7 +86,6 @@ void Actors::resume_some() {
     for (const auto& need : sleeper.needs) prefetch(need);
   }
   for (const Rank rank : some) actors_[rank].actor->resume();
-  woken_.resize(woken_.size() - some.size());
 }
 
 void Actors::run(int count, sg::Host* host, const std::function<void(Rank)>& body) {

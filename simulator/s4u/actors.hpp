@@ -3,6 +3,7 @@
 #include <array>
 #include <exception>
 #include <functional>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -25,7 +26,8 @@ class Actors {
 
   /// Blocks the calling actor until it is woken.
   void sleep(Rank self, const Needs& needs = {});
-  void wake(Rank sleeper);
+  /// `frame` says how far it has come. It decides only the order of work on the host.
+  void wake(Rank sleeper, int frame = 0);
 
  private:
   struct Sleeper {
@@ -38,8 +40,8 @@ class Actors {
   void resume_some();
 
   std::vector<Sleeper> actors_;
-  /// Not yet resumed, the latest last.
-  std::vector<Rank> woken_;
+  /// The pass and rank of those not yet resumed, the lowest first.
+  std::priority_queue<std::pair<int, Rank>, std::vector<std::pair<int, Rank>>, std::greater<>> woken_;
   bool alarm_is_set_ = false;
   std::exception_ptr failure_;
 };

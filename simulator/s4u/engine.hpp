@@ -7,7 +7,7 @@
 namespace simulator {
 
 /// Programs must keep deep calls, such as BLAS, off this stack.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef MESHMUL_SANITIZE
 constexpr int actor_stack_bytes = 128 * 1024;
 #else
 constexpr int actor_stack_bytes = 14 * 1024;

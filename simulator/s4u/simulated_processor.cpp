@@ -61,7 +61,7 @@ Processor::Request SimulatedProcessor::post_receive(Rank from) {
 void SimulatedProcessor::notice_arrival(const Message& message) {
   if (awaited_ != &message) return;
   awaited_ = nullptr;
-  simulation_.actors().wake(rank_);
+  simulation_.actors().wake(rank_, frame_);
 }
 
 Payload SimulatedProcessor::wait(Request request) {
