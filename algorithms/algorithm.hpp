@@ -48,6 +48,8 @@ struct Algorithm {
   double (*steps)(const Plan& plan);
   /// In words, if it broadcasts.
   double (*smallest_broadcast)(const Plan& plan) = nullptr;
+  /// Whether a processor holds a whole block row of A and block column of B at once.
+  bool collects = false;
 };
 
 std::span<const Algorithm* const> all_algorithms();

@@ -41,6 +41,7 @@ extern const Algorithm allgather{
     .multiply = allgather_multiply,
     .formulas = allgather_formulas,
     .steps = [](const Plan& plan) -> double { return plan.block_rows; },
+    .collects = true,
 };
 
 }  // namespace algorithms

@@ -1,16 +1,60 @@
 #include "experiments/running/memory.hpp"
 
 #include "algorithms/algorithm.hpp"
+#include "experiments/mpi/tile_wire.hpp"
 
+// The constants come from the peaks that `tests/benchmarks/run --only memory` measures.
 namespace experiments {
+namespace {
+
+using algorithms::Broadcast;
+using algorithms::Plan;
+
+double bytes_of_a_rank(const Point& point) {
+  if (point.engine == Engine::mpi) return 8e6;
+  if (point.engine == Engine::smpi) return point.program.empty() ? 30e3 : 100e3;
+  return point.machine.contended ? 22e3 : 16e3;
+}
+
+/// The packets of a broadcast, or 0 where blocks travel whole.
+double packets_of(const Plan& plan) {
+  if (plan.variant.broadcast == Broadcast::scatter) return std::ranges::max(plan.grid);
+  return plan.variant.packets > 1 ? plan.variant.packets : 0;
+}
+
+double collected_blocks(const Plan& plan) { return plan.algorithm->collects ? plan.block_rows + plan.block_cols : 0; }
+
+double bytes_of_matrices(const Point& point) {
+  const Plan& plan = *point.plan;
+  const auto whole = [&](char matrix) { return 1.0 * plan.block_rows * plan.block_cols * plan.largest_block(matrix); };
+  const double inputs = whole('A') + whole('B');
+  double words = inputs + whole('C') + (point.matrix_a ? inputs : 0);
+  if (point.engine == Engine::s4u) {
+    // Blocks are shared, and only a few of C are being worked out at a time. Packets are copies.
+    words += std::min(whole('C'), 4 * plan.largest_block('C')) + (packets_of(plan) > 0 ? inputs : 0);
+  } else {
+    // Each rank has copies of its own, and buffers.
+    words += plan.processors() * largest_block_of(plan) * (6 + 1.5 * collected_blocks(plan));
+  }
+  return platforms::bytes_per_word * words;
+}
+
+/// The simulator notes each block product, and how its operands are put together, to work them out afterwards.
+double bytes_of_notes(const Plan& plan) {
+  const double packets = packets_of(plan);
+  return plan.processors() * plan.algorithm->steps(plan) * (80 + (packets > 0 ? 200 + 16 * packets : 0));
+}
+
+}  // namespace
 
 double estimated_bytes(const Point& point) {
-  double bytes = 40e6 + 20e3 * point.machine.ranks();
-  if (!point.plan || !point.arithmetic) return bytes;
-  const algorithms::Plan& plan = *point.plan;
-  const double blocks = 1.0 * plan.block_rows * plan.block_cols;
-  bytes += 8 * blocks * (plan.largest_block('A') + plan.largest_block('B') + plan.largest_block('C'));
-  return bytes + 150 * plan.processors() * plan.algorithm->steps(plan);
+  constexpr double program = 45e6, held_piece = 40;
+  double bytes = program + point.machine.ranks() * bytes_of_a_rank(point);
+  if (!point.program.empty() || !point.plan) return bytes;
+  const Plan& plan = *point.plan;
+  bytes += held_piece * plan.processors() * (packets_of(plan) + collected_blocks(plan));
+  if (!point.arithmetic) return bytes;
+  return bytes + bytes_of_matrices(point) + (point.engine == Engine::s4u ? bytes_of_notes(plan) : 0);
 }
 
 }  // namespace experiments

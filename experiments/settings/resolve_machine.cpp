@@ -114,6 +114,10 @@ void resolve_machine_setup(Point& point, SettingReader& settings, const Platform
 
   if (point.engine == Engine::mpi) {
     if (platform.simgrid) throw Meaningless("engine mpi runs on the real machine, not on a SimGrid platform");
+    if (!point.given.contains("platform") && !point.given.contains("t_flop"))
+      point.notices.emplace_back(
+          "formulas, speedup and efficiency use the default t_flop, which is not this machine's; run meshmul calibrate "
+          "and give its file as --platform");
     return settings.leave_out({"topology", "shape", "mapping", "network", "switching", "noise"},
                               "engine mpi runs on the real machine");
   }

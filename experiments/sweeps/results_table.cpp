@@ -44,14 +44,20 @@ std::vector<std::string> ResultsTable::cells(const Record& record) const {
   const Record &speedup = record.at("speedup"), &efficiency = record.at("efficiency");
   row.push_back(speedup.is_number() ? fmt::format("{:.2f}", speedup.get<double>()) : "-");
   row.push_back(efficiency.is_number() ? fmt::format("{:.1f}%", 100 * efficiency.get<double>()) : "-");
+  if (const Record& memory = record.at("memory_words"); shows_memory() && memory.is_number())
+    row.push_back(platforms::format_count(memory));
   return row;
 }
+
+// Memory is what copies cost.
+bool ResultsTable::shows_memory() const { return std::ranges::count(labels_.header(), "copies") > 0; }
 
 std::string ResultsTable::text() const {
   std::vector<std::string> header = labels_.header();
   header.emplace_back("time");
   for (const std::string& name : formulas_) header.insert(header.end(), {printable(name), ""});
   header.insert(header.end(), {"speedup", "efficiency"});
+  if (shows_memory()) header.emplace_back("memory_words");
 
   std::string alignment = labels_.alignment();
   alignment.resize(header.size(), 'r');

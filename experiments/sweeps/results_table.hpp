@@ -18,6 +18,7 @@ class ResultsTable {
 
  private:
   std::vector<std::string> cells(const Record& record) const;
+  bool shows_memory() const;
 
   const PointLabels& labels_;
   std::size_t row_count_, added_ = 0;

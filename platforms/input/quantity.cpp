@@ -126,7 +126,9 @@ std::string format_seconds(double seconds, int digits) {
   const double rounding = 1 - 0.5 * std::pow(10.0, -digits);
   std::size_t unit = 0;
   while (time_units[unit].name != "ps" && std::abs(seconds) * time_units[unit].size < rounding) ++unit;
-  return fmt::format("{:.{}g} {}", seconds * time_units[unit].size, digits, time_units[unit].name);
+  const double value = seconds * time_units[unit].size;
+  const int whole_digits = std::abs(value) < 9.5 ? 1 : std::abs(value) < 99.5 ? 2 : 3;  // 260, not 2.6e+02
+  return fmt::format("{:.{}g} {}", value, std::max(digits, whole_digits), time_units[unit].name);
 }
 
 std::string format_bytes(double bytes) {

@@ -49,6 +49,7 @@ TEST_CASE("a count is a whole number within its range") {
 TEST_CASE("quantities are printed in the unit that suits them") {
   CHECK(format_seconds(277.163e-6) == "277.163 µs");
   CHECK(format_seconds(0.9999999) == "1 s");
+  CHECK(format_seconds(263e-6, 2) == "263 µs");
   CHECK(format_seconds(0) == "0 s");
   CHECK(format_bytes(1.5 * (1 << 30)) == "1.5 GiB");
   CHECK(format_count(1048576) == "1,048,576");

@@ -168,7 +168,7 @@ test("the user's words stay text, also in a saved chart", async ({ page, meshmul
   }, saved);
   expect(picture).toMatchObject({ space: "http://www.w3.org/2000/svg", runs: 8 });
   for (const words of [machine, "formula exact", "Time against n"]) expect(picture.words).toContain(words);
-  await expect(page.locator("footer")).toContainText("Copyright 2010-2023 Mike Bostock");
+  await expect(page.locator("footer")).toContainText(/Copyright 2010-\d{4} Mike Bostock/);
 });
 
 test("ten thousand points fit in 10 MB, are thinned, and say so", async ({ page, meshmul }) => {

@@ -45,7 +45,7 @@ export function activityChart({ groups, path }: Activity, record: RunRecord): HT
       area(({ computing }) => computing, activityColours.computing),
       Plot.line(
         path.map(([time, rank]) => [time, Math.floor(rank / size) + band / 2]),
-        { stroke: ink, strokeWidth: 2 },
+        { stroke: ink, strokeWidth: path.length > 100 ? 0.4 : 2 },
       ),
     ],
   });

@@ -39,8 +39,10 @@ const measures: [Measure, ...Measure[]] = [
 function classesOf(links: Link[], measure: Measure, spacing: number) {
   const loads = distinct(links.map(({ load }) => +load.toPrecision(9))).sort((a, b) => a - b),
     top = loads.at(-1) ?? 1;
+  const unit = 10 ** Math.floor(Math.log10(top / classes)),
+    width = unit * Math.ceil(top / classes / unit);
   const isExact = loads.length <= classes,
-    limits = isExact ? loads : range(classes).map((at) => (top * (at + 1)) / classes);
+    limits = isExact ? loads : range(Math.ceil(top / width)).map((at) => Math.min(top, width * (at + 1)));
   const shade = Plot.scale({ color: { scheme: "viridis", domain: [0, 1], range: [0.88, 0] } });
   const keys = limits.map((limit, at) => ({
     label: `${isExact ? "" : "up to "}${measure.format(limit)}`,

@@ -9,6 +9,7 @@ import type { RawEvent, RunRecord, Timeline } from "./data";
 import { timeScale } from "./time_scale";
 
 const mostRowsAtOnce = 64,
+  longestPathUnasked = 80,
   mostArrowsUnasked = 300,
   marginLeft = 70,
   marginRight = 20,
@@ -72,7 +73,7 @@ export class TimelineView {
   private readonly whole: [number, number];
   private window: [number, number];
   private firstRow = 0;
-  private showsPath = true;
+  private showsPath: boolean;
   private showsArrows: boolean;
 
   constructor(
@@ -84,6 +85,7 @@ export class TimelineView {
     this.events = timeline.events.map((event) => eventOf(event, timeline.frames));
     this.window = this.whole = [0, cut_at || record.time];
     this.showsArrows = this.events.filter(({ isMessage }) => isMessage).length <= mostArrowsUnasked;
+    this.showsPath = this.events.filter(({ critical }) => critical).length <= longestPathUnasked;
     const then =
       <Value>(change: (value: Value) => void) =>
       (value: Value) => {

@@ -87,14 +87,14 @@ export function fastestMap(all: Row[], settings: Setting[], layout: Layout, cour
   const isRoomy = cellWidth >= 72 && cellHeight >= 32;
   const drawing = plot({
     width: fullWidth,
-    height: panels.rows * (lines * cellHeight + 30) + 50,
+    height: panels.rows * (lines * cellHeight + 44) + 36,
     marginLeft: 84,
     marginTop: 28,
     marginBottom: 48,
     x: { ...look, ...ticks("n", (cellWidth * columns) / 62), label: axisLabel(n) },
     y: { ...look, ...ticks("p", (cellHeight * lines) / 24), label: axisLabel(p), reverse: true },
     fx: { axis: null, padding: 0.05 },
-    fy: { axis: null, padding: 0.14 },
+    fy: { axis: null, paddingInner: 44 / (lines * cellHeight + 44), paddingOuter: 0 },
     color: { type: "identity" },
     marks: [
       panels.headings,

@@ -8,7 +8,7 @@ import { formulaDashes, grey, ink, quiet } from "../palette";
 import { curvesOf, type Sample } from "./curves";
 import type { Symbols } from "./formula";
 import { numberAt, type Row } from "./records";
-import { type Horizontal, horizontalScale, verticalScale } from "./scales";
+import { type Horizontal, horizontalScale, labelledAxis, verticalScale } from "./scales";
 import type { Series, View } from "./view";
 import { costsText } from "./what_if";
 
@@ -71,6 +71,7 @@ function lineChart(view: View, name: string, title: string, width: number, make:
   );
   const colour = ({ series }: Dot) => series.colour;
   const isCramped = view.axis.kind === "name" && view.axis.values.length * 95 > panelWidth;
+  const vertical = content.y(panels.rows > 1 ? 4 : 6);
   const drawing = plot({
     width,
     marginLeft,
@@ -78,13 +79,15 @@ function lineChart(view: View, name: string, title: string, width: number, make:
     marginTop: view.panels.length > 1 ? 32 : 10,
     marginBottom: isCramped ? 100 : 50,
     height: panels.rows * panelHeight + (isCramped ? 130 : 80),
-    x: { ...axis.scale, labelAnchor: "center", labelArrow: "none", tickRotate: isCramped ? -35 : 0 },
-    y: { ...content.y(panels.rows > 1 ? 4 : 6), labelAnchor: "center", labelArrow: "none", grid: true },
+    x: axis.scale,
+    y: { ...vertical, grid: true },
     fx: { axis: null, padding: 0.06 },
     fy: { axis: null, padding: 0.16 },
     color: { type: "identity" },
     symbol: { type: "identity" },
     marks: [
+      Plot.axisX({ ...labelledAxis(axis.scale), tickRotate: isCramped ? -35 : 0 }),
+      Plot.axisY(labelledAxis(vertical)),
       Plot.frame({ stroke: grey }),
       panels.headings,
       ...lines,

@@ -20,7 +20,8 @@ export const axisLabel = ({ name }: Swept) => meanings[name] ?? name.charAt(0).t
 function looksGeometric(values: number[]): boolean {
   const low = least(values),
     high = most(values),
-    middle = values[Math.floor(values.length / 2)] ?? low;
+    centre = (values.length - 1) / 2,
+    middle = ((values[Math.floor(centre)] ?? low) + (values[Math.ceil(centre)] ?? low)) / 2;
   return low > 0 && high / low >= 4 && (values.length === 2 || high / low > 200 || middle < low + 0.42 * (high - low));
 }
 
@@ -51,6 +52,11 @@ export function verticalScale(values: number[], ticks: number, label: string, fo
         }
       : { domain: [Math.min(0, low * 1.06), high > 0 ? high * 1.06 : low < 0 ? 0 : 1], ticks, label };
   return { ...scale, tickFormat: format };
+}
+
+/** For an axis mark. Left to itself, Plot drops those labels of a log scale that are not round. */
+export function labelledAxis({ ticks, tickFormat, label }: Plot.ScaleOptions) {
+  return { ticks, text: tickFormat as Plot.ChannelValue, label, labelAnchor: "center", labelArrow: "none" } as const;
 }
 
 export interface Horizontal {
