@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "experiments/analysis/least_squares.hpp"
 #include "experiments/mpi/real_run.hpp"
 #include "experiments/mpi/subprocess.hpp"
 
@@ -14,19 +15,16 @@ std::vector<Timing> timings_from(const std::vector<double>& sizes, const nlohman
   return timings;
 }
 
-// The normal equations of t_s·u + t_w·v = 1, with u = 1/time and v = words/time. Neither cost may be negative.
+// On relative error: t_s/time + t_w·words/time should be 1.
 void fit_messages(std::vector<Timing>& messages, platforms::Costs& costs) {
-  double uu = 0, uv = 0, vv = 0, u = 0, v = 0;
+  Column startups, words;
   for (const Timing& message : messages) {
-    const double rate = 1 / message.time, word_rate = message.size * rate;
-    uu += rate * rate;
-    uv += rate * word_rate;
-    vv += word_rate * word_rate;
-    u += rate;
-    v += word_rate;
+    startups.push_back(1 / message.time);
+    words.push_back(message.size / message.time);
   }
-  costs.t_s = std::clamp((u * vv - v * uv) / (uu * vv - uv * uv), 0.0, u / uu);
-  costs.t_w = std::max(0.0, (v - costs.t_s * uv) / vv);
+  const std::vector<double> best = non_negative_least_squares({startups, words}, Column(messages.size(), 1));
+  costs.t_s = best[0];
+  costs.t_w = best[1];
   for (Timing& message : messages) message.fitted = costs.t_s + costs.t_w * message.size;
 }
 
