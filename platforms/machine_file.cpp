@@ -148,12 +148,19 @@ SimGridFile read_platform(const XmlFile& file) {
     for (const pugi::xml_node property : config.children("prop"))
       platform.overridden.push_back(
           fmt::format("{}={}", property.attribute("id").value(), property.attribute("value").value()));
-  // Blanks keep the line numbers of SimGrid's own errors true.
-  for (const pugi::xml_node config : file.root().children("config")) {
-    const pugi::xml_node next = config.next_sibling();
-    const auto end = next ? platform.text.rfind('<', next.offset_debug()) : platform.text.rfind("</platform");
-    for (std::size_t at = config.offset_debug() - 1; at < std::min(end, platform.text.size()); ++at)
+  // The text is edited in place, so that the line numbers of SimGrid's own errors stay true.
+  const auto end_of = [&](pugi::xml_node element) {
+    const pugi::xml_node next = element.next_sibling();
+    return std::min(file.text().size(),
+                    next ? file.text().rfind('<', next.offset_debug()) : file.text().rfind("</platform"));
+  };
+  for (const pugi::xml_node config : file.root().children("config"))
+    for (std::size_t at = config.offset_debug() - 1, end = end_of(config); at < end; ++at)
       if (platform.text[at] != '\n') platform.text[at] = ' ';
+  // SimGrid 4.0 crashes on a fat tree or dragonfly that is in no zone.
+  if (const pugi::xml_node cluster = file.root().child("cluster")) {
+    platform.text.insert(end_of(cluster), "</zone>");
+    platform.text.insert(cluster.offset_debug() - 1, R"(<zone id="around the cluster" routing="Full">)");
   }
   return platform;
 }

@@ -80,7 +80,7 @@ std::string race_in_words(const Record& race, const Record& names) {
   if (race["crossings"].empty()) return fmt::format("no crossover: {} stays faster", leader);
   std::string words = fmt::format("{} is faster at first", leader);
   for (const Record& n : race["crossings"]) {
-    leader = names[leader == names[0] ? 1 : 0];
+    leader = names[names[0] == leader ? 1 : 0];
     words += fmt::format("; {} overtakes it at n = {}", leader, order_in_words(n));
   }
   return words;

@@ -100,7 +100,7 @@ std::vector<Setting> make_table() {
       {"launcher", command, engine, "the command that starts a real MPI program; mpirun unless given"},
       {"program", command, engine, "your own MPI program and its arguments, in place of the algorithm"},
       {"compute", choice, engine, "how your program's computation is charged", "declared", charges},
-      {"buffered", yes_no, engine, "let your program's small sends return before their receive", "no"},
+      {"buffered", yes_no, engine, "let your program's sends return before their receive", "no"},
   };
 }
 

@@ -52,6 +52,8 @@ PlatformRoute platform_route(const sg::Host* from, const sg::Host* to) {
 
 PlatformMachine::PlatformMachine(const std::string& text, const std::string& name, int ranks) {
   start_simgrid(ranks);
+  // SimGrid's default. Weights are 1/latency here, and their rounding would be past a finer one.
+  sg::Engine::set_config(sharing_precision_option, 1e-5);
   load_platform_text(text, name);
   hosts_ = sg::Engine::get_instance()->get_all_hosts();
   std::ranges::sort(hosts_, platforms::naturally_before, &sg::Host::get_name);

@@ -90,3 +90,18 @@ def test_a_simgrid_platform_is_shown_as_far_as_known(meshmul):
 def test_a_huge_export_is_refused_and_writes_nothing(meshmul, topology, p):
     assert "limit" in meshmul.refusal("platform", "export", "--topology", topology, "-p", p, "--out", "out.xml")
     assert not list(meshmul.folder.iterdir())
+
+
+@pytest.mark.parametrize("topology, parameters", [
+    ("FAT_TREE", "2;4,4;1,2;1,1"), ("DRAGONFLY", "2,1;2,1;2,1;2"), ("TORUS", "4,4"),
+])
+@pytest.mark.parametrize("latency", ["5us", "70ns"])
+def test_clusters_with_routes_of_many_lengths_run_on_both_engines(meshmul, topology, parameters, latency):
+    meshmul.write("c.xml", f"""<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1"><cluster id="c" prefix="n" suffix="" radical="0-15" speed="1Gf" bw="1GBps" lat="{latency}"
+  topology="{topology}" topo_parameters="{parameters}"/></platform>""")
+    run = dict(algorithm="cannon", n=256, platform="c.xml")
+    record = meshmul.run(**run)
+    assert record["verified"] and record["time"] > meshmul.run(**run, network="ideal")["time"]
+    assert meshmul.run(**run, engine="smpi")["time"] == approx(record["time"], rel=1e-9)

@@ -43,8 +43,8 @@ class FreeVisit : Visit {
 }  // namespace simulator
 
 /// SMPI's function of this name, which ours hides. Unlike the PMPI one it calls the error handler.
-#define SMPI_OWN(call)                                                                    \
-  [] {                                                                                    \
-    static const auto own = reinterpret_cast<decltype(&::call)>(dlsym(RTLD_NEXT, #call)); \
-    return own;                                                                           \
+#define SMPI_OWN(call)                                                                       \
+  [] {                                                                                       \
+    static const auto own = reinterpret_cast<decltype(&::P##call)>(dlsym(RTLD_NEXT, #call)); \
+    return own;                                                                              \
   }()
