@@ -4,6 +4,7 @@
 
 #include "platforms/input/quantity.hpp"
 #include "simulator/s4u/flow_model.hpp"
+#include "simulator/s4u/link_reminder.hpp"
 #include "simulator/s4u/network.hpp"
 #include "simulator/s4u/platform_machine.hpp"
 
@@ -22,13 +23,17 @@ class PlatformNetwork final : public Network {
 
  private:
   void depart(Transfer& transfer) {
-    model_.start(machine_.host_of(transfer.from), machine_.host_of(transfer.to),
-                 std::llround(transfer.words * platforms::bytes_per_word), transfer.time_alone(),
+    sg::Host *from = machine_.host_of(transfer.from), *to = machine_.host_of(transfer.to);
+    std::vector<sg::Link*> route;
+    from->route_to(to, route, nullptr);
+    reminder_.add(sg::Engine::get_clock() + transfer.journey.latency, route);
+    model_.start(from, to, std::llround(transfer.words * platforms::bytes_per_word), transfer.time_alone(),
                  [this, &transfer] { arrive(transfer, time_lost_since(transfer.start + transfer.time_alone())); });
   }
 
   const PlatformMachine& machine_;
   FlowModel model_;
+  LinkReminder reminder_;
   Agenda<Transfer*> departures_;
 };
 

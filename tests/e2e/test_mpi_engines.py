@@ -32,6 +32,9 @@ def test_smpi_agrees_with_s4u(meshmul, algorithm, topology, network):
 @pytest.mark.parametrize("settings", [
     dict(algorithm="cannon", n=512, p=1024, topology="hypercube", arithmetic=False),
     dict(algorithm="dns", n=100, p=1000),
+    dict(algorithm="fox", rows=16, inner=64, cols=24, p=64, mapping="random", last_shift=True, t_s=0),
+    dict(algorithm="fox", n=24, p=25, mapping="random", scatter=True, broadcast="scatter"),
+    dict(algorithm="summa", rows=3, inner=18, cols=13, p=39, topology="torus3d", mapping="random", t_s="1ms"),
     dict(algorithm="fox", n=7, p=1),
     dict(algorithm="cannon", n=101, p=25, overlap=True, mapping="random", t_h="1us"),
     dict(algorithm="cannon", n=64, p=16, overlap=True, lockstep=True, noise=0.3),

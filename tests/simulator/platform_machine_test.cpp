@@ -63,6 +63,24 @@ TEST_CASE("its links are shared in inverse proportion to latency") {
   CHECK(close(result.time, 30 + 80 + 1000));
 }
 
+TEST_CASE("a flow shares all its links, also when it begins together with another on the first of them") {
+  const std::string line = platform_of(R"(<zone id="z" routing="Full">
+    <host id="a" speed="1f"/><host id="b" speed="1f"/><host id="c" speed="1f"/><host id="d" speed="1f"/>
+    <link id="first" bandwidth="8Bps" latency="0s"/><link id="second" bandwidth="8Bps" latency="0s"/>
+    <link id="delay" bandwidth="800Bps" latency="10s"/>
+    <route src="a" dst="b"><link_ctn id="first"/><link_ctn id="delay"/></route>
+    <route src="c" dst="b"><link_ctn id="first"/><link_ctn id="second"/><link_ctn id="delay"/></route>
+    <route src="d" dst="b"><link_ctn id="second"/><link_ctn id="delay"/></route></zone>)");
+  // At 30 s the words of a and c set out. Those of c share `second` with d's, of which 80 are left.
+  for (const std::vector<int>& nodes : {std::vector{0, 1, 2, 3}, {2, 1, 0, 3}}) {
+    const Figures result = run_on(line, nodes, [](Processor& self) {
+      if (self.rank() % 2 == 0) compute(self, 20);
+      deliver({{0, 1, 40}, {2, 1, 40}, {3, 1, 100}})(self);
+    });
+    CHECK(close(result.time, 30 + 40 + 80));
+  }
+}
+
 TEST_CASE("a cluster's hosts are in natural order, and its times are exact at any scale") {
   for (const double unit : {1e-12, 1e-6, 1e3}) {
     const std::string cluster = platform_of(fmt::format(

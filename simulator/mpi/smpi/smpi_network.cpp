@@ -18,15 +18,16 @@ SmpiNetwork::SmpiNetwork(const platforms::Machine& machine, RankZone& zone, Port
       return 0.0;
     });
   set_latency_factor(*zone.get_iface(), [](auto&&...) { return never; });
-  set_bandwidth_factor(*zone.get_iface(), [this](double size, const sg::Host* from, const sg::Host* to, auto&&...) {
-    return hold(RankZone::rank_of(from), RankZone::rank_of(to), size);
-  });
+  set_bandwidth_factor(*zone.get_iface(),
+                       [this](double size, const sg::Host* from, const sg::Host* to, const auto& route, const auto&) {
+                         return hold(RankZone::rank_of(from), RankZone::rank_of(to), size, route);
+                       });
   sg::Link::on_communication_state_change_cb([this](simgrid::kernel::resource::NetworkAction& action, Flow::State) {
     finish(reinterpret_cast<const Flow&>(action));  // its only base; SimGrid does not install the header
   });
 }
 
-double SmpiNetwork::hold(Rank from, Rank to, double size) {
+double SmpiNetwork::hold(Rank from, Rank to, double size, const std::vector<sg::Link*>& route) {
   constexpr double envelope_bytes = 16;
   const auto message = ports_.match(from, to, static_cast<std::size_t>(size - envelope_bytes));
   double latency = 0, streaming = 0;
@@ -42,10 +43,11 @@ double SmpiNetwork::hold(Rank from, Rank to, double size) {
   Flow* flow = &model_->get_started_action_set()->back();
   const bool uses_links = contended_ && streaming > 0;
   flows_.emplace(flow, message);
-  ports_.enqueue(message, [this, flow, uses_links, delay = uses_links ? latency : latency + streaming] {
+  ports_.enqueue(message, [this, flow, uses_links, route, delay = uses_links ? latency : latency + streaming] {
     using Event = simgrid::kernel::resource::ActionHeap::Type;
     model_->get_action_heap().update(flow, sg::Engine::get_clock() + delay,
                                      uses_links ? Event::latency : Event::normal);
+    if (uses_links) reminder_.add(sg::Engine::get_clock() + delay, route);
   });
   dispatch_when_all_have_posted();
   return uses_links ? size / (message->words * zone_.word_volume()) : 1;

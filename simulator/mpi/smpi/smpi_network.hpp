@@ -5,6 +5,7 @@
 
 #include "simulator/mpi/smpi/ports.hpp"
 #include "simulator/mpi/smpi/rank_zone.hpp"
+#include "simulator/s4u/link_reminder.hpp"
 
 namespace simulator {
 
@@ -27,13 +28,14 @@ class SmpiNetwork {
   using Flow = simgrid::kernel::resource::Action;
 
   /// Gives the factor on the rate of the flow that SimGrid is making.
-  double hold(Rank from, Rank to, double size);
+  double hold(Rank from, Rank to, double size, const std::vector<sg::Link*>& route);
   void finish(const Flow& flow);
   void dispatch_when_all_have_posted();
 
   const platforms::Machine& machine_;
   const RankZone& zone_;
   Ports& ports_;
+  LinkReminder reminder_;
   bool contended_, uniform_ = true, dispatch_is_due_ = false;
   simgrid::kernel::resource::Model* model_ = nullptr;
   std::unordered_map<const Flow*, Ports::Handle> flows_;
