@@ -66,11 +66,11 @@ TEST_CASE("its links are shared in inverse proportion to latency") {
 TEST_CASE("a flow shares all its links, also when it begins together with another on the first of them") {
   const std::string line = platform_of(R"(<zone id="z" routing="Full">
     <host id="a" speed="1f"/><host id="b" speed="1f"/><host id="c" speed="1f"/><host id="d" speed="1f"/>
-    <link id="first" bandwidth="8Bps" latency="0s"/><link id="second" bandwidth="8Bps" latency="0s"/>
-    <link id="delay" bandwidth="800Bps" latency="10s"/>
-    <route src="a" dst="b"><link_ctn id="first"/><link_ctn id="delay"/></route>
-    <route src="c" dst="b"><link_ctn id="first"/><link_ctn id="second"/><link_ctn id="delay"/></route>
-    <route src="d" dst="b"><link_ctn id="second"/><link_ctn id="delay"/></route></zone>)");
+    <link id="first" bandwidth="8Bps" latency="10s"/><link id="second" bandwidth="8Bps" latency="0s"/>
+    <link id="own" bandwidth="8Bps" latency="10s"/>
+    <route src="a" dst="b"><link_ctn id="first"/></route>
+    <route src="c" dst="b"><link_ctn id="first"/><link_ctn id="second"/></route>
+    <route src="d" dst="b"><link_ctn id="own"/><link_ctn id="second"/></route></zone>)");
   // At 30 s the words of a and c set out. Those of c share `second` with d's, of which 80 are left.
   for (const std::vector<int>& nodes : {std::vector{0, 1, 2, 3}, {2, 1, 0, 3}}) {
     const Figures result = run_on(line, nodes, [](Processor& self) {
