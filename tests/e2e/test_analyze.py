@@ -40,7 +40,8 @@ def test_the_simulated_crossover_is_where_two_runs_change_places(meshmul):
     n = analyze(meshmul, "crossover", algorithm="dns,cannon", p=64)["simulated"]
 
     def lead_of_cannon(order):
-        return meshmul.run(algorithm="dns", n=order, p=64)["time"] - meshmul.run(algorithm="cannon", n=order, p=64)["time"]
+        dns, cannon = (meshmul.run(algorithm=name, n=order, p=64)["time"] for name in ("dns", "cannon"))
+        return dns - cannon
 
     assert n % 8 == 0 and lead_of_cannon(n - 8) < 0 < lead_of_cannon(n)
 
