@@ -18,9 +18,11 @@ struct Heading {
 };
 
 Heading split_heading(std::string_view cell) {
-  if (const auto open = cell.find_first_of("(["); open != cell.npos && (cell.ends_with(')') || cell.ends_with(']')))
+  if (const auto open = cell.find_first_of("([");
+      open != std::string_view::npos && (cell.ends_with(')') || cell.ends_with(']')))
     return {cell.substr(0, open), platforms::trim(cell.substr(open + 1, cell.size() - open - 2))};
-  if (const auto mark = cell.find_first_of(" /_,"); mark != cell.npos && is_time_unit(cell.substr(mark + 1)))
+  if (const auto mark = cell.find_first_of(" /_,");
+      mark != std::string_view::npos && is_time_unit(cell.substr(mark + 1)))
     return {cell.substr(0, mark), platforms::trim(cell.substr(mark + 1))};
   return {cell};
 }

@@ -5,6 +5,8 @@
 #include "algorithms/files/matrix_market.hpp"
 #include "algorithms/files/number_table.hpp"
 #include "algorithms/files/numbers.hpp"
+#include "platforms/input/limits.hpp"
+#include "platforms/input/quantity.hpp"
 
 namespace algorithms {
 namespace {
@@ -25,6 +27,7 @@ class FactorFile {
       return;
     }
     table.check_block(0, table.rows(), table.width(0));
+    refuse_vast_size();
     doubtful_ = table.rows() > 1 && claimed_rows() == table.rows() - 1;
     sized_ = doubtful_ && table.rows() > 2;  // `1 2` above `3 4` is everyone's first matrix
   }
@@ -59,6 +62,19 @@ class FactorFile {
     const auto first = (*table_)[0];
     const bool possible = first.size() == 1 || (first.size() == 2 && first[1] == 2);
     return possible && is_count(first[0]) && !table_->has_labels() ? static_cast<Index>(first[0]) : 0;
+  }
+
+  // In a narrow file such a size has the form of a row, but no other number is like it.
+  void refuse_vast_size() const {
+    const NumberTable& table = *table_;
+    const auto is_vast = [](double number) { return std::abs(number) > platforms::limits::matrix_side; };
+    if (table.rows() < 2 || table.width(0) > 2 || !std::ranges::all_of(table[0], is_count) || !is_vast(table[0][0]))
+      return;
+    for (Index row = 1; row < table.rows(); ++row)
+      if (std::ranges::any_of(table[row], is_vast)) return;
+    throw file_.error(table.line(0),
+                      "a size of {} rows is past the limit; if this is a row, put the line '{} {}' above it",
+                      platforms::format_count(table[0][0]), table.rows(), table.width(0));
   }
 
   bool first_row_counts_columns() const {

@@ -14,7 +14,7 @@ FreeOrder::FreeOrder(Given given, std::optional<double> largest) : given_(std::m
   constexpr auto huge = platforms::limits::matrix_side;
   const algorithms::Plan plan = *at(huge).plan;
   step_ = std::lcm(plan.block_rows, plan.block_cols);
-  reference_ = at(static_cast<double>(huge / step_ * step_));
+  reference_ = at(static_cast<double>(huge - huge % step_));
   exact_ = formulas_of(reference_).front();
   symbols_ = symbols_of(reference_);
 

@@ -114,9 +114,9 @@ class Narrator {
     const algorithms::Plan& plan = *point_.plan;
     const double height = plan.rows_of('A').largest(), width = plan.cols_of('A').largest();
     const bool padded = variant_.partitioning == algorithms::Partitioning::pad;
-    const std::string flaw = plan.algorithm->formulas(plan).front().fails_because;
+    std::string flaw = plan.algorithm->formulas(plan).front().fails_because;
     if (plan.has_even_blocks() && !flaw.empty()) return flaw;
-    const std::string why = padded ? "zeros fill the blocks up" : "the blocks are uneven, and the largest set the pace";
+    std::string why = padded ? "zeros fill the blocks up" : "the blocks are uneven, and the largest set the pace";
     const double mean_height = static_cast<double>(plan.sizes.rows) / plan.block_rows;
     const double mean_width = static_cast<double>(plan.sizes.inner) / plan.block_cols;
     if (height == mean_height && width == mean_width) return why;
@@ -154,6 +154,7 @@ class Narrator {
   std::string unequal_parts() const {
     const platforms::SlowParts& slow = point_.machine.slow;
     std::vector<std::string> parts;
+    parts.reserve(slow.t_flop.size() + slow.t_w.size());
     for (const auto& [node, t_flop] : slow.t_flop)
       parts.push_back(fmt::format("node {} takes {} a flop", node, amount_of_time(t_flop)));
     for (const auto& [link, t_w] : slow.t_w)

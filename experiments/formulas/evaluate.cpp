@@ -51,6 +51,7 @@ mu::Parser& formula_parser() {
   return parser;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): muparser wants variables that it may write to
 double run_parser(std::string_view text, Symbols symbols) {
   mu::Parser& parser = formula_parser();
   parser.EnableOptimizer(false);

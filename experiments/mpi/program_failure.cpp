@@ -79,7 +79,7 @@ bool may_rely_on_buffering(RankStates ranks) {
 }
 
 std::string describe_deadlock(const Point& point, RankStates ranks) {
-  const std::string text = "deadlock: " + who_is_where(ranks);
+  std::string text = "deadlock: " + who_is_where(ranks);
   if (point.buffered || !may_rely_on_buffering(ranks)) return text;
   return text +
          "\nA send waits for its receive here. If the program depends on buffered sends, which MPI does not "

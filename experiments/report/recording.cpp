@@ -13,7 +13,7 @@ bool numbers_fit_on_page(const algorithms::Plan& plan) {
   constexpr double longest_side = 12, longest_block_side = 4;
   return std::ranges::all_of(std::array{plan.rows_of('A'), plan.cols_of('A'), plan.rows_of('B'), plan.cols_of('B')},
                              [](const auto& side) { return side.largest() <= longest_block_side; }) &&
-         std::max({plan.sizes.rows, plan.sizes.inner, plan.sizes.cols}) <= longest_side;
+         static_cast<double>(std::max({plan.sizes.rows, plan.sizes.inner, plan.sizes.cols})) <= longest_side;
 }
 
 // Each step has at most three phases, and no algorithm holds more than a block row and column for long.

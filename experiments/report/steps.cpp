@@ -78,8 +78,10 @@ int frames_to_draw(const simulator::Trace& trace, const std::vector<bool>& is_dr
     if (event.is_message() && (is_drawn[event.from] || is_drawn[event.to]))
       entries[event.frame] += 2 + static_cast<const Tile&>(*event.cargo).parts.size();
   int count = 0;
-  for (std::size_t total = 0; count < std::min<std::ptrdiff_t>(std::ssize(entries), most_frames_drawn); ++count)
-    if ((total += entries[count]) > most_step_entries) break;
+  for (std::size_t total = 0; count < std::min<std::ptrdiff_t>(std::ssize(entries), most_frames_drawn); ++count) {
+    total += entries[count];
+    if (total > most_step_entries) break;
+  }
   return count;
 }
 

@@ -52,7 +52,8 @@ Child::Child(const std::function<Record()>& work) : error_file_(memfd_create("er
   std::array<int, 2> ends{-1, -1};
   const pid_t parent = getpid();
   std::fflush(nullptr);
-  if (error_file_ < 0 || pipe2(ends.data(), O_CLOEXEC) != 0 || (pid_ = fork()) < 0) {
+  pid_ = error_file_ >= 0 && pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid_ < 0) {
     const std::string reason = std::strerror(errno);
     for (const int descriptor : {error_file_, ends[0], ends[1]}) close(descriptor);
     throw RunFailure("cannot start a process: {}", reason);

@@ -48,11 +48,12 @@ double bytes_of_notes(const Plan& plan) {
 }  // namespace
 
 double estimated_bytes(const Point& point) {
-  constexpr double program = 45e6, held_piece = 40;
+  constexpr double program = 45e6, held_piece = 40, phases_of_a_step = 400;
   double bytes = program + point.machine.ranks() * bytes_of_a_rank(point);
   if (!point.program.empty() || !point.plan) return bytes;
   const Plan& plan = *point.plan;
   bytes += held_piece * plan.processors() * (packets_of(plan) + collected_blocks(plan));
+  if (point.engine == Engine::s4u) bytes += phases_of_a_step * plan.algorithm->steps(plan);
   if (!point.arithmetic) return bytes;
   return bytes + bytes_of_matrices(point) + (point.engine == Engine::s4u ? bytes_of_notes(plan) : 0);
 }

@@ -1,6 +1,7 @@
 #include "experiments/settings/experiment.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "platforms/input/errors.hpp"
@@ -51,9 +52,9 @@ Given Experiment::point_at(std::size_t index) const {
   if (group > 0) index -= ends_[group - 1];
   const ValueLists& lists = cases_[group].lists;
   Given given;
-  for (auto setting = all_settings().rbegin(); setting != all_settings().rend(); ++setting)
-    if (const auto list = lists.find(setting->name); list != lists.end()) {
-      given.emplace(setting->name, list->second[index % list->second.size()]);
+  for (const Setting& setting : std::views::reverse(all_settings()))
+    if (const auto list = lists.find(setting.name); list != lists.end()) {
+      given.emplace(setting.name, list->second[index % list->second.size()]);
       index /= list->second.size();
     }
   return given;

@@ -40,8 +40,9 @@ std::string shipped_name(std::string_view name, std::string_view folder, std::st
 fs::path file_or_shipped(const std::string& file_or_name, std::string_view folder, std::string_view what) {
   if (is_file(file_or_name)) return file_or_name;
   const std::string name = shipped_name(file_or_name, folder, what);
-  return *std::find_if(fs::directory_iterator(resource_folder(folder)), fs::directory_iterator(),
-                       [&](const fs::path& file) { return file.stem() == name; });
+  return std::find_if(fs::directory_iterator(resource_folder(folder)), fs::directory_iterator(),
+                      [&](const fs::path& file) { return file.stem() == name; })
+      ->path();
 }
 
 }  // namespace experiments

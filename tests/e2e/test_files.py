@@ -82,7 +82,7 @@ def test_a_claim_past_a_limit_is_refused_in_little_memory(meshmul, flags, text):
 
 
 @pytest.mark.parametrize("flags", [["--matrix-a"], ["-n", 8, "--platform"], ["-n", 8, "--mapping"]])
-def test_a_huge_file_is_refused_unread(meshmul, flags):
+def test_a_huge_file_is_refused_in_little_memory(meshmul, flags):
     with open(meshmul.folder / "huge", "wb") as file:
         file.truncate(2 << 30)
     assert "larger than the limit" in meshmul.refusal(*RUN, *flags, "huge", preexec_fn=cap_memory)

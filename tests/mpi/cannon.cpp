@@ -8,7 +8,7 @@
 static void multiply_while_shifting(double* a, double* b, double* c) {
   std::vector<double> next_a(m * m), next_b(m * m);
   std::array<MPI_Request, 4> requests;
-  MPI_Isend(a, m * m, MPI_DOUBLE, (place[1] + q - 1) % q, 0, row, &requests[0]);
+  MPI_Isend(a, m * m, MPI_DOUBLE, (place[1] + q - 1) % q, 0, row, requests.data());
   MPI_Isend(b, m * m, MPI_DOUBLE, (place[0] + q - 1) % q, 0, column, &requests[1]);
   MPI_Irecv(next_a.data(), m * m, MPI_DOUBLE, (place[1] + 1) % q, 0, row, &requests[2]);
   MPI_Irecv(next_b.data(), m * m, MPI_DOUBLE, (place[0] + 1) % q, 0, column, &requests[3]);

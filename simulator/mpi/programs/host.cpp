@@ -6,6 +6,7 @@
 #include <xbt/log.h>
 
 #include <climits>
+#include <cmath>
 #include <csignal>
 #include <fstream>
 
@@ -13,7 +14,7 @@
 #include "simulator/mpi/programs/hosting.hpp"
 #include "simulator/mpi/smpi/smpi_world.hpp"
 
-extern "C" int xbt_log_no_loc;  // NOLINT(readability-redundant-declaration): not every SimGrid declares it
+extern "C" int xbt_log_no_loc;  // not every SimGrid declares it
 
 namespace simulator {
 namespace {
@@ -62,7 +63,7 @@ class ProgramHost final : public Hosting {
 
   void declare_flops(double flops) override {
     board_.declared_flops = true;
-    if (!(flops >= 0 && flops <= 1e30)) stop(Ending::error, fmt::format("it declares {} flops", flops));
+    if (std::isnan(flops) || flops < 0 || flops > 1e30) stop(Ending::error, fmt::format("it declares {} flops", flops));
     if (program_.charges_declared) sg::this_actor::sleep_for(world_.duration_of(flops));
   }
 

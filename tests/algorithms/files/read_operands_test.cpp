@@ -38,8 +38,7 @@ TEST_CASE("a matrix reads the same however it was saved") {
            "1.5, 2, -3\n4, 5, 6\n7, 8, 900\n",
            "1,5;2;-3\n4;5;6\n7;8;900\n",
            "1,5\t2\t-3\n4\t5\t6\n7\t8\t900\n",
-           "\xEF\xBB\xBF"
-           "1.5,2,-3\r\n4,5,6\r\n7,8,900\r\n",
+           "\uFEFF1.5,2,-3\r\n4,5,6\r\n7,8,900\r\n",
            "1.5,2,-3\r4,5,6\r7,8,900\r",
            "  1.5   2  -3  \n\n  4   5   6  \n  7   8 900  \n\n",
            "# A\n1.5 2 -3 # first\n% middle\n4 5 6\n// last\n7 8 900\n",
@@ -85,6 +84,7 @@ TEST_CASE("a damaged matrix is refused with its line") {
            {"1,5;2;3\n4;5.5;6\n7;8;9\n", "line 1: '1,5' has a comma, and '5.5' on line 2 a point"},
            {"1,2,3\n\"4,5,6\n7,8,9\n", "line 2: a quote opens here and never closes"},
            {"1000000000\n1 2 3\n", "line 1: a size of 1,000,000,000 by 1,000,000,000 is past the limit"},
+           {"1000000000 2\n1 2\n3 4\n", "line 1: a size of 1,000,000,000 rows is past the limit"},
            {"4294967296 4294967296\n1 2 3\n", "past the limit"},
            {"# nothing\n", "holds no numbers"},
        }) {
