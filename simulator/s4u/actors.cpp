@@ -29,6 +29,7 @@ void make_engine() {
 
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
   constexpr std::size_t cache_line = 64;
+#pragma GCC unroll 8
   for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
 }
 
@@ -61,7 +62,7 @@ void Actors::sleep(Rank self, const Needs& needs) {
 // Taking ranks in order, a band of frames at a time, lets each go several steps while its neighbours are still cached.
 void Actors::wake(Rank sleeper, int frame) {
   constexpr int frames_in_a_pass = 32;
-  woken_.emplace(frame / frames_in_a_pass, sleeper);
+  woken_.push(std::int64_t{std::max(frame, 0) / frames_in_a_pass} << 32 | sleeper);
   set_alarm();
 }
 
@@ -78,7 +79,7 @@ void Actors::resume_some() {
   constexpr int below_sleep = 512, above_sleep = 1024, actor_bytes = 384;
   alarm_is_set_ = false;
   boost::container::static_vector<Rank, at_once> some;
-  for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(woken_.top().second);
+  for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(static_cast<Rank>(woken_.top()));
   for (const Rank rank : some) {
     const Sleeper& sleeper = actors_[rank];
     prefetch({reinterpret_cast<const std::byte*>(sleeper.actor->get_impl()), actor_bytes});

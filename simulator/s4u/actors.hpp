@@ -40,8 +40,8 @@ class Actors {
   void resume_some();
 
   std::vector<Sleeper> actors_;
-  /// The pass and rank of those not yet resumed, the lowest first.
-  std::priority_queue<std::pair<int, Rank>, std::vector<std::pair<int, Rank>>, std::greater<>> woken_;
+  /// Those not yet resumed, as the pass above the rank, the lowest first.
+  std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> woken_;
   bool alarm_is_set_ = false;
   std::exception_ptr failure_;
 };
