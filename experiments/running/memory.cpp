@@ -48,7 +48,7 @@ double bytes_of_notes(const Plan& plan) {
 }  // namespace
 
 double estimated_bytes(const Point& point) {
-  constexpr double program = 45e6, held_piece = 40, phases_of_a_step = 400;
+  constexpr double program = 45e6, held_piece = 40, phases_of_a_step = 280;
   double bytes = program + point.machine.ranks() * bytes_of_a_rank(point);
   if (!point.program.empty() || !point.plan) return bytes;
   const Plan& plan = *point.plan;
