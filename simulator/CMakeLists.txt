@@ -8,4 +8,4 @@ add_library(s4u_engine STATIC ${sources})
 target_link_libraries(s4u_engine PUBLIC simulator PRIVATE PkgConfig::SIMGRID)
 
 add_subdirectory(mpi)
-target_compile_options(s4u_engine PRIVATE $<$<CONFIG:Release>:-O3>)
+target_compile_options(s4u_engine PRIVATE ${MESHMUL_HOT_OPTIONS})
