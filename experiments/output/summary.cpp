@@ -58,6 +58,8 @@ std::string formula_table(const Point& point, const Record& record) {
   return table.text() + (notes.empty() ? "" : fmt::format("  ({})\n", fmt::join(notes, "; ")));
 }
 
+std::string words(double count) { return format_count(count) + (count == 1 ? " word" : " words"); }
+
 std::string measured_formula(const Point& point, const Record& path) {
   std::string text = fmt::format("{}·t_s", format_count(path["startups"]));
   if (point.machine.costs.t_h > 0) text += fmt::format(" + {}·t_h", format_count(path["hops"]));
@@ -114,16 +116,14 @@ std::string measurements_table(const Point& point, const Record& record) {
                                               {"idle", record["idle_time"]}},
                                              record["time"])});
   if (has("speedup"))
-    table.add({"Speedup",
-               fmt::format("{:.6g}, an efficiency of {:.1f}%", std::round(100 * record["speedup"].get<double>()) / 100,
-                           100 * record["efficiency"].get<double>())});
+    table.add({"Speedup", fmt::format("{}, an efficiency of {}%", format_ratio(record["speedup"], 2),
+                                      format_ratio(100 * record["efficiency"].get<double>(), 1))});
   if (has("messages"))
-    table.add({"Messages",
-               fmt::format("{}, carrying {} words", format_count(record["messages"]), format_count(record["words"]))});
+    table.add({"Messages", fmt::format("{}, carrying {}", format_count(record["messages"]), words(record["words"]))});
   if (has("lower_bound") && point.machine.ranks() > 1)
     table.add(
-        {"Lower bound", fmt::format("some processor must move {} words; here the mean one sends {}",
-                                    format_count(std::round(record["lower_bound"].get<double>())),
+        {"Lower bound", fmt::format("some processor must move {}; here the mean one sends {}",
+                                    words(std::round(record["lower_bound"].get<double>())),
                                     format_count(std::round(record["words"].get<double>() / point.machine.ranks())))});
   if (has("memory_words"))
     table.add({"Memory",

@@ -36,6 +36,12 @@ std::string format_difference(double fraction) {
   return fmt::format("{:+.{}f}%", 100 * fraction, std::abs(fraction) < 1 ? 2 : 0);
 }
 
+std::string format_ratio(double ratio, int decimals) {
+  if (ratio > 0 && ratio < 1e-6) return fmt::format("{:.1e}", ratio);
+  if (ratio > 0 && ratio < 1) decimals = std::max(decimals, 1 - static_cast<int>(std::floor(std::log10(ratio))));
+  return fmt::format("{:.{}f}", ratio, decimals);
+}
+
 std::string Table::text(std::string_view indent) const {
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_)

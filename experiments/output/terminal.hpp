@@ -16,6 +16,9 @@ std::string printable(std::string_view text);
 /// Such as `+4.00%`, or `0%` for what is only rounding.
 std::string format_difference(double fraction);
 
+/// With these decimals, and more where they would leave fewer than two significant digits.
+std::string format_ratio(double ratio, int decimals);
+
 /// Rows of cells in aligned columns.
 class Table {
  public:

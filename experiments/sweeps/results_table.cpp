@@ -42,8 +42,8 @@ std::vector<std::string> ResultsTable::cells(const Record& record) const {
     row.push_back(error.is_number() ? format_difference(error) : "");
   }
   const Record &speedup = record.at("speedup"), &efficiency = record.at("efficiency");
-  row.push_back(speedup.is_number() ? fmt::format("{:.2f}", speedup.get<double>()) : "-");
-  row.push_back(efficiency.is_number() ? fmt::format("{:.1f}%", 100 * efficiency.get<double>()) : "-");
+  row.push_back(speedup.is_number() ? format_ratio(speedup, 2) : "-");
+  row.push_back(efficiency.is_number() ? format_ratio(100 * efficiency.get<double>(), 1) + "%" : "-");
   if (const Record& memory = record.at("memory_words"); shows_memory() && memory.is_number())
     row.push_back(platforms::format_count(memory));
   return row;

@@ -19,6 +19,13 @@ def test_the_summary_fits_one_screen_and_has_what_a_student_came_for(meshmul):
         assert part in done.stdout
 
 
+def test_a_tiny_speedup_is_not_shown_as_zero(meshmul):
+    # 16 flops of 1 ns, against three messages of one word and three flops: 30.033 µs on 8 processors.
+    tiny = ("-a", "dns", "-n", 2, "-p", 8)
+    assert "0.00053, an efficiency of 0.0067%" in meshmul("run", *tiny).stdout
+    assert "0.00053 0.0067%" in " ".join(meshmul("sweep", *tiny, "--out", "tiny").stdout.split())
+
+
 def test_the_record_follows_from_the_time(meshmul):
     record = meshmul.run(algorithm="cannon", n=128, p=70, network="ideal")
     time = 2 * 128**3 / 64 * 1e-9 + 16 * (10e-6 + 256 * 10e-9)
