@@ -39,6 +39,7 @@ std::string CostTerms::product() const {
 }
 
 std::string CostTerms::sum(const std::string& first, const std::string& second) {
+  if (first == "0" || second == "0") return first == "0" ? second : first;
   return first == second ? "2*" + first : "(" + first + " + " + second + ")";
 }
 
