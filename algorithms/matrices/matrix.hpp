@@ -47,10 +47,7 @@ class RandomMatrix final : public MatrixSource {
  public:
   RandomMatrix(Index rows, Index cols, platforms::RandomStream random) : MatrixSource(rows, cols), random_(random) {}
 
-  void read(Index row, Index first_col, Index count, double* into) const override {
-    const Index first = row * cols() + first_col;
-    for (Index k = 0; k < count; ++k) into[k] = 2 * random_.uniform(first + k) - 1;
-  }
+  void read(Index row, Index first_col, Index count, double* into) const override;
 
  private:
   platforms::RandomStream random_;
