@@ -58,8 +58,6 @@ std::string formula_table(const Point& point, const Record& record) {
   return table.text() + (notes.empty() ? "" : fmt::format("  ({})\n", fmt::join(notes, "; ")));
 }
 
-std::string words(double count) { return format_count(count) + (count == 1 ? " word" : " words"); }
-
 std::string measured_formula(const Point& point, const Record& path) {
   std::string text = fmt::format("{}·t_s", format_count(path["startups"]));
   if (point.machine.costs.t_h > 0) text += fmt::format(" + {}·t_h", format_count(path["hops"]));
@@ -119,11 +117,12 @@ std::string measurements_table(const Point& point, const Record& record) {
     table.add({"Speedup", fmt::format("{}, an efficiency of {}%", format_ratio(record["speedup"], 2),
                                       format_ratio(100 * record["efficiency"].get<double>(), 1))});
   if (has("messages"))
-    table.add({"Messages", fmt::format("{}, carrying {}", format_count(record["messages"]), words(record["words"]))});
+    table.add({"Messages",
+               fmt::format("{}, carrying {}", format_count(record["messages"]), count_of(record["words"], "word"))});
   if (has("lower_bound") && point.machine.ranks() > 1)
     table.add(
         {"Lower bound", fmt::format("some processor must move {}; here the mean one sends {}",
-                                    words(std::round(record["lower_bound"].get<double>())),
+                                    count_of(std::round(record["lower_bound"].get<double>()), "word"),
                                     format_count(std::round(record["words"].get<double>() / point.machine.ranks())))});
   if (has("memory_words"))
     table.add({"Memory",

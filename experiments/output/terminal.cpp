@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "platforms/input/quantity.hpp"
+
 namespace experiments {
 namespace {
 
@@ -40,6 +42,10 @@ std::string format_ratio(double ratio, int decimals) {
   if (ratio > 0 && ratio < 1e-6) return fmt::format("{:.1e}", ratio);
   if (ratio > 0 && ratio < 1) decimals = std::max(decimals, 1 - static_cast<int>(std::floor(std::log10(ratio))));
   return fmt::format("{:.{}f}", ratio, decimals);
+}
+
+std::string count_of(double count, std::string_view noun) {
+  return fmt::format("{} {}{}", platforms::format_count(count), noun, count == 1 ? "" : "s");
 }
 
 std::string Table::text(std::string_view indent) const {

@@ -19,6 +19,9 @@ std::string format_difference(double fraction);
 /// With these decimals, and more where they would leave fewer than two significant digits.
 std::string format_ratio(double ratio, int decimals);
 
+/// Such as `1 point` or `1,000 points`.
+std::string count_of(double count, std::string_view noun);
+
 /// Rows of cells in aligned columns.
 class Table {
  public:

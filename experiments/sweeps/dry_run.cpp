@@ -51,7 +51,7 @@ void print_dry_run(const Experiment& experiment, const std::vector<Row>& rows, b
     table.add(cells);
   }
   fmt::print("{}\n{}, {} skipped. The largest needs about {}, and {} is free. Nothing was run.\n", table.text(),
-             count_of_points(rows.size()),
+             count_of(static_cast<double>(rows.size()), "point"),
              platforms::format_count(static_cast<double>(std::ranges::count(rows, true, &Row::is_skipped))),
              platforms::format_bytes(std::ranges::max(rows, {}, &Row::bytes).bytes), platforms::format_bytes(memory));
 }

@@ -76,8 +76,4 @@ std::string PointLabels::name(const Record& record) const {
   return parts.empty() ? constants_ : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string count_of_points(std::size_t count) {
-  return platforms::format_count(static_cast<double>(count)) + (count == 1 ? " point" : " points");
-}
-
 }  // namespace experiments

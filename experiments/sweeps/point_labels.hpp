@@ -29,7 +29,4 @@ class PointLabels {
   std::string constants_;
 };
 
-/// Such as `1 point` or `1,000 points`.
-std::string count_of_points(std::size_t count);
-
 }  // namespace experiments

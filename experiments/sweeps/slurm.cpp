@@ -8,7 +8,6 @@
 #include "experiments/output/files.hpp"
 #include "experiments/output/terminal.hpp"
 #include "experiments/settings/resources.hpp"
-#include "experiments/sweeps/point_labels.hpp"
 #include "experiments/sweeps/slurm_client.hpp"
 #include "experiments/sweeps/slurm_task.hpp"
 #include "platforms/input/errors.hpp"
@@ -64,7 +63,7 @@ class JobArray {
         {"--job-name=" + folder_.filename().string(),
          fmt::format("--array=0-{}{}", tasks_ - 1, options.jobs ? fmt::format("%{}", *options.jobs) : "")});
     print_notice(fmt::format("submitted {} as Slurm job {}; after Ctrl-C it goes on, and `scancel {}` stops it",
-                             count_of_points(rows_.size()), number, number));
+                             count_of(static_cast<double>(rows_.size()), "point"), number, number));
   }
 
   void finish(Journal& journal) const {

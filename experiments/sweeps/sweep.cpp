@@ -137,8 +137,8 @@ class Sweep {
       if (count > 0)
         counts += fmt::format("{} {} {}", counts.empty() ? ":" : ",",
                               platforms::format_count(static_cast<double>(count)), what);
-    return fmt::format("{}{}. results.csv, results.jsonl and report.html are in {}", count_of_points(rows_.size()),
-                       counts, printable(paths_.folder.string()));
+    return fmt::format("{}{}. results.csv, results.jsonl and report.html are in {}",
+                       count_of(static_cast<double>(rows_.size()), "point"), counts, printable(paths_.folder.string()));
   }
 
   const Experiment& experiment_;
