@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from conftest import PROGRAM, ROOT
 from pytest import approx
+from sweeping import records
 
 SOURCES = ROOT / "tests" / "mpi"
 HEADERS = PROGRAM.parent / "resources" / "mpi"
@@ -112,6 +113,15 @@ def test_streams_and_arguments_pass_through(meshmul, built):
     output, record = done.stdout.splitlines()
     assert output == "[5x2][it's $HOME][][{braces}][--cfg=x:y] read hello"
     assert json.loads(record)["status"] == "ok" and done.stderr.startswith("on n1\n")
+
+
+def test_a_program_is_swept_with_settings_in_its_arguments(meshmul, built):
+    meshmul("mpi", "-p", "1,4", "-n", "12,24", "--topology", "torus2d,hypercube", "--out", "out", "--",
+            built("fox.c"), "{n}")
+    times = {(row["n"], row["p"], row["topology"]): row["time"] for row in records(meshmul)}
+    # On a 2x2 grid Fox broadcasts twice and shifts once.
+    assert times == approx({(n, p, topology): 2 * n**3 / p * T_FLOP + (3 * (T_S + n**2 / 4 * T_W) if p == 4 else 0)
+                            for n in (12, 24) for p in (1, 4) for topology in ("torus2d", "hypercube")}, rel=1e-9)
 
 
 def test_a_source_file_is_compiled_and_set_beside_formulas(meshmul):

@@ -105,3 +105,14 @@ def test_clusters_with_routes_of_many_lengths_run_on_both_engines(meshmul, topol
     record = meshmul.run(**run)
     assert record["verified"] and record["time"] > meshmul.run(**run, network="ideal")["time"]
     assert meshmul.run(**run, engine="smpi")["time"] == approx(record["time"], rel=1e-9)
+
+
+def test_the_old_spelling_of_a_zone_runs(meshmul):
+    meshmul.write("old.xml", """<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4"><AS id="z" routing="Full">
+  <host id="a" speed="1Mf"/><host id="b" speed="1Mf"/><link id="l" bandwidth="8MBps" latency="100us"/>
+  <route src="a" dst="b"><link_ctn id="l"/></route>
+</AS></platform>""")
+    # Each of two panels is a message of two words and four flops, at 1 µs each.
+    assert meshmul.run(algorithm="summa", n=2, p=2, platform="old.xml")["time"] == approx(2 * 106e-6, rel=1e-9)

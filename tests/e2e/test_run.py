@@ -1,10 +1,12 @@
 """`meshmul run` and `meshmul list`, as a user sees them."""
 
 import csv
+import os
 import random
 
 import pytest
 from pytest import approx
+from sweeping import ENDLESS, started, wait_until
 
 CANNON = ("run", "-a", "cannon", "-n", 128, "-p", 64)
 
@@ -24,6 +26,27 @@ def test_a_tiny_speedup_is_not_shown_as_zero(meshmul):
     tiny = ("-a", "dns", "-n", 2, "-p", 8)
     assert "0.00053, an efficiency of 0.0067%" in meshmul("run", *tiny).stdout
     assert "0.00053 0.0067%" in " ".join(meshmul("sweep", *tiny, "--out", "tiny").stdout.split())
+
+
+def test_a_broadcast_among_one_is_left_out_of_the_formula(meshmul):
+    text = meshmul("run", "-a", "summa", "-n", 24, "-p", 3, "--network", "ideal").stdout
+    assert "1x3 grid" in text and "t_flop + ceil(log2(grid_cols))*(t_s + t_w*(n/grid_rows)*panel))\n" in text
+
+
+def test_a_long_run_shows_progress_on_a_terminal(meshmul):
+    ours, theirs = os.openpty()
+    with started(meshmul, "run", *meshmul.flags(**ENDLESS), preexec_fn=lambda: os.dup2(theirs, 2)):
+        os.close(theirs)
+        shown = bytearray()
+        wait_until(lambda: shown.extend(os.read(ours, 1000)) or b"messages" in shown)
+    os.close(ours)
+    assert b"% simulating" in shown
+
+
+def test_a_run_that_cannot_fit_is_refused_with_the_estimate_and_the_way_out(meshmul):
+    # Three matrices of 10^14 words take more than 2 PiB.
+    refusal = meshmul.refusal("run", "-a", "cannon", "-n", 1e7, "-p", 64)
+    assert "PiB of memory" in refusal and "--no-arithmetic" in refusal
 
 
 def test_the_record_follows_from_the_time(meshmul):
