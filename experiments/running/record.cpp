@@ -55,11 +55,16 @@ void add_optional_fields(Json& record, const Result& result) {
     record["spread"] = (timed->slowest - timed->fastest) / *result.time;
     record["oversubscribed"] = timed->oversubscribed;
   }
+  if (result.serial_time) {
+    record["baseline"] = result.baseline;
+    record["serial_time"] = *result.serial_time;
+  }
   if (!result.output.empty()) record["output"] = result.output;
   if (result.collectives) {
     record["collectives"] = Json::object();
     for (const auto& [call, method] : *result.collectives) record["collectives"][call] = method;
     record["flops"] = result.flops ? count_as_json(*result.flops) : Json();
+    record["uncounted"] = result.uncounted;
     record["measured"] = text_or_null(result.measured);
     record["stretches"] = Json::object();
     for (const auto& [name, time] : result.stretches) record["stretches"][name] = time;
@@ -123,6 +128,8 @@ Result result_from(const Json& record) {
       .time = number_in(record, "time"),
       .time_uncertainty = number_in(record, "time_uncertainty"),
       .no_exact_because = text_in(record, "no_exact_because"),
+      .serial_time = number_in(record, "serial_time"),
+      .baseline = text_in(record, "baseline"),
       .output = text_in(record, "output"),
       .wall_seconds = number_in(record, "wall_seconds")};
   for (const auto& [name, text] : field_in(record, "formula_texts").items())
@@ -145,6 +152,7 @@ Result result_from(const Json& record) {
     result.collectives.emplace();
     for (const auto& [call, method] : collectives.items()) result.collectives->emplace_back(call, method);
     result.flops = number_in(record, "flops");
+    for (const Json& place : field_in(record, "uncounted")) result.uncounted.push_back(place);
     result.measured = text_in(record, "measured");
     for (const auto& [name, time] : field_in(record, "stretches").items()) result.stretches.emplace_back(name, time);
   }

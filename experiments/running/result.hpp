@@ -55,7 +55,9 @@ struct Result {
   PhaseTimes phases;
   /// Means over the processors.
   std::optional<double> compute_time, comm_time, idle_time;
-  std::optional<double> speedup, efficiency;
+  /// The speedup is `serial_time` over the time. `baseline` says in words whose time that is.
+  std::optional<double> speedup, efficiency, serial_time;
+  std::string baseline;
   std::optional<double> processors_used, q, messages, words, lower_bound, memory_words;
 
   std::optional<ProductCheck> check;
@@ -67,6 +69,8 @@ struct Result {
   std::optional<double> flops;
   std::string measured;
   PhaseTimes stretches;
+  /// Where a program did much work that was not counted. With any, the time is only a lower bound.
+  std::vector<std::string> uncounted;
   /// Where a sweep keeps what the program printed, within its folder of results.
   std::string output;
   std::optional<double> wall_seconds;
@@ -76,6 +80,8 @@ struct Result {
   int time_digits(int most) const {
     return time_uncertainty ? std::min(most, 1 - static_cast<int>(std::lround(std::log10(*time_uncertainty)))) : most;
   }
+  /// What goes before the time, wherever it is shown.
+  std::string_view time_prefix() const { return uncounted.empty() ? "" : "at least "; }
   bool is_ok() const { return status == Status::ok; }
 };
 

@@ -61,6 +61,8 @@ class Workload {
   virtual void check(const Point& point) const = 0;
   /// Slow work that points share, such as compiling. It is done once, before their processes start.
   virtual void prepare(const Point& /*point*/) const {}
+  /// What `prepare` made, such as the bytes of a compiled program. A stored result holds only for the same.
+  virtual std::string_view built(const Point& /*point*/) const { return {}; }
   virtual HostCost host_cost(const Point& point) const = 0;
   /// The files that a run writes.
   virtual std::vector<std::filesystem::path> outputs() const { return {}; }

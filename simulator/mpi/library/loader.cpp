@@ -77,6 +77,7 @@ std::string LoadedProgram::load(const std::string& image, int rank) {
   start_ = map->l_addr;
   size_ = reinterpret_cast<std::uintptr_t>(map->l_ld) - start_;  // the code lies before the dynamic section
   counted_flops_ = static_cast<std::uint64_t*>(dlsym(library_, "meshmul_counted_flops"));
+  take_uncounted_ = reinterpret_cast<decltype(take_uncounted_)>(dlsym(library_, "meshmul_take_uncounted"));
   omp_get_level_ = reinterpret_cast<int (*)()>(dlsym(library_, "omp_get_level"));
   take_counted_flops();
   return {};

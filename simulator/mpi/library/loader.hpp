@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "simulator/mpi/counting/counters.hpp"
+
 namespace simulator::mpi {
 
 /// As much of the image as the loader needs, changed so that no two copies of it share a variable.
@@ -21,6 +23,10 @@ class LoadedProgram {
   std::uintptr_t offset_of(const void* address) const;
   /// The flops that it has counted since the last time, if it was built to count them.
   std::uint64_t take_counted_flops() const;
+  /// Likewise, visits each place where it has done work that is not counted.
+  void take_uncounted_work(counting::VisitWork visit, void* context) const {
+    if (take_uncounted_) take_uncounted_(visit, context);
+  }
   bool is_in_parallel_region() const { return omp_get_level_ && omp_get_level_() > 0; }
 
   int (*main)(int, char**, char**) = nullptr;
@@ -29,6 +35,7 @@ class LoadedProgram {
   void* library_ = nullptr;
   std::uintptr_t start_ = 0, size_ = 0;
   std::uint64_t* counted_flops_ = nullptr;
+  decltype(&meshmul_take_uncounted) take_uncounted_ = nullptr;
   int (*omp_get_level_)() = nullptr;
 };
 

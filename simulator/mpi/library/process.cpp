@@ -82,12 +82,23 @@ void Process::check_is_initialized() const {
 
 void Process::charge_computation() {
   const Compute rule = world().program.compute;
+  if (rule == Compute::counted) log_uncounted_work();
   if (const auto counted = static_cast<double>(copy_->take_counted_flops()); rule == Compute::counted && counted > 0)
     compute(counted);
   if (rule != Compute::timed && !where.is_polling) return;
   host_seconds_outside_ = host_seconds() - left_at_;
   if (rule == Compute::timed && stage == Stage::initialized && !gives_own_host_time)
     compute_for_host_seconds(host_seconds_outside_);
+}
+
+void Process::log_uncounted_work() {
+  copy_->take_uncounted_work(
+      [](const char* place, double operations, void* context) {
+        const Process& process = *static_cast<Process*>(context);
+        world().log.uncounted.push_back(
+            {process.rank, process.last_mark_, world().run.clock(process.rank).time, place, operations});
+      },
+      this);
 }
 
 Chain& Process::now() {

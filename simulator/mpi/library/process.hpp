@@ -69,6 +69,7 @@ class Process {
 
  private:
   void charge_computation();
+  void log_uncounted_work();
   void catch_up();
   void block();
   void spin();

@@ -60,6 +60,17 @@ struct Mark {
   int last_event = no_event;
 };
 
+/// Work that one rank did between two of its calls, and for which no flops were counted.
+struct UncountedWork {
+  Rank rank = 0;
+  /// The mark that the rank had last passed, and when the work began.
+  int mark = 0;
+  double time = 0;
+  /// Such as `the loop at line 10 of primes.c`. The text outlives the run.
+  std::string_view place;
+  double operations = 0;
+};
+
 /// The message that a rank waits for. Partners are ranks of MPI_COMM_WORLD.
 struct Awaited {
   static constexpr int nobody = -1, anybody = -2;
@@ -99,6 +110,7 @@ struct ProgramLog {
   std::vector<CallSite> sites;
   std::vector<Mark> marks;
   std::vector<std::string> phase_names;
+  std::vector<UncountedWork> uncounted;
   /// How each collective call that it made was turned into messages.
   std::vector<std::pair<std::string, std::string>> collectives;
   bool declared_flops = false, polled = false, took_any_source = false, watched_the_clock = false, used_files = false;
