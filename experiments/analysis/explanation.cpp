@@ -60,7 +60,7 @@ std::optional<algorithms::Formula> formula_to_explain(Point& point, const std::o
 Explanation explanation_of(const Point& point, const Result& result, PathAccount account,
                            const std::optional<algorithms::Formula>& formula) {
   Explanation explanation{.account = std::move(account)};
-  if (formula) explanation.gap = measure_gap(point, result, explanation.account, *formula);
+  if (formula && result.uncounted.empty()) explanation.gap = measure_gap(point, result, explanation.account, *formula);
   explanation.phases = explained_phases(result, explanation);
   explanation.sentences = sentences_about(point, result, explanation);
   return explanation;

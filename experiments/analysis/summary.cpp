@@ -9,6 +9,7 @@
 #include "experiments/analysis/sentences.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"
+#include "experiments/running/speedup.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -23,7 +24,8 @@ std::string unusual_settings(const Point& point) {
   for (const Setting& setting : all_settings()) {
     const auto found = point.settings.find(setting.name);
     if (found == point.settings.end() || setting.kind == Kind::cost || setting.name == "network" ||
-        setting.name == "ranks_per_node")
+        setting.name == "ranks_per_node" || setting.name == "own_folder" ||
+        (setting.name == "engine" && point.workload->runs_once()))
       continue;
     if (setting.default_text.empty() ? setting.name != "panel"
                                      : found->second == parse_value(setting, setting.default_text))
@@ -38,11 +40,12 @@ std::string unusual_settings(const Point& point) {
 std::string formula_table(const Point& point, const Result& result) {
   Table table("lrrl");
   table.add({point.engine->is_real ? "Measured time" : "Simulated time",
-             format_seconds(*result.time, result.time_digits(6)), result.formulas.empty() ? "" : "off by"});
+             result.time_text(6), result.formulas.empty() ? "" : "off by"});
   for (const auto& [name, text, time, error] : result.formulas)
     table.add(
         {"  " + name, time ? format_seconds(*time) : "none", error ? format_difference(*error) : "",
          name == "exact" && !result.no_exact_because.empty() ? "no closed form: " + result.no_exact_because : text});
+  if (result.formulas.empty()) return table.text();
   std::vector<std::string> notes;
   for (const algorithms::Formula& formula : formulas_of(point))
     if (const auto caveat = formula.note.find("; "); caveat != std::string::npos)
@@ -85,15 +88,23 @@ std::string repetitions_of(const Result& result) {
                      format_seconds(slowest, 4), 100 * (slowest - fastest) / *result.time);
 }
 
+std::string speedup_in_words(const Result& result) {
+  if (result.speedup)
+    return fmt::format("{} over {} ({}), an efficiency of {}%", format_ratio(*result.speedup, 2), printable(result.baseline),
+                       format_seconds(*result.serial_time, 4), format_ratio(100 * *result.efficiency, 1));
+  if (const std::string why = why_no_speedup(result); !why.empty()) return "none, since " + why;
+  return fmt::format("none without a baseline; give -p 1,{}, or a serial time such as --serial '2*n^3*t_flop'",
+                     value_text(result.settings.at("p")));
+}
+
 std::string measurements_table(const Point& point, const Result& result) {
   Table table("ll");
   if (result.repetitions) table.add({"Repetitions", repetitions_of(result)});
   if (result.path) table.add({"Critical path", measured_formula(point, result)});
-  if (!result.phases.empty()) table.add({"Phases", time_shares(result.phases, *result.time)});
-  if (result.compute_time) table.add({"Mean processor", mean_processor(result)});
-  if (result.speedup)
-    table.add({"Speedup", fmt::format("{}, an efficiency of {}%", format_ratio(*result.speedup, 2),
-                                      format_ratio(100 * *result.efficiency, 1))});
+  const bool has_shares = result.uncounted.empty();  // those of a lower bound would blame the messages
+  if (has_shares && !result.phases.empty()) table.add({"Phases", time_shares(result.phases, *result.time)});
+  if (has_shares && result.compute_time) table.add({"Mean processor", mean_processor(result)});
+  table.add({"Speedup", speedup_in_words(result)});
   if (result.messages)
     table.add(
         {"Messages", fmt::format("{}, carrying {}", format_count(*result.messages), count_of(*result.words, "word"))});

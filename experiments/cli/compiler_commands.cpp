@@ -3,19 +3,49 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "experiments/cli/command.hpp"
 #include "experiments/programs/compiler.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
 namespace {
 
+// Where the compiler builds MPI programs unaided, CMake's FindMPI gives no folder of headers, and projects that use
+// that folder do not configure. So its first try fails, and it goes on to take the folders of the installed MPI.
+bool is_cmakes_first_try(const std::vector<std::string>& words, bool names_other_mpi) {
+  const auto is_its_test = [](const std::filesystem::path& file) { return file.stem() == "test_mpi"; };
+  return !names_other_mpi && std::ranges::count(words, "-c") > 0 && std::ranges::any_of(words, is_its_test) &&
+         std::filesystem::current_path().string().find("/CMakeFiles/CMake") != std::string::npos && is_on_path("mpicc");
+}
+
+/// Says whether there were any.
+bool drop_flags_for_other_mpi(std::vector<std::string>& words) {
+  const auto has_mpi_header = [](const std::filesystem::path& folder) {
+    return is_file(folder / "mpi.h") && (is_file(folder / "mpi-ext.h") || is_file(folder / "mpi_proto.h"));
+  };
+  std::vector<std::string> kept;
+  for (const std::string& word : words) {
+    const std::string file = std::filesystem::path(word).filename();
+    const bool is_mpi_library = std::ranges::any_of(std::array{"mpi", "mpi_cxx", "mpich", "mpichcxx"}, [&](auto name) {
+      return word == fmt::format("-l{}", name) || file.starts_with(fmt::format("lib{}.so", name));
+    });
+    if (!kept.empty() && (kept.back() == "-I" || kept.back() == "-isystem") && has_mpi_header(word))
+      kept.pop_back();
+    else if (!(word.starts_with("-I") && has_mpi_header(word.substr(2))) && !is_mpi_library)
+      kept.push_back(word);
+  }
+  return std::exchange(words, kept).size() != kept.size();
+}
+
 template <Language language>
 int stand_in_for_compiler(const Arguments& arguments) {
   std::vector<std::string> words = arguments.words;
   const bool only_shows = std::erase(words, "-show") + std::erase(words, "--showme") > 0;
+  if (const bool names_other_mpi = drop_flags_for_other_mpi(words); is_cmakes_first_try(words, names_other_mpi)) return 1;
   words = simulated_mpi_compiler(language, words, can_count_flops());
   if (only_shows) {
     std::ranges::transform(words, words.begin(), shell_word);

@@ -27,7 +27,7 @@ std::filesystem::path counting_plugin() { return resource_folder("mpi") / "libme
 
 // Each MPI call keeps a return address of its own, which leads to its line.
 Words compiling_flags(bool counts) {
-  Words flags{"-g", "-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge",
+  Words flags{"-g", "-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-gno-record-gcc-switches",
               "-I" + resource_folder("mpi").string()};
   if (counts) flags.push_back("-fplugin=" + counting_plugin().string());
   return flags;
@@ -123,6 +123,10 @@ std::string compile(const Source& source, BuildFor target) {
   if (compiler.never_started())
     throw platforms::InputError("{} is needed to compile {}; install {}", command[0], source.file.string(),
                                 target == BuildFor::simulator ? "g++" : "openmpi-bin and libopenmpi-dev");
+  const auto says = [&](std::string_view words) { return compiler.text.find(words) != std::string::npos; };
+  if (compiler.status != 0 && source.counts && (says("internal compiler error") || says("libmeshmul-gcc.so")))
+    throw CountingFailure("the flops of {} cannot be counted; give --compute timed. The compiler says:\n{}",
+                          source.file.string(), printable_lines(compiler.text));
   if (compiler.status != 0 || !is_file(scratch.path() / "program"))
     throw platforms::InputError("{} does not compile:\n{}", source.file.string(),
                                 compiler.text.empty() ? "these flags make no program" : printable_lines(compiler.text));

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "platforms/base/errors.hpp"
+
 namespace experiments {
 
 enum class Language { c, cpp, fortran };
@@ -27,6 +29,12 @@ struct Source {
 };
 
 enum class BuildFor { simulator, open_mpi };
+
+/// The compiler failed within the plugin that counts, or could not load it.
+class CountingFailure : public platforms::InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// The bytes of the program. If it does not compile, an InputError holds all the compiler's errors.
 std::string compile(const Source& source, BuildFor target);

@@ -18,17 +18,6 @@ using platforms::Meaningless;
 
 using simulator::CollectiveMethods;
 
-std::string how_charged(Compute compute, double host_speed) {
-  switch (compute) {
-    case Compute::declared: return "declared by meshmul_flops, at t_flop a flop";
-    case Compute::counted: return "counted, at t_flop a flop";
-    case Compute::timed:
-      return fmt::format("timed on this host, and multiplied by t_flop / {}",
-                         platforms::format_seconds(1 / host_speed, 3));
-    default: return "free";
-  }
-}
-
 std::optional<double> host_speed_from(const std::string& text) {
   if (platforms::lower(text) == "measured") return std::nullopt;
   const auto seconds = platforms::to_seconds(text, platforms::Per::flop);
@@ -64,14 +53,13 @@ std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settin
     throw Meaningless("engine mpi runs only the built-in algorithms; start your own program with mpirun");
   if (!point.engine->copies_blocks) throw Meaningless("an MPI program runs on engine smpi, not {}", point.engine->name);
   Program::Setup setup{.command = *settings.text("program"),
-                       .compute = *settings.choice<Compute>("compute"),
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),
                        .region = settings.text("region").value_or("")};
-  if (setup.compute == Compute::timed && settings.is_given("host_speed"))
+  setup.building = resolve_building(settings, command_words(setup.command), point.p);
+  if (setup.building.compute.value_or(Compute::timed) == Compute::timed && settings.is_given("host_speed"))
     setup.host_speed = host_speed_from(*settings.text("host_speed"));
   settings.leave_out({"host_speed"}, "it applies to compute timed");
-  setup.building = resolve_building(settings, command_words(setup.command), setup.compute == Compute::counted, point.p);
   settings.take("n");
   settings.leave_out({"arithmetic", "matrix_a", "matrix_b", "matrix_c"}, "your program has its own matrices");
   settings.leave_out({"repetitions", "launcher"}, "it applies to engine mpi");
@@ -93,7 +81,11 @@ void Program::check(const Point& point) const {
   if (point.p > simulator::most_program_ranks)
     throw Meaningless("your own program runs on at most {} ranks, not {}; lower p",
                       platforms::format_count(simulator::most_program_ranks), platforms::format_count(point.p));
-  if (point.machine.noise > 0 && setup_.compute != Compute::declared && setup_.compute != Compute::counted)
+  if (setup_.building.compute) check_noise_applies(point, *setup_.building.compute);
+}
+
+void check_noise_applies(const Point& point, Compute compute) {
+  if (point.machine.noise > 0 && compute != Compute::declared && compute != Compute::counted)
     throw Meaningless("noise varies the time of flops, so it needs compute declared or counted");
 }
 
@@ -101,11 +93,21 @@ double Program::host_speed() const { return setup_.host_speed ? *setup_.host_spe
 
 void Program::prepare(const Point& point) const {
   prepare_program(program_words(point).front(), setup_.building, point.p);
-  host_speed();
+  if (may_be_timed(point)) host_speed();
+}
+
+std::string_view Program::built(const Point& point) const {
+  return prepared_bytes(program_words(point).front(), setup_.building);
+}
+
+bool Program::may_be_timed(const Point& point) const {
+  return experiments::may_be_timed(program_words(point).front(), setup_.building);
 }
 
 HostCost Program::host_cost(const Point& point) const {
-  return {.bytes = 45e6 + 100e3 * point.p, .work = 300.0 + point.p, .runs_alone = setup_.compute == Compute::timed};
+  return {.bytes = 45e6 + 100e3 * point.p,
+          .work = 300.0 + point.p,
+          .runs_alone = setup_.building.compute == Compute::timed || works_in_users_folder(point)};
 }
 
 std::vector<std::filesystem::path> Program::outputs() const {
@@ -120,10 +122,16 @@ std::vector<Fact> Program::facts(const Result& result) const {
   for (const auto& [name, time] : result.stretches)
     facts.push_back(
         {std::exchange(label, ""), fmt::format("{}: {}", printable(name), platforms::format_seconds(time))});
-  const std::string flops = result.flops > 0 ? fmt::format("; {} in all", count_of(*result.flops, "flop")) : "";
-  facts.push_back({"Computation", how_charged(setup_.compute, host_speed()) + flops});
+  const std::string compute = value_text(result.settings.at("compute"));
+  if (compute == "timed")
+    facts.push_back({"Computation", fmt::format("timed on this computer, whose {:.3g} Gflop/s stand for 1/t_flop; it "
+                                                "varies from run to run",
+                                                host_speed() / 1e9)});
+  else if (result.flops)
+    facts.push_back({"Computation", fmt::format("{} in all, {}", count_of(*result.flops, "flop"), compute)});
+  label = "Not counted";
+  for (const std::string& place : result.uncounted) facts.push_back({std::exchange(label, ""), place});
   label = "Collectives";
-  if (result.collectives->empty()) facts.push_back({label, "none"});
   for (const auto& [call, method] : *result.collectives)
     facts.push_back({std::exchange(label, ""), fmt::format("{}: {}", call, method)});
   return facts;

@@ -7,17 +7,14 @@
 
 namespace experiments {
 
-using simulator::Compute;
-
 /// A user's MPI program.
 class Program final : public Workload {
  public:
   struct Setup {
     /// The file and its arguments, as a shell would split them.
     std::string command;
-    Compute compute = Compute::declared;
     /// In flops a second. Absent if it is to be measured.
-    std::optional<double> host_speed = simulator::HostedProgram().host_speed;
+    std::optional<double> host_speed;
     bool buffered = false;
     simulator::CollectiveMethods methods;
     /// Empty for the marked region, if the program has one.
@@ -34,6 +31,7 @@ class Program final : public Workload {
   const algorithms::Plan* plan() const override { return setup_.beside ? &*setup_.beside : nullptr; }
   void check(const Point& point) const override;
   void prepare(const Point& point) const override;
+  std::string_view built(const Point& point) const override;
   HostCost host_cost(const Point& point) const override;
   std::vector<std::filesystem::path> outputs() const override;
   /// The program gets this process's standard streams. A deadlock, abort or crash gives a result that has failed.
@@ -43,9 +41,15 @@ class Program final : public Workload {
 
  private:
   double host_speed() const;
+  bool may_be_timed(const Point& point) const;
+  void add_what_only_programs_have(Result& result, const Point& point, const simulator::ProgramLog& log,
+                                   const Runnable& loaded, double flops) const;
 
   Setup setup_;
 };
+
+/// Throws Meaningless if the machine has noise and computation is not charged by the flop.
+void check_noise_applies(const Point& point, Compute compute);
 
 /// `point` has its processors and its engine.
 std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, const Point& point);

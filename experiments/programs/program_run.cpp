@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <new>
@@ -9,8 +10,10 @@
 #include "experiments/programs/program_failure.hpp"
 #include "experiments/programs/program_words.hpp"
 #include "experiments/programs/source_lines.hpp"
+#include "experiments/programs/uncounted_work.hpp"
 #include "experiments/running/machines.hpp"
 #include "experiments/running/results.hpp"
+#include "experiments/running/speedup.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
@@ -68,12 +71,7 @@ std::optional<std::string> notice_on_order(const ProgramLog& log) {
   return std::nullopt;
 }
 
-void add_notices(Result& result, const ProgramLog& log, Compute compute) {
-  if (compute == Compute::declared && !log.declared_flops)
-    result.notices.emplace_back(
-        "the program declares no computation, so this is the time of its messages alone; use --compute counted, or "
-        "call "
-        "meshmul_flops from <meshmul.h>");
+void add_notices(Result& result, const ProgramLog& log) {
   if (const auto notice = notice_on_order(log)) result.notices.push_back(*notice);
   if (log.watched_the_clock)
     result.notices.emplace_back(
@@ -82,27 +80,44 @@ void add_notices(Result& result, const ProgramLog& log, Compute compute) {
   if (log.used_files) result.notices.emplace_back("reading and writing with MPI_File takes no simulated time");
 }
 
-void set_speedup(Result& result, const Point& point, double flops) {
-  result.speedup = result.efficiency = std::nullopt;
-  if (flops == 0) return;
-  result.flops = flops;
-  if (*result.time > 0) {
-    result.speedup = flops * point.machine.costs.t_flop / *result.time;
-    result.efficiency = *result.speedup / point.p;
-  }
-  if (!point.plan()) return;
+void compare_with_product(Result& result, const Point& point, double flops) {
   // A sum may start from its first term, and so save an addition for each element of C.
   const algorithms::Sizes& sizes = point.plan()->sizes;
   const double product = sizes.flops(),
                fewest = product - static_cast<double>(sizes.rows) * static_cast<double>(sizes.cols);
   if (flops < 0.99 * fewest || flops > 1.01 * product)
     result.notices.push_back(
-        fmt::format("the program does {}, and the product that it is set beside has {}; its speedup is from its own, "
-                    "and the formulas are for the product's",
+        fmt::format("the program does {}, and the product that it is set beside has {}; the formulas and the "
+                    "baseline are for the product's",
                     count_of(flops, "flop"), platforms::format_count(product)));
 }
 
 }  // namespace
+
+void Program::add_what_only_programs_have(Result& result, const Point& point, const ProgramLog& log,
+                                          const Runnable& loaded, double flops) const {
+  result.collectives = log.collectives;
+  if (flops > 0) result.flops = flops;
+  result.uncounted = places_of_much_work(log.uncounted, *result.time, point.machine.costs.t_flop);
+  if (loaded.compute == Compute::counted && !loaded.counts_arithmetic)
+    result.uncounted.emplace_back("the program's own code, which meshmul did not compile");
+  if (loaded.compute == Compute::declared && !log.declared_flops && !setup_.building.compute)
+    result.uncounted.emplace_back("all computation, since this run never reaches the program's meshmul_flops");
+  else if (loaded.compute == Compute::declared && !log.declared_flops)
+    result.notices.emplace_back(
+        "the program declares no computation, so this is the time of its messages alone; leave out --compute");
+
+  if (!result.uncounted.empty())
+    result.notices.push_back(
+        fmt::format("the time is a lower bound, since this work is not counted: {}. {}", fmt::join(result.uncounted, "; "),
+                    loaded.compute == Compute::declared
+                        ? "Give --compute counted"
+                        : "Give --compute timed, declare the flops yourself, or measure a --region without it"));
+  else if (point.plan() && flops > 0)
+    compare_with_product(result, point, flops);
+  set_formulas(result, point);
+  set_speedup(result, point);
+}
 
 Run Program::run(const Point& point, const RunOptions& options) const {
   Runnable loaded;
@@ -112,10 +127,11 @@ Run Program::run(const Point& point, const RunOptions& options) const {
   } catch (const platforms::RunFailure& under_open_mpi) {
     return {{.settings = point.settings, .status = Status::failed, .reason = under_open_mpi.what()}};
   }
+  check_noise_applies(point, loaded.compute);
   const simulator::HostedProgram program{.image = loaded.image,
                                          .arguments = loaded.arguments,
-                                         .compute = setup_.compute,
-                                         .host_speed = host_speed(),
+                                         .compute = loaded.compute,
+                                         .host_speed = loaded.compute == Compute::timed ? host_speed() : 0,
                                          .buffered = setup_.buffered,
                                          .methods = setup_.methods,
                                          .timeout = point.timeout.value_or(0),
@@ -138,12 +154,15 @@ Run Program::run(const Point& point, const RunOptions& options) const {
   }
   if (failure.empty()) {
     run.result = result_of(point, measured.outcome);
-    run.result.collectives = log.collectives;
+    run.result.settings["compute"] = std::string(simulator::compute_names[static_cast<std::size_t>(loaded.compute)]);
     run.result.measured = measured.region;
     run.result.stretches = measured.stretches;
-    set_speedup(run.result, point, measured.flops);
-    add_notices(run.result, log, setup_.compute);
+    add_what_only_programs_have(run.result, point, log, loaded, measured.flops);
+    add_notices(run.result, log);
     run.sentences = path_sentences(measured, log, point.machine.costs);
+    if (!run.result.uncounted.empty())
+      run.sentences.insert(run.sentences.begin(), fmt::format("The shares leave out work that was not counted: {}.",
+                                                              fmt::join(run.result.uncounted, "; ")));
     if (notice_on_order(log))
       run.sentences.emplace_back("This holds only for the order in which messages came in this run.");
   }

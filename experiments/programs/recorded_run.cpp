@@ -14,6 +14,7 @@
 #include "experiments/programs/passed_output.hpp"
 #include "experiments/programs/source_lines.hpp"
 #include "experiments/system/bytes.hpp"
+#include "experiments/system/command_words.hpp"
 #include "experiments/system/open_mpi.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
@@ -28,24 +29,47 @@ namespace recording = simulator::recording;
 
 constexpr std::string_view recorder_library = "libmeshmul-recorder.so";
 
-std::string before_variable(std::string_view first, const char* name) {
-  const char* const value = std::getenv(name);
-  return fmt::format("{}={}{}{}", name, first, value && *value ? ":" : "", value ? value : "");
+// A script starts each rank, since mpirun and env would take some of the program's words for their own.
+// The library goes by its name alone, since LD_PRELOAD cannot hold a path with spaces.
+std::string rank_script(const RealRun& run, const std::filesystem::path& folder) {
+  std::string script = fmt::format("export {}={} PYTHONDONTWRITEBYTECODE=1\n", recording::folder_variable,
+                                   shell_word(folder.string()));
+  const auto put_first = [&](std::string_view variable, const std::string& value) {
+    script += fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", variable, shell_word(value));
+  };
+  if (!run.working_folder.empty()) script += fmt::format("cd {} || exit\n", shell_word(run.working_folder.string()));
+  put_first("PYTHONPATH", resource_folder("python"));
+  if (run.counts_python) put_first("PYTHONPATH", resource_folder("python") / "counting");
+  put_first("LD_LIBRARY_PATH", resource_folder("mpi"));
+  put_first("LD_PRELOAD", std::string(recorder_library));
+  script += "exec";
+  for (const std::string& word : run.words) script += ' ' + shell_word(word);
+  return script + '\n';
 }
 
-// The library goes by its name alone, since LD_PRELOAD cannot hold a path with spaces.
+void check_mpirun_is_open_mpis() {
+  static const std::string version = run_quietly({"mpirun", "--version"}, open_mpi_defaults()).text;
+  if (version.find("open-mpi.org") == std::string::npos)
+    throw platforms::InputError(
+        "the mpirun on the PATH is not Open MPI's, but {}; put Open MPI's first, since only it can be recorded",
+        version.find("HYDRA") != std::string::npos ? "MPICH's" : "another MPI's");
+}
+
 void launch(const RealRun& run, const std::filesystem::path& folder) {
+  const ScratchFolder scratch;
+  write_bytes(scratch.path() / "rank", rank_script(run, folder));
   std::vector<std::string> words{"mpirun", "--bind-to", "none", "-n", std::to_string(run.ranks)};
   if (run.timeout > 0) words.insert(words.end(), {"--timeout", fmt::format("{:.0f}", std::ceil(run.timeout))});
-  words.insert(words.end(), {"env", before_variable(resource_folder("mpi").string(), "LD_LIBRARY_PATH"),
-                             before_variable(recorder_library, "LD_PRELOAD"),
-                             fmt::format("{}={}", recording::folder_variable, folder.string())});
-  words.insert(words.end(), run.words.begin(), run.words.end());
+  words.insert(words.end(), {"/bin/sh", scratch.path() / "rank"});
   const auto start = std::chrono::steady_clock::now();
   std::vector<std::string> defaults = open_mpi_defaults();
   defaults.emplace_back("OMP_NUM_THREADS=1");  // a rank is one processor
   const PassedOutput output;
   const int status = wait_for_program(start_program(words, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, defaults));
+  if (is_file(folder / recording::mpich_file))
+    throw platforms::InputError("{} was built for MPICH; give its source, or build it with Open MPI, whose mpicc must "
+                                "be first on the PATH",
+                                platforms::in_quotes(run.command));
   if (status == 0) return;
   if (run.timeout > 0 && std::chrono::steady_clock::now() - start >= std::chrono::duration<double>(run.timeout))
     throw platforms::RunFailure("the program ran out of time under Open MPI, after {} s", run.timeout);
@@ -87,6 +111,7 @@ void check_can_record(int ranks, std::string_view why) {
     throw platforms::InputError(
         "{}, so it needs Open MPI, which this build lacks; install openmpi-bin and libopenmpi-dev, and build again",
         why);
+  check_mpirun_is_open_mpis();
   if (ranks > recording::most_ranks)
     throw platforms::Meaningless("{}, so it runs as real processes, at most {} and not {}; lower p", why,
                                  recording::most_ranks, platforms::format_count(ranks));
@@ -127,22 +152,27 @@ std::optional<int> ranks_of_recording(const std::filesystem::path& file) {
   }
 }
 
-std::vector<std::string> checked_notices_on(std::string_view text, std::string_view name, bool counts) {
+Contents checked_contents_of(std::string_view text, std::string_view name) {
+  Contents contents;
+  std::vector<std::string>& notices = contents.notices;
   std::set<std::string> untimed;
-  bool took_chances = false, counts_arithmetic = false;
+  bool took_chances = false;
   try {
     const recording::Recording parts = recording::split_recording(text);
     recording::check_sum(text);
-    counts_arithmetic = parts.header.counts_arithmetic;
+    contents.counts_arithmetic = true;
     for (const std::string_view rank : parts.ranks) {
-      recording::RankLines lines = recording::read_rank(rank, [](const auto&, const auto&) {});
+      recording::RankLines lines = recording::read_rank(
+          rank, [&](const recording::RecordedCall& call, const auto&) { contents.declares_flops |= call.name == "flops"; });
       untimed.merge(lines.untimed);
       took_chances |= lines.took_chances;
+      contents.counts_arithmetic &= parts.header.counts_arithmetic || lines.counted_python;
     }
+    if (parts.header.version == 1 && contents.counts_arithmetic)
+      notices.emplace_back("a recording of version 1 does not say what work was left uncounted; record it again");
   } catch (const std::invalid_argument& damage) {
     throw platforms::InputError("{} {}", name, damage.what());
   }
-  std::vector<std::string> notices;
   if (!untimed.empty())
     notices.push_back(printable(
         fmt::format("these calls cannot be timed from a recording, and are left out: {}", fmt::join(untimed, "; "))));
@@ -150,11 +180,7 @@ std::vector<std::string> checked_notices_on(std::string_view text, std::string_v
     notices.emplace_back(
         "the program polls, locks or receives from any source, so this time holds only for the order that its "
         "messages took under Open MPI");
-  if (counts && !counts_arithmetic)
-    notices.emplace_back(
-        "only the flops of BLAS calls and of reductions are counted, since meshmul did not compile this program to "
-        "count its own");
-  return notices;
+  return contents;
 }
 
 }  // namespace experiments

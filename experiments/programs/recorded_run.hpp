@@ -18,9 +18,12 @@ struct RealRun {
   /// As the user gave it.
   std::string command;
   int ranks = 1;
-  bool counts_arithmetic = false;
+  /// Whether it was compiled to count its arithmetic, and whether Python is to count numpy's.
+  bool counts_arithmetic = false, counts_python = false;
   /// In seconds; 0 sets none.
   double timeout = 0;
+  /// Empty for the present one.
+  std::filesystem::path working_folder;
 };
 
 /// The text of the recording. The program has this process's streams. If it fails, so does this, with a RunFailure.
@@ -29,7 +32,16 @@ std::string record(const RealRun& run);
 /// Nothing if the file is no recording. It reads only the file's start.
 std::optional<int> ranks_of_recording(const std::filesystem::path& file);
 
-/// What a user should know of a recording's time. A damaged one is an InputError that begins with `name`.
-std::vector<std::string> checked_notices_on(std::string_view text, std::string_view name, bool counts);
+/// What a program or a recording has.
+struct Contents {
+  bool declares_flops = false;
+  /// Its own, and not only that of the BLAS.
+  bool counts_arithmetic = false;
+  /// What a user should know of its time.
+  std::vector<std::string> notices;
+};
+
+/// A damaged recording is an InputError that begins with `name`.
+Contents checked_contents_of(std::string_view text, std::string_view name);
 
 }  // namespace experiments

@@ -114,7 +114,7 @@ struct Region {
   Intervals intervals;
 };
 
-/// Drops the events outside the region. Gives nothing for the whole run.
+/// Drops the events and the uncounted work outside the region. Gives nothing for the whole run.
 std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches& phases, std::string_view name) {
   const auto cut = [&](std::string description, const Stretches& stretches,
                        const Stretches::Choice& is_chosen) -> std::optional<Region> {
@@ -122,6 +122,9 @@ std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches&
     if (region.intervals.empty()) return std::nullopt;
     std::vector<bool> is_kept;
     for (const Event& event : log.outcome.trace.events) is_kept.push_back(is_chosen(stretches.part_of(event)));
+    std::erase_if(log.uncounted, [&](const simulator::UncountedWork& work) {
+      return !is_chosen(stretches.part_at(work.mark, work.time));
+    });
     keep_only(log.outcome, region.intervals, std::move(is_kept), log.ranks.size());
     return region;
   };

@@ -35,8 +35,8 @@ struct Prepared {
   std::string bytes;
   /// Why it is recorded.
   std::string why;
-  bool counts_arithmetic = false;
-  std::vector<std::string> notices;
+  /// Of one that is recorded, this is known only afterwards.
+  Contents contents;
 };
 using Route = Prepared::Route;
 
@@ -44,7 +44,24 @@ bool names(std::string_view image, std::string_view symbol) {
   return image.find(std::string(symbol) + '\0') != std::string_view::npos;
 }
 
-bool is_counted(std::string_view image) { return names(image, "libmeshmul-counting.so"); }
+Prepared loaded(std::string image) {
+  const Contents contents{.declares_flops = names(image, "smpi_execute_flops"),
+                          .counts_arithmetic = names(image, "libmeshmul-counting.so")};
+  return {.route = Route::loaded, .bytes = std::move(image), .contents = contents};
+}
+
+// Computation is never free unless the user says so.
+Compute compute_for(const Contents& contents, const Building& building) {
+  return building.compute.value_or(contents.declares_flops      ? Compute::declared
+                                   : contents.counts_arithmetic ? Compute::counted
+                                                                : Compute::timed);
+}
+
+// A saved recording may be timed with counted flops later.
+bool wants_counts(const Building& building) {
+  return building.compute.value_or(Compute::counted) == Compute::counted ||
+         (!building.record_to.empty() && building.compute != Compute::timed);
+}
 
 std::optional<std::string_view> refused_call_in(std::string_view image) {
 #define MESHMUL_NAME_OF(call) std::string_view(#call),
@@ -91,11 +108,9 @@ std::string read_program(const std::filesystem::path& file, double most_bytes) {
   return read_bytes(file);
 }
 
-Prepared compiled_for_open_mpi(Source source, const Building& building, std::string why) {
+Prepared compiled_for_open_mpi(const Source& source, const Building& /*building*/, std::string why) {
   check_can_record(1, why);
-  // A saved recording may be timed with counted flops later.
-  source.counts |= !building.record_to.empty() && can_count_flops();
-  return {Route::recorded, compile(source, BuildFor::open_mpi), std::move(why), source.counts};
+  return {Route::recorded, compile(source, BuildFor::open_mpi), std::move(why), {.counts_arithmetic = source.counts}};
 }
 
 Prepared prepare_source(const Source& source, const Building& building) {
@@ -105,6 +120,8 @@ Prepared prepare_source(const Source& source, const Building& building) {
   std::string image;
   try {
     image = compile(source, BuildFor::simulator);
+  } catch (const CountingFailure&) {
+    throw;
   } catch (const InputError& first) {
     try {
       return compiled_for_open_mpi(source, building, name + " compiles only with Open MPI's mpi.h");
@@ -116,13 +133,24 @@ Prepared prepare_source(const Source& source, const Building& building) {
     return compiled_for_open_mpi(source, building, fmt::format("{} calls {}", name, *call));
   if (!source.build_with.empty() && needs_open_mpi(image))
     return compiled_for_open_mpi(source, building, name + " uses a library that was built for Open MPI");
-  return {Route::loaded, std::move(image)};
+  return loaded(std::move(image));
+}
+
+// A compiler that was upgraded no longer takes the plugin, and the program must still run.
+Prepared prepare_source_to_count(const std::string& name, const Building& building) {
+  const bool must_count = building.compute == Compute::counted;
+  try {
+    return prepare_source({name, building.build_with, must_count || (wants_counts(building) && can_count_flops())}, building);
+  } catch (const CountingFailure&) {
+    if (must_count) throw;
+    return prepare_source({name, building.build_with, false}, building);
+  }
 }
 
 Prepared prepare_recording(const std::string& name, const Building& building) {
   if (!building.record_to.empty()) throw InputError("{} is a recording already; leave out --record", name);
   Prepared prepared{Route::replayed, read_program(name, simulator::recording::most_bytes)};
-  prepared.notices = checked_notices_on(prepared.bytes, "the recording " + name, building.counts);
+  prepared.contents = checked_contents_of(prepared.bytes, "the recording " + name);
   return prepared;
 }
 
@@ -130,10 +158,11 @@ Prepared prepare_image(const std::string& name, std::string image, const Buildin
   if (!building.record_to.empty())
     throw InputError("{} was built for the simulator; to record it, give its source or build it with mpicc", name);
   redirect_calls(image, name);
-  if (building.counts && !is_counted(image))
+  Prepared prepared = loaded(std::move(image));
+  if (building.compute == Compute::counted && !prepared.contents.counts_arithmetic)
     throw InputError("{} was not built to count its flops; give its source, or build it with meshmul cc{}", name,
                      can_count_flops() ? "" : " once GCC's plugin headers are installed");
-  return {Route::loaded, std::move(image)};
+  return prepared;
 }
 
 bool is_command(const std::string& name) { return !is_file(name) && is_on_path(name); }
@@ -147,7 +176,7 @@ Prepared prepare_afresh(const std::string& name, const Building& building) {
   if (is_command(name)) return {.route = Route::recorded, .why = name + " is a command"};
   if (ranks_of_recording(name)) return prepare_recording(name, building);
   std::string bytes = read_program(name, platforms::limits::data_file_bytes);
-  if (language_of(name)) return prepare_source({name, building.build_with, building.counts}, building);
+  if (language_of(name)) return prepare_source_to_count(name, building);
 
   const bool is_elf = bytes.starts_with("\177ELF");
   const auto mentions = [&](std::string_view library) { return is_elf && bytes.find(library) != std::string::npos; };
@@ -160,24 +189,31 @@ Prepared prepare_afresh(const std::string& name, const Building& building) {
   return {.route = Route::recorded, .why = name + (is_elf ? " was not built for the simulator" : " is a script")};
 }
 
-const Prepared& prepared_once(const std::string& name, const Building& building, int ranks) {
-  static std::map<std::tuple<std::string, std::vector<std::string>, bool, bool>,
-                  std::pair<Prepared, std::exception_ptr>>
-      known;
+struct Preparation {
+  Prepared prepared;
+  std::exception_ptr refusal;
+};
+
+const Preparation& preparation_of(const std::string& name, const Building& building) {
+  static std::map<std::tuple<std::string, std::vector<std::string>, std::optional<Compute>, bool>, Preparation> known;
   const auto [entry, is_new] =
-      known.try_emplace({name, building.build_with, building.counts, building.record_to.empty()});
-  auto& [prepared, refusal] = entry->second;
+      known.try_emplace({name, building.build_with, building.compute, building.record_to.empty()});
   try {
-    if (is_new) prepared = prepare_afresh(name, building);
+    if (is_new) entry->second.prepared = prepare_afresh(name, building);
   } catch (...) {
-    refusal = std::current_exception();
+    entry->second.refusal = std::current_exception();
   }
+  return entry->second;
+}
+
+const Prepared& prepared_once(const std::string& name, const Building& building, int ranks) {
+  const auto& [prepared, refusal] = preparation_of(name, building);
   if (refusal) std::rethrow_exception(refusal);
   if (prepared.route == Route::recorded) check_can_record(ranks, prepared.why);
   return prepared;
 }
 
-std::string record_program(const Prepared& prepared, RealRun run, const std::filesystem::path& working_folder) {
+std::string record_program(const Prepared& prepared, RealRun run) {
   const ScratchFolder scratch;
   const std::string name = run.words[0];
   if (!prepared.bytes.empty()) {
@@ -186,21 +222,20 @@ std::string record_program(const Prepared& prepared, RealRun run, const std::fil
     permissions(std::filesystem::path(run.words[0]), std::filesystem::perms::owner_all);
   } else if (is_command(name)) {
     // Its script must be found from the other folder.
-    for (std::string& word : run.words)
-      if (!working_folder.empty() && is_file(word)) word = std::filesystem::absolute(word);
+    if (const auto script = std::ranges::find_if(run.words, is_file);
+        script != run.words.end() && !run.working_folder.empty())
+      *script = std::filesystem::absolute(*script);
   } else {
     run.words[0] = std::filesystem::absolute(name);
     if (is_python(name)) run.words.insert(run.words.begin(), "python3");
   }
-  if (!working_folder.empty()) run.words.insert(run.words.begin(), {"env", "--chdir", working_folder});
   return record(run);
 }
 
 }  // namespace
 
-Building resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words, bool counts,
-                          int ranks) {
-  Building building{command_words(settings.text("build_with").value_or("")), counts,
+Building resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words, int ranks) {
+  Building building{command_words(settings.text("build_with").value_or("")), settings.choice<Compute>("compute"),
                     settings.text("record").value_or("")};
   const bool runs_script = is_command(words[0]);
   if (!runs_script) settings.depends_on(words[0]);
@@ -218,32 +253,41 @@ void prepare_program(const std::string& name, const Building& building, int rank
   prepared_once(name, building, ranks);
 }
 
+std::string_view prepared_bytes(const std::string& name, const Building& building) {
+  return preparation_of(name, building).prepared.bytes;
+}
+
+bool may_be_timed(const std::string& name, const Building& building) {
+  return compute_for(preparation_of(name, building).prepared.contents, building) == Compute::timed;
+}
+
 Runnable runnable(std::vector<std::string> words, const Building& building, int ranks, double timeout,
                   const std::filesystem::path& working_folder) {
   const Prepared& prepared = prepared_once(words[0], building, ranks);
-  if (prepared.route == Route::loaded) return {prepared.bytes, std::move(words)};
+  Contents contents = prepared.contents;
+  if (prepared.route == Route::loaded)
+    return {prepared.bytes, std::move(words), compute_for(contents, building), contents.counts_arithmetic};
 
   // The replay is loaded from memory, where it cannot find the libraries that lie beside it.
   dlopen((resource_folder("mpi") / "libmeshmul-counting.so").c_str(), RTLD_NOW);
   static const std::string replay = read_bytes(resource_folder("mpi") / "libmeshmul-replay.so");
-  Runnable replayed{.image = replay, .notices = prepared.notices};
   std::string text;
   if (prepared.route == Route::recorded) {
     std::vector<std::string> quoted(words.size());
     std::ranges::transform(words, quoted.begin(), shell_word);
     const std::string command = fmt::format("{}", fmt::join(quoted, " "));
-    text = record_program(prepared, {words, command, ranks, prepared.counts_arithmetic, timeout}, working_folder);
+    text = record_program(prepared, {words, command, ranks, contents.counts_arithmetic, wants_counts(building), timeout, working_folder});
     if (!building.record_to.empty()) write_whole_file(building.record_to, [&](std::ostream& out) { out << text; });
-    replayed.notices = checked_notices_on(text, "the recording", building.counts);
-    replayed.notices.insert(
-        replayed.notices.begin(),
+    contents = checked_contents_of(text, "the recording");
+    contents.notices.insert(
+        contents.notices.begin(),
         prepared.why +
             ", so it ran under Open MPI and a recording of it was timed; that suits tens of ranks, and the "
             "program's own clocks were this computer's");
   }
-  replayed.recording = std::make_unique<MemoryFile>(text.empty() ? prepared.bytes : text);
-  replayed.arguments = {words[0], replayed.recording->path()};
-  return replayed;
+  auto recording = std::make_unique<MemoryFile>(text.empty() ? prepared.bytes : text);
+  return {replay,           {words[0], recording->path()}, compute_for(contents, building), contents.counts_arithmetic,
+          contents.notices, std::move(recording)};
 }
 
 }  // namespace experiments

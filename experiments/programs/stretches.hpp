@@ -27,7 +27,8 @@ class Stretches {
 
   /// Empty if the program has no such marks.
   const std::vector<Part>& parts() const { return parts_; }
-  const Part& part_of(const simulator::Event& event) const;
+  const Part& part_at(int last_mark, double time) const;
+  const Part& part_of(const simulator::Event& event) const { return part_at(event.frame, event.start); }
   /// The chosen parts on the rank that spends longest in them, with neighbours joined.
   std::vector<Interval> longest(const Choice& is_chosen) const;
   /// Of each part that is inside, the longest time that a rank spends in it.

@@ -34,6 +34,13 @@ class RecordTable {
     return cells_.contains(name) &&
            std::ranges::any_of((*this)[name], [](const Json& cell) { return !cell.is_null(); });
   }
+  std::set<std::string> texts(std::string_view name) const {
+    std::set<std::string> distinct;
+    if (has_any(name))
+      for (const Json& cell : (*this)[name])
+        if (cell.is_string()) distinct.insert(cell.get<std::string>());
+    return distinct;
+  }
 
  private:
   void add_fields(const Json& object, const std::string& prefix) {
@@ -96,11 +103,14 @@ std::vector<std::string> usual_columns(const RecordTable& table) {
   }
   for (const char* name : {"time", "formulas.exact", "formula_errors.exact", "speedup", "efficiency"})
     if (table.has_any(name)) names.emplace_back(name);
+  if (table.texts("baseline").size() > 1) names.emplace_back("baseline");
   if (table.has_any("reason")) names.emplace_back("status");
   return names;
 }
 
-std::string heading_of_column(std::string_view name) {
+std::string heading_of_column(std::string_view name, const RecordTable& table) {
+  if (const std::set<std::string> baselines = table.texts("baseline"); name == "speedup" && baselines.size() == 1)
+    return "speedup over " + *baselines.begin();
   const std::string_view key = name.substr(name.find('.') + 1);
   if (name.starts_with("formula_errors.")) return fmt::format("over {}", key);
   return std::string(name.starts_with("formulas.") || name.starts_with("parameters.") ? key : name);
@@ -140,8 +150,12 @@ std::string HandoutTable::text(const std::filesystem::path& folder) const {
   std::vector<TextColumn> columns;
   for (const std::string& name : names) {
     TextColumn& column =
-        columns.emplace_back(TextColumn{heading_of_column(name), std::ranges::any_of(table[name], &Json::is_number)});
-    for (const Json& cell : table[name]) column.cells.push_back(cell_text(name, cell));
+        columns.emplace_back(TextColumn{heading_of_column(name, table), std::ranges::any_of(table[name], &Json::is_number)});
+    for (const Json& cell : table[name]) {
+      const bool is_lower_bound =
+          name == "time" && table.has_any("uncounted") && !table["uncounted"][column.cells.size()].empty();
+      column.cells.push_back((is_lower_bound ? "at least " : "") + cell_text(name, cell));
+    }
   }
   return is_latex_ ? latex_table(columns) : markdown_table(columns);
 }

@@ -1,6 +1,6 @@
 #include "experiments/report/record_columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -26,6 +26,8 @@ void RecordColumns::add(const Json& record) {
 void RecordColumns::add_field(const std::string& name, const Json& value) {
   if (value.is_object())
     for (const auto& [key, part] : value.items()) add_field(fmt::format("{}.{}", name, key), part);
+  if (value.is_array() && !value.empty() && value[0].is_string())
+    add_field(name, fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), "; ")));
   if (value.is_null() || value.is_structured()) return;
   const auto [place, is_new] = column_indices_.try_emplace(name, columns_.size());
   if (is_new) columns_.push_back({.name = name, .codes = std::string(count_, ','), .count = count_});

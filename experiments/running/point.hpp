@@ -35,4 +35,16 @@ struct Point : platforms::Resolved {
   const algorithms::Plan* plan() const;
 };
 
+/// Whether each run of a sweep sees only the files that its arguments name, as in marking.
+inline bool hides_users_files(const Point& point) {
+  const auto own = point.settings.find("own_folder");
+  return own != point.settings.end() && own->second == Value(true);
+}
+
+/// Whether the user has asked that the runs of a sweep work in the present folder, and so one at a time.
+inline bool works_in_users_folder(const Point& point) {
+  const auto own = point.given.find("own_folder");
+  return own != point.given.end() && own->second == Value(false);
+}
+
 }  // namespace experiments

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiments/settings/table.hpp"
+#include "platforms/base/quantity.hpp"
 #include "simulator/api/job.hpp"
 
 namespace experiments {
@@ -80,8 +81,10 @@ struct Result {
   int time_digits(int most) const {
     return time_uncertainty ? std::min(most, 1 - static_cast<int>(std::lround(std::log10(*time_uncertainty)))) : most;
   }
-  /// What goes before the time, wherever it is shown.
-  std::string_view time_prefix() const { return uncounted.empty() ? "" : "at least "; }
+  /// Such as `1.25 ms`, or `at least 1.25 ms`.
+  std::string time_text(int most_digits) const {
+    return (uncounted.empty() ? "" : "at least ") + platforms::format_seconds(*time, time_digits(most_digits));
+  }
   bool is_ok() const { return status == Status::ok; }
 };
 

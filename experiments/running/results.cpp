@@ -1,6 +1,7 @@
 #include "experiments/running/results.hpp"
 
 #include "algorithms/grid/symbols.hpp"
+#include "experiments/running/speedup.hpp"
 
 #include <cmath>
 
@@ -38,13 +39,6 @@ std::string why_not_uniform(const MachineSetup& machine) {
   return "the platform's hosts or routes differ in speed";
 }
 
-double time_on_one_processor(const MachineSetup& machine, const algorithms::Sizes& sizes) {
-  const auto side = [](auto length) { return static_cast<double>(length); };
-  const platforms::RegularMachine alone({"full", {1}}, machine.costs, {}, {}, {0},
-                                        {.products = machine.tables.products});
-  return alone.work_time(0, platforms::Work::product(side(sizes.rows), side(sizes.inner), side(sizes.cols)));
-}
-
 }  // namespace
 
 Symbols symbols_of(const Point& point) {
@@ -75,6 +69,7 @@ void set_formulas(Result& result, const Point& point) {
   const Symbols symbols = symbols_of(point);
   result.q = symbols.at("q");
   result.formulas.clear();
+  if (!result.uncounted.empty()) return;  // a lower bound agrees with no formula, and refutes none
   for (const algorithms::Formula& formula : formulas) {
     FormulaTime& beside = result.formulas.emplace_back(FormulaTime{formula.name, formula.text});
     if (formula.fails_because.empty())
@@ -107,11 +102,10 @@ Result result_of(const Point& point, const simulator::Outcome& outcome) {
   if (const algorithms::Plan* plan = point.plan()) {
     if (!outcome.uniform) result.no_exact_because = why_not_uniform(point.machine);
     result.lower_bound = communication_lower_bound(plan->sizes, point.machine.ranks());
-    if (outcome.time > 0) result.speedup = time_on_one_processor(point.machine, plan->sizes) / outcome.time;
-    if (result.speedup) result.efficiency = *result.speedup / point.p;
   }
   note_magnified_rounding(result, outcome.rounding);
   set_formulas(result, point);
+  set_speedup(result, point);
   return result;
 }
 

@@ -41,7 +41,8 @@ std::vector<Setting> make_table() {
         .help = "processors; all of a machine with a shape unless given",
         .least = 1,
         .most = limits::processors,
-        .short_flag = 'p'}});
+        .short_flag = 'p'},
+       {"serial", command, "the serial time that speedups are measured against, such as '2*n^3*t_flop'"}});
   add("Machine", platforms::machine_settings());
   add("Variants of the algorithm", algorithms::variant_settings());
   add("Arithmetic",
@@ -60,9 +61,9 @@ std::vector<Setting> make_table() {
         .kind = file,
         .help = "run your program under Open MPI, and save the recording here",
         .is_output = true},
-       {"compute", choice, "how your program's computation is charged", "declared", simulator::compute_names},
+       {"compute", choice, "how your program's computation is charged; declared, else counted, else timed", "", simulator::compute_names},
        {"host_speed", command,
-        "this computer's peak for compute timed, such as 20Gflop/s, or measured; 1Gflop/s unless given"},
+        "this computer's peak for compute timed, such as 20Gflop/s; measured unless given"},
        {"region", command,
         "what to measure: all, timers, marked, or a phase's name; what your program marks unless given"},
        {"allreduce", choice, "the method of MPI_Allreduce", "tree", simulator::CollectiveMethods::all_reduce_names},
@@ -72,7 +73,7 @@ std::vector<Setting> make_table() {
       {{"input", file, "a file for your program's standard input; meshmul's own unless given"},
        {"expect", file, "a file of lines that your program must print, in this order"},
        {"tolerance", real, "by what share a printed number may differ from the expected one", "1e-6", {}, 0, 1},
-       {"own_folder", yes_no, "let each run of a sweep work in a folder of its own; yes with expect or wildcards"}});
+       {"own_folder", yes_no, "yes hides your files from a sweep's runs, as with expect or wildcards; no lets them work in your folder"}});
   return table;
 }
 

@@ -17,15 +17,18 @@ namespace {
 
 using platforms::InputError;
 
-void check_is_ours(const ResultsPaths& paths, const Json& about) {
-  constexpr std::string_view remedy = "choose another folder with --out, or add --overwrite";
-  const Json earlier = read_about(paths);
-  if (earlier.is_null()) {
+// Even `overwrite` deletes only what a sweep made.
+void check_may_write(const ResultsPaths& paths, const Json& about, bool overwrite) {
+  if (!exists(paths.about())) {
     for (const auto& file : {paths.records(), paths.csv(), paths.report()})
-      if (exists(file)) throw InputError("{} was not written by this sweep; {}", file.string(), remedy);
-  } else if (!is_same_experiment(earlier, about)) {
-    throw InputError("{} holds the results of another experiment ({}); {}", paths.folder.string(),
-                     experiment_name(earlier), remedy);
+      if (exists(file))
+        throw InputError("{} was not written by a sweep in this folder; move it, or choose another folder with --out",
+                         file.string());
+  } else if (const Json earlier = overwrite ? Json() : read_about(paths);
+             !overwrite && !is_same_experiment(earlier, about)) {
+    throw InputError(
+        "{} holds the results of another experiment ({}); choose another folder with --out, or add --overwrite",
+        paths.folder.string(), experiment_name(earlier));
   }
 }
 
@@ -46,14 +49,13 @@ int locked_descriptor(const ResultsPaths& paths) {
 
 FolderClaim::FolderClaim(const ResultsPaths& paths, const Json& about, bool overwrite) {
   // Once before the lock, so that a stranger's folder is left as it is.
-  if (!overwrite && !exists(paths.lock())) check_is_ours(paths, about);
+  if (!exists(paths.lock())) check_may_write(paths, about, overwrite);
   lock_ = locked_descriptor(paths);
+  check_may_write(paths, about, overwrite);
   if (overwrite) {
     for (const auto& file : {paths.records(), paths.csv(), paths.report(), paths.journal()}) remove(file);
     remove_all(paths.slurm());
     remove_run_folders(paths.runs());
-  } else {
-    check_is_ours(paths, about);
   }
   write_whole_file(paths.about(), [&](std::ostream& out) { out << json_line(about) << '\n'; });
 }

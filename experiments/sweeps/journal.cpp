@@ -32,14 +32,16 @@ off_t for_each_attempt(const std::filesystem::path& file, Visit visit) {
 }  // namespace
 
 std::string Attempt::line() const {
-  return with_checksum(fmt::format(R"({{"key":{},"product":{},"record":{})", key, product, record_line(result)));
+  return with_checksum(fmt::format(R"({{"key":{},"product":{},"built":{},"read":{},"record":{})", key, product, built,
+                                   json_line(read ? Json(*read) : Json()), record_line(result)));
 }
 
 std::optional<Attempt> Attempt::from_line(std::string_view line) {
   if (line != with_checksum(line.substr(0, line.rfind(checksum_field)))) return std::nullopt;
   const Json json = Json::parse(line);
   try {
-    return Attempt{json.at("key"), json.at("product"), result_from(json.at("record"))};
+    return Attempt{json.at("key"), json.at("product"), result_from(json.at("record")), json.at("built"),
+                   json.at("read").is_null() ? std::nullopt : std::optional(json.at("read").get<FilesRead>())};
   } catch (const Json::exception&) {
     return std::nullopt;  // from another release, whose keys no point has
   }
@@ -71,7 +73,7 @@ void Journal::add(const Attempt& attempt) {
 
 void Journal::add_all_from(const std::filesystem::path& other) {
   for_each_attempt(other, [&](const Attempt& attempt, off_t, std::size_t) {
-    if (!has_result(attempt.key, attempt.result.is_ok() ? std::optional(attempt.product) : std::nullopt)) add(attempt);
+    if (attempt.result.is_ok() || !has_result(attempt.key)) add(attempt);
   });
 }
 

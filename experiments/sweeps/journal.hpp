@@ -4,6 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "experiments/running/private_folder.hpp"
 #include "experiments/running/result.hpp"
 #include "experiments/sweeps/keys.hpp"
 
@@ -15,6 +16,9 @@ struct Attempt {
   /// The `outputs_key` of what it wrote.
   Key product = 0;
   Result result;
+  /// The hash of the program as it was built, and the files that it read. Without those it is never used again.
+  Key built = 0;
+  std::optional<FilesRead> read;
 
   static Attempt without_result(Key key, Status status, const std::string& reason) {
     return {key, 0, {.status = status, .reason = reason}};

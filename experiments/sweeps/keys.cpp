@@ -1,27 +1,14 @@
 #include "experiments/sweeps/keys.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
-#include <fstream>
-#include <map>
 #include <set>
-#include <tuple>
 
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
 
 namespace experiments {
 namespace {
-
-Key read_contents_key(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  std::string piece(1 << 16, '\0');
-  Key key = 0;
-  while (const auto size = in.read(piece.data(), std::ssize(piece)).gcount())
-    key = key_of_text(fmt::format("{} {}", key, key_of_text({piece.data(), static_cast<std::size_t>(size)})));
-  return key;
-}
 
 bool is_path(const Setting& setting, const Value& value) {
   return names_a_file(setting) && !platforms::find_name(value_text(value), setting.choices);
@@ -38,30 +25,17 @@ std::string keys_of_this_build() {
 
 }  // namespace
 
-Key key_of_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
-
 Key settings_key(const Given& settings) {
   std::string text;
   for (const auto& [name, value] : settings) text += name + '=' + value_text(value) + '\0';
   return key_of_text(text);
 }
 
-Key contents_key(const std::filesystem::path& file) {
-  using Stamp = std::tuple<dev_t, ino_t, off_t, time_t, long>;
-  static std::map<Stamp, Key> known;
-
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
-  const auto [entry, is_new] =
-      known.try_emplace({status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec});
-  if (is_new) entry->second = read_contents_key(file);
-  return entry->second;
-}
-
 Key result_key(const Point& point) {
   static const std::string program = keys_of_this_build();
 
   Given settings = point.settings;
+  settings.erase("serial");
   for (const Setting& setting : all_settings())
     if (const auto found = settings.find(setting.name); found != settings.end() && is_path(setting, found->second))
       found->second = std::string("a file");

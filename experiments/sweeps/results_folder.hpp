@@ -24,6 +24,7 @@ struct ResultsPaths {
   std::filesystem::path about() const { return state() / "about.json"; }
   std::filesystem::path journal() const { return state() / "journal.jsonl"; }
   std::filesystem::path lock() const { return state() / "lock"; }
+  std::filesystem::path turns() const { return state() / "turns"; }
   std::filesystem::path slurm() const { return state() / "slurm"; }
 };
 

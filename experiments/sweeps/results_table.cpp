@@ -1,9 +1,10 @@
 #include "experiments/sweeps/results_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "experiments/running/record.hpp"
+#include "experiments/running/speedup.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -17,7 +18,11 @@ std::string count_or_dash(std::optional<double> count) { return count ? platform
 
 void ResultsTable::add(const Result& result) {
   const std::size_t position = added_++;
-  if (result.is_ok()) {
+  if (result.speedup) baselines_.insert(printable(result.baseline));
+  lacks_baseline_ |= result.is_ok() && !result.speedup && why_no_speedup(result).empty();
+  if (result.is_ok() && !result.uncounted.empty()) {
+    least_bound_ = std::min(least_bound_, *result.time);
+  } else if (result.is_ok()) {
     constexpr double rounding = 1e-11;
     if (!fastest_ || *result.time < *fastest_->time * (1 - rounding)) {
       fastest_ = result;
@@ -47,7 +52,7 @@ void ResultsTable::add_sorted(const RecordOrder& order) {
 }
 
 std::string ResultsTable::fastest_in_words() const {
-  if (!fastest_ || row_count_ == 1) return "";
+  if (!fastest_ || row_count_ == 1 || least_bound_ < *fastest_->time) return "";
   return fmt::format("The fastest point is {}: {}{}.\n", printable(labels_.name(fastest_->settings)),
                      platforms::format_seconds(*fastest_->time, 5),
                      as_fast_ == 0 ? "" : ", tied with " + count_of(static_cast<double>(as_fast_), "other"));
@@ -55,7 +60,7 @@ std::string ResultsTable::fastest_in_words() const {
 
 std::vector<std::string> ResultsTable::cells(const Result& result) const {
   std::vector<std::string> row = labels_.cells(result.settings);
-  row.push_back(result.is_ok() ? platforms::format_seconds(*result.time, result.time_digits(5))
+  row.push_back(result.is_ok() ? result.time_text(5)
                                : std::string(name_of(result.status)));
   if (!result.is_ok()) return row;
   for (const std::string& name : formulas_) {
@@ -105,6 +110,8 @@ std::string ResultsTable::text() const {
   }
 
   std::string text = table.text() + '\n' + fastest_in_words();
+  if (!baselines_.empty()) text += fmt::format("Speedups are over {}.\n", fmt::join(baselines_, ", or "));
+  if (lacks_baseline_) text += "A point without a baseline has no speedup; give one such as --serial '2*n^3*t_flop'.\n";
   if (!formulas_.empty()) text += "The percentage after a formula is how much longer than it the run took.\n";
   if (is_cut) text += fmt::format("These are the first and last {} points; results.csv has all.\n", rows_at_each_end);
   return text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,10 @@ class ResultsTable {
   std::vector<std::string> formulas_;
   std::optional<Result> fastest_;
   std::size_t as_fast_ = 0;
+  /// The least time that is only a lower bound. A point that takes longer may not be the fastest.
+  double least_bound_ = INFINITY;
+  std::set<std::string> baselines_;
+  bool lacks_baseline_ = false;
   std::string sorted_by_;
   /// One for each result that is shown.
   std::vector<std::string> sorted_cells_;

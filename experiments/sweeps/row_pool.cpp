@@ -21,11 +21,12 @@ std::string run_row(const Point& point, RunOptions options, Key key, double memo
   check_inputs_unchanged(point, key);
   const std::filesystem::path start = std::filesystem::current_path();
   point.workload->prepare(point);
-  enter_run_folder(results, point, key, options);
+  const RunFolder folder(results, point, key, options);
   Result result = run_here(point, options).result;
   current_path(start);
+  const std::optional<FilesRead> read = folder.finish();
   check_inputs_unchanged(point, key);
-  return Attempt{key, outputs_key(point), std::move(result)}.line();
+  return Attempt{key, outputs_key(point), std::move(result), key_of_text(point.workload->built(point)), read}.line();
 }
 
 Attempt attempt_from(Key key, const std::function<std::string()>& answer) {
@@ -51,14 +52,14 @@ PoolTask task_of_row(const Given& given, Key key, int threads, double memory, co
 
 }  // namespace
 
-void run_rows(const std::vector<Row>& rows, const std::function<Given(std::size_t)>& given_at, const PoolLimits& limits,
+void run_rows(const std::vector<Row>& rows, const std::function<Given(const Row&)>& given_of, const PoolLimits& limits,
               const std::filesystem::path& results, Journal& journal) {
   std::vector<HostCost> costs(rows.size());
   std::ranges::transform(rows, costs.begin(), &Row::cost);
   const double memory = available_bytes();
   const auto task_at = [&](std::size_t at, int threads) {
     const Key key = rows[at].key;
-    PoolTask task = task_of_row(given_at(rows[at].index), key, threads, memory, results);
+    PoolTask task = task_of_row(given_of(rows[at]), key, threads, memory, results);
     task.finish = [&, key](const auto& answer) { journal.add(attempt_from(key, answer)); };
     return task;
   };

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "algorithms/methods/all.hpp"
 #include "algorithms/methods/plan_settings.hpp"
 #include "experiments/running/results.hpp"
+#include "experiments/running/speedup.hpp"
 #include "experiments/settings/setting_files.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/resources.hpp"
@@ -70,11 +72,24 @@ void prepare_or_leave_to_fail(const Point& point, const Experiment& experiment) 
       const auto programs = group.lists.find("program");
       return programs == group.lists.end() || programs->second != std::vector{point.given.at("program")};
     };
-    if (point.settings.at("own_folder") == Value(false) && std::ranges::none_of(experiment.cases(), differs)) throw;
+    if (!hides_users_files(point) && std::ranges::none_of(experiment.cases(), differs)) throw;
   }
 }
 
+bool has_same_inputs(const Attempt& attempt, const Point& point) {
+  return attempt.read && attempt.built == key_of_text(point.workload->built(point)) &&
+         std::ranges::all_of(*attempt.read, [](const auto& file) { return path_key(file.first) == file.second; });
+}
+
 }  // namespace
+
+Row row_for(const Point& point, Row row) {
+  row.key = result_key(point);
+  row.cost = point.workload->host_cost(point);
+  row.writes_files = !point.workload->outputs().empty();
+  row.is_program = point.workload->runs_once();
+  return row;
+}
 
 std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesInUse& files) {
   std::vector<Row> rows;
@@ -89,10 +104,7 @@ std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesIn
         if (point.given.contains(name)) add_file_of(setting_named(name), value, files);
       prepare_or_leave_to_fail(point, experiment);
       for (const std::string& notice : point.notices) notices.add(notice);
-      rows.push_back({.index = index,
-                      .key = result_key(point),
-                      .cost = point.workload->host_cost(point),
-                      .writes_files = !point.workload->outputs().empty()});
+      rows.push_back(row_for(point, {.index = index}));
     } catch (const platforms::Meaningless&) {
       if (seen.insert(~settings_key(skipped_settings(experiment.point_at(index)))).second)
         rows.push_back({.index = index, .is_skipped = true});
@@ -102,12 +114,26 @@ std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesIn
   return rows;
 }
 
+Given given_of(const Experiment& experiment, const Row& row) {
+  Given given = experiment.point_at(row.index);
+  if (!row.is_baseline) return given;
+  // By value, since an order such as 64*sqrt(p) would make another problem at p = 1.
+  const Given settings = resolve(given, {}, Unused::drop).settings;
+  for (auto& [name, value] : given)
+    if (std::holds_alternative<Expression>(value) && settings.contains(name)) value = settings.at(name);
+  given["p"] = 1.0;
+  given.erase("record");
+  return given;
+}
+
 Point point_of(const Experiment& experiment, const Row& row) {
-  return resolve(experiment.point_at(row.index), experiment.formulas_at(row.index), Unused::drop);
+  return resolve(given_of(experiment, row), experiment.formulas_at(row.index), Unused::drop);
 }
 
 bool is_finished(const Experiment& experiment, const Row& row, const Journal& journal) {
-  if (!row.writes_files) return journal.has_result(row.key);
+  if (!journal.has_result(row.key)) return false;
+  if (row.is_program && !has_same_inputs(journal.attempt(row.key), point_of(experiment, row))) return false;
+  if (!row.writes_files) return true;
   const Key product = outputs_key(point_of(experiment, row));
   return product != 0 && journal.has_result(row.key, product);
 }
@@ -127,9 +153,11 @@ Result row_result(const Experiment& experiment, const Row& row, const Journal& j
   if (row.is_skipped) return skipped_result(experiment, row);
   const Point point = point_of(experiment, row);
   Result result = journal.attempt(row.key).result;
-  result.settings = point.settings;
+  const Given stored = std::exchange(result.settings, point.settings);
+  if (stored.contains("compute")) result.settings.emplace("compute", stored.at("compute"));  // the run may have chosen
   if (const auto output = output_file_of(point, row.key); is_file(folder / output)) result.output = output;
   if (result.time) set_formulas(result, point);
+  if (result.time) set_speedup(result, point);
   return result;
 }
 

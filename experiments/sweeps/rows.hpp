@@ -16,15 +16,21 @@ struct Row {
   std::size_t index = 0;
   Key key = 0;
   HostCost cost;
-  bool is_skipped = false, writes_files = false;
+  bool is_skipped = false, writes_files = false, is_program = false;
+  /// Whether it stands for the same problem at p = 1, which is run only as the baseline of speedups.
+  bool is_baseline = false;
 };
+
+/// `row` says which point this is, and gets the rest from it.
+Row row_for(const Point& point, Row row);
 
 /// Checks every point, and merges equal ones. Bad input in any of them is an InputError. Their files join `files`.
 std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesInUse& files);
 
+Given given_of(const Experiment& experiment, const Row& row);
 Point point_of(const Experiment& experiment, const Row& row);
 
-/// Whether the journal has its result, and its files are as they were written.
+/// Whether the journal has its result, the files that it wrote are as it left them, and the program and the files that it read have not changed.
 bool is_finished(const Experiment& experiment, const Row& row, const Journal& journal);
 
 /// Its line in the results, with the paths and the formulas that the experiment has now.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "experiments/programs/program_words.hpp"
+#include "experiments/sweeps/results_folder.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
@@ -14,6 +15,9 @@ namespace experiments {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// An empty file, by which a folder is known to be ours.
+constexpr std::string_view own_mark = ".meshmul-run";
 
 void copy_named_files(const Point& point, const fs::path& folder) {
   const std::vector<std::string> words = program_words(point);
@@ -35,13 +39,15 @@ fs::path output_file_of(const Point& point, Key key) {
   return fs::path("runs") / fmt::format("{:.100}-{:016x}", program.stem().string(), key) / "output.txt";
 }
 
-void enter_run_folder(const fs::path& results, const Point& point, Key key, RunOptions& options) {
-  if (!point.workload->runs_once()) return;
+RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOptions& options)
+    : reads_files_(point.workload->runs_once()) {
+  if (!reads_files_) return;
   options.output_file = absolute(results / output_file_of(point, key));
   const fs::path folder = options.output_file.parent_path();
   remove_all(folder);
   create_directories(folder);
-  if (point.settings.at("own_folder") == Value(true)) {
+  write_bytes(folder / own_mark, "");
+  if (hides_users_files(point)) {
     options.working_folder = folder;
     copy_named_files(point, folder);
     // A loop that prints for ever must not fill the marker's disk.
@@ -51,13 +57,26 @@ void enter_run_folder(const fs::path& results, const Point& point, Key key, RunO
   }
   redirect_stream(STDOUT_FILENO, options.output_file);
   dup2(STDOUT_FILENO, STDERR_FILENO);
+
+  const bool needs_users_files = !hides_users_files(point) && !works_in_users_folder(point);
+  try {
+    private_.emplace(folder, ResultsPaths{results}.turns());
+  } catch (const platforms::RunFailure& unwatched) {
+    if (needs_users_files)
+      throw platforms::RunFailure("{}; with --no-own-folder the runs take turns in your folder", unwatched.what());
+  }
+  if (needs_users_files) options.working_folder = private_->make_working_folder();
+}
+
+std::optional<FilesRead> RunFolder::finish() const {
+  if (private_) return private_->finish();
+  return reads_files_ ? std::nullopt : std::optional(FilesRead());
 }
 
 void remove_run_folders(const fs::path& runs) {
   std::error_code absent;
   for (const fs::path& folder : std::vector<fs::path>(fs::directory_iterator(runs, absent), {}))
-    if (const std::string name = folder.filename(); name.size() - name.find_last_not_of("0123456789abcdef") == 17)
-      remove_all(folder);
+    if (is_file(folder / own_mark)) remove_all(folder);
 }
 
 }  // namespace experiments

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "experiments/running/private_folder.hpp"
 #include "experiments/sweeps/keys.hpp"
 
 namespace experiments {
@@ -8,11 +9,21 @@ namespace experiments {
 /// `runs/cannon-1f3a09c27be45d10/output.txt`. Empty for a workload that prints nothing.
 std::filesystem::path output_file_of(const Point& point, Key key);
 
-/// In the process of one run: makes its folder afresh, sends its output there, and fills in `options`.
-/// A program that works in that folder finds copies of the files that its arguments name.
-void enter_run_folder(const std::filesystem::path& results, const Point& point, Key key, RunOptions& options);
+/// In the process of one run, and the last thing that it does: makes the run's folder afresh and sends its output there.
+class RunFolder {
+ public:
+  /// It fills in `options`.
+  RunFolder(const std::filesystem::path& results, const Point& point, Key key, RunOptions& options);
 
-/// Deletes those in `runs` that `enter_run_folder` made.
+  /// The files that the run read. Nothing if they cannot be known.
+  std::optional<FilesRead> finish() const;
+
+ private:
+  bool reads_files_;
+  std::optional<PrivateFolder> private_;
+};
+
+/// Deletes those in `runs` that a `RunFolder` made.
 void remove_run_folders(const std::filesystem::path& runs);
 
 }  // namespace experiments

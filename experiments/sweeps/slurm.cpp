@@ -58,7 +58,7 @@ class JobArray {
     for (std::size_t task = 0; task < tasks_; ++task)
       write_whole_file(files_of(task).points, [&](std::ostream& out) {
         for (std::size_t row = task; row < rows_.size(); row += tasks_)
-          write_task_point(out, rows_[row], experiment.point_at(rows_[row].index));
+          write_task_point(out, rows_[row], given_of(experiment, rows_[row]));
       });
     write_whole_file(folder_ / "input",
                      [](std::ostream& out) { out << (shared_input().empty() ? "" : read_bytes(shared_input())); });

@@ -31,7 +31,7 @@ void run_slurm_task(const TaskFiles& files, int cores, std::optional<double> tim
   const std::filesystem::path results = (files.points / "../../../..").lexically_normal();
   with_shared_input(true, [&] {
     run_rows(
-        rows, [&](std::size_t index) { return givens[index]; }, {1, cores, timeout}, results, journal);
+        rows, [&](const Row& row) { return givens[row.index]; }, {1, cores, timeout}, results, journal);
   });
 }
 

@@ -10,13 +10,13 @@
 
 #include "experiments/running/record.hpp"
 #include "experiments/running/run.hpp"
+#include "experiments/sweeps/baseline_runs.hpp"
 #include "experiments/sweeps/claim.hpp"
 #include "experiments/sweeps/csv.hpp"
 #include "experiments/sweeps/dry_run.hpp"
 #include "experiments/sweeps/identity.hpp"
 #include "experiments/sweeps/results_table.hpp"
 #include "experiments/sweeps/row_pool.hpp"
-#include "experiments/sweeps/serial_times.hpp"
 #include "experiments/sweeps/slurm.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/standard_input.hpp"
@@ -52,8 +52,13 @@ class Sweep {
     notices_.print();
     std::signal(SIGINT, say_how_to_resume);
     Journal journal(paths_.journal());
-    run_what_is_missing(journal);
-    write_results(journal);
+    collect_earlier_slurm_jobs(paths_, options_.slurm, journal);
+    reused_ = run_what_is_missing(rows_, options_, journal);
+    const BaselineRuns baselines(experiment_, rows_, journal);
+    SweepOptions with_limit = options_;
+    with_limit.timeout = options_.timeout.value_or(baselines.time_limit());
+    run_what_is_missing(baselines.unlisted(), with_limit, journal);
+    write_results(journal, baselines);
     print_results();
     return failed_ > 0 ? 1 : 0;
   }
@@ -77,33 +82,34 @@ class Sweep {
     std::ranges::for_each(folders, remove_abandoned_drafts);
   }
 
-  void run_what_is_missing(Journal& journal) {
-    collect_earlier_slurm_jobs(paths_, options_.slurm, journal);
+  /// Gives the number of rows that were not missing.
+  std::size_t run_what_is_missing(const std::vector<Row>& rows, const SweepOptions& options, Journal& journal) {
     std::vector<Row> missing;
     std::unordered_set<Key> queued;
-    for (const Row& row : rows_) {
+    std::size_t finished = 0;
+    for (const Row& row : rows) {
       if (row.is_skipped) continue;
       if (is_finished(experiment_, row, journal))
-        ++reused_;
+        ++finished;
       else if (queued.insert(row.key).second || row.writes_files)
         missing.push_back(row);
     }
-    const int jobs = options_.jobs.value_or(usable_cores());
-    if (options_.slurm)
-      run_on_slurm(experiment_, missing, options_, paths_, journal);
+    const int jobs = options.jobs.value_or(usable_cores());
+    if (options.slurm)
+      run_on_slurm(experiment_, missing, options, paths_, journal);
     else
       run_rows(
-          missing, [&](std::size_t index) { return experiment_.point_at(index); },
-          {jobs, std::min(jobs, usable_cores()), options_.timeout}, paths_.folder, journal);
+          missing, [&](const Row& row) { return given_of(experiment_, row); },
+          {jobs, std::min(jobs, usable_cores()), options.timeout}, paths_.folder, journal);
+    return finished;
   }
 
-  void write_results(const Journal& journal) {
+  void write_results(const Journal& journal, const BaselineRuns& baselines) {
     CsvColumns columns;
-    const SerialTimes serial_times(experiment_, rows_, journal);
     write_whole_file(paths_.records(), [&](std::ostream& out) {
       for (const Row& row : rows_) {
         Result result = row_result(experiment_, row, journal, paths_.folder);
-        serial_times.set_speedup(result, row);
+        baselines.set_speedup(result, row);
         const Json record = record_of(result);
         out << json_line(record) << '\n';
         columns.add(record);

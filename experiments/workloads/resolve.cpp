@@ -6,6 +6,7 @@
 #include "experiments/programs/program.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/running/machines.hpp"
+#include "experiments/running/speedup.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/workloads/multiplication.hpp"
@@ -51,6 +52,7 @@ Point resolve_point(const Given& given, Unused unused) {
   point.p = processors_asked_for(settings, given, platform);
   settings.resolved("p", static_cast<double>(point.p));
   point.workload = workload_asked_for(settings, point);
+  if (point.workload) take_serial_formula(settings);
   platforms::MachineRequest request = point.workload ? point.workload->machine_request(point.p)
                                                      : platforms::MachineRequest{point.p, square_or_line(point.p)};
   request.is_real = point.engine->is_real;
@@ -71,6 +73,7 @@ Point resolve(const Given& given, const std::vector<UserFormula>& formulas, Unus
                                 fmt::join(setting_named("algorithm").choices, ", "));
   Point point = resolve_point(given, unused);
   point.formulas = formulas;
+  check_serial_formula(point);
   return point;
 }
 

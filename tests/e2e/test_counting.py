@@ -37,12 +37,12 @@ PART = """double dot(const double* x, int n) {
 
 
 @pytest.mark.parametrize("source, flags, kernels", [
-    ("kernels.c", "-O0", 25), ("kernels.c", "-O2", 25), ("kernels.c", "-Ofast -flto", 25),
-    ("kernels.cpp", "-O0", 18), ("kernels.cpp", "-O2", 18),
+    ("kernels.c", "-O0", 36), ("kernels.c", "-O2", 36), ("kernels.c", "-Ofast -flto", 36),
+    ("kernels.cpp", "-O0", 22), ("kernels.cpp", "-O2", 22),
 ])
 def test_the_count_is_the_textbooks_at_every_optimisation(meshmul, source, flags, kernels):
-    done = meshmul("mpi", "-p", 1, "--compute", "counted", f"--build-with={flags} -lopenblas", "--json", "--",
-                   KERNELS / source, M)
+    done = meshmul("mpi", "-p", 1, f"--build-with={flags} -fchecking {KERNELS / 'elsewhere.c'} -lopenblas", "--json",
+                   "--", KERNELS / source, M)
     counts = [line.split() for line in done.stdout.splitlines()[:-1]]
     assert len(counts) == kernels
     assert counts == [[name, str(FLOPS[name.split(":")[0]])] for name, _ in counts]

@@ -8,7 +8,7 @@ function(meshmul_program_library name)
   set_property(GLOBAL APPEND PROPERTY MESHMUL_PROGRAM_LIBRARIES ${name})
 endfunction()
 
-meshmul_program_library(meshmul-counting blas.cpp)
+meshmul_program_library(meshmul-counting blas.cpp counters.cpp numpy.cpp sorting.cpp)
 target_link_options(meshmul-counting PRIVATE LINKER:-z,nodelete)
 
 # The glob makes a build notice headers that are installed later.
@@ -18,7 +18,11 @@ file(GLOB gcc_plugin_header CONFIGURE_DEPENDS ${gcc_folder}/plugin/include/gcc-p
 cmake_path(GET gcc_folder FILENAME gcc_version)
 set(MESHMUL_GCC_VERSION ${gcc_version} CACHE INTERNAL "Of the compiler for users' programs")
 if(gcc_plugin_header)
-  meshmul_program_library(meshmul-gcc plugin.cpp data_flow.cpp operations.cpp)
+  meshmul_program_library(meshmul-gcc plugin.cpp callees.cpp data_flow.cpp operations.cpp runtime_calls.cpp
+                          uncounted_work.cpp)
+  # It asks the counting library which routines are known.
+  set_target_properties(meshmul-gcc PROPERTIES BUILD_RPATH $ORIGIN)
+  add_dependencies(meshmul-gcc meshmul-counting)
   target_include_directories(meshmul-gcc SYSTEM PRIVATE ${gcc_folder}/plugin/include)
   target_compile_options(meshmul-gcc PRIVATE -fno-rtti -O0)
 endif()

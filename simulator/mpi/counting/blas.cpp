@@ -1,17 +1,14 @@
-// Holds the count of flops, and stands in front of the BLAS and of Fortran's matmul to count them by formula.
+// Stands in front of the BLAS and of Fortran's matmul, to count them by formula.
 #include <dlfcn.h>
 #include <link.h>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
-extern "C" {
-std::uint64_t meshmul_counted_flops = 0;
-}
+#include "by_formula.hpp"
 
 namespace {
 
@@ -29,20 +26,7 @@ void* find_routine(const char* name, void* ours) {
   std::abort();
 }
 
-/// One routine may call another, as cblas_dgemm does dgemm_. Only the outer one counts.
-class Counted {
- public:
-  explicit Counted(std::int64_t flops) {
-    if (depth++ == 0 && flops > 0) std::atomic_ref(meshmul_counted_flops) += flops;
-  }
-  Counted(const Counted&) = delete;
-  Counted& operator=(const Counted&) = delete;
-  ~Counted() { --depth; }
-
- private:
-  static inline thread_local int depth = 0;
-};
-
+using counting::Counted;
 using Wide = std::int64_t;
 /// An argument that is only passed on: a pointer or an integer.
 using Any = void*;

@@ -5,6 +5,12 @@
 // The counters in libmeshmul-counting.so. A program adds to them, and its MPI calls take from them.
 namespace counting {
 
+/// Uncounted work is measured in steps. One round of a loop that only fills, copies or waits is one step.
+constexpr int steps_in_an_operation = 100;
+
+/// The operations of a routine that may do any number.
+constexpr double unknown_operations = 1e18;
+
 /// `place` stays valid until the process ends.
 using VisitWork = void (*)(const char* place, double operations, void* context);
 
@@ -13,6 +19,12 @@ using VisitWork = void (*)(const char* place, double operations, void* context);
 extern "C" {
 
 extern std::uint64_t meshmul_counted_flops;
+
+/// `slot` starts as null, and then keeps the place from being looked up again.
+void meshmul_note_steps(double** slot, const char* place, std::uint64_t steps);
+/// Of a routine in another file. `counted_mark` is null unless that file counts its own work.
+void meshmul_note_call(double** slot, const char* place, const void* counted_mark);
+void meshmul_note_operations(const char* place, double operations);
 
 /// Visits each place that has done uncounted work since the last time.
 void meshmul_take_uncounted(counting::VisitWork visit, void* context);

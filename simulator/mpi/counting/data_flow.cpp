@@ -1,11 +1,10 @@
 #include "data_flow.hpp"
 
+#include "callees.hpp"
 #include "operations.hpp"
 
 namespace counting {
 namespace {
-
-constexpr unsigned most_arguments = 32;
 
 std::set<tree> bookkeeping;
 
@@ -37,11 +36,6 @@ bool dereferences_iterator(gimple* call) {
   return std::strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)), "terator");
 }
 
-cgraph_node* counted_callee_of(gimple* statement) {
-  cgraph_node* callee = callee_of(statement);
-  return callee && is_counted(callee) ? callee : nullptr;
-}
-
 /// The variable of the source that a value was read from or is written to. Null for a temporary.
 tree variable_of(tree value) {
   while (TREE_CODE(value) == SSA_NAME && !SSA_NAME_VAR(value) && is_copy(definition_of(value)))
@@ -69,8 +63,13 @@ class Flow {
     Findings found{.result_origin = origins_[function_]};
     for (tree parameter : parameters_) found.parameter_uses.push_back(uses_[parameter]);
     for (gimple* statement : statements_) {
-      if (const int flops = flops_in(statement); flops > 0 && works_on_data(statement)) found.flops[statement] = flops;
+      if (const int flops = flops_in(statement); flops > 0 && works_on_data(statement))
+        found.flops[statement] = flops;
+      else if (is_uncounted_work(statement))
+        found.uncounted.insert(statement);
       if (const Elements arguments = special_arguments(statement)) found.special_calls[statement] = arguments;
+      if (calls_out_of_sight(statement) && data_in(statement)) found.calls_out_of_sight[statement] = data_in(statement);
+      if (may_count_flops(statement)) found.calls_with_flops.insert(statement);
     }
     for (gimple* statement : statements_)
       if (found.flops.contains(statement))
@@ -112,7 +111,8 @@ class Flow {
     return elements;
   }
 
-  // A library gives an element when it is given an index or an iterator, or passes one on.
+  // A library gives an element when it is given an index or an iterator, or passes one on. So does the user's function
+  // that is out of sight, such as `get(a, i, j)`.
   unsigned origin_of_call(gimple* call, tree result) {
     if (reads_clock(call)) return from_clock;
     if (is_mathematical(call)) return origin_of_operands(call);
@@ -123,6 +123,7 @@ class Flow {
       if (is_pointer(result) || !is_pointer(argument)) origin |= origin_of(argument);
       if (is_pointer(result) && is_integer(argument) && !CONSTANT_CLASS_P(argument)) origin |= from_element;
     }
+    if ((origin & from_loop) && calls_out_of_sight(call)) origin |= from_element;
     return dereferences_iterator(call) ? from_element : origin;
   }
 
@@ -134,7 +135,8 @@ class Flow {
       if (!CONSTANT_CLASS_P(operands[1]) || (start && is_a<gphi*>(start))) return from_element;
     }
     if (!is_pointer(result) && is_pointer(operands[0])) return 0;
-    return origin_of_operands(statement) | (is_a<gphi*>(statement) && is_floating(result) ? from_real : 0U);
+    return origin_of_operands(statement) | (is_a<gphi*>(statement) && is_floating(result) ? from_real : 0U) |
+           (carries_round_loop(statement) ? from_loop : 0U);
   }
 
   void follow_forward(gimple* statement) {
@@ -153,7 +155,7 @@ class Flow {
   // `j += step` makes a loop counter of j, even if it starts at an element, as in a sparse matrix's row.
   void note_counter(gimple* statement) {
     tree result = is_gimple_assign(statement) ? result_of(statement) : nullptr;
-    if (!result || !is_integer(result) || !variable_of(result)) return;
+    if (!result || !(is_integer(result) || is_floating(result)) || !variable_of(result)) return;
     while (is_copy(statement) && definition_of(gimple_assign_rhs1(statement)))
       statement = definition_of(gimple_assign_rhs1(statement));
     if (operation_of(statement) != PLUS_EXPR && operation_of(statement) != MINUS_EXPR) return;
@@ -162,6 +164,7 @@ class Flow {
       gimple* before = definition_of(old);
       const bool is_carried = before && (is_a<gphi*>(before) || !SSA_NAME_VAR(old));
       if (!is_carried || variable_of(old) != variable_of(result) || (origin_of(step) & from_element)) continue;
+      if (is_floating(result) && !real_onep(step)) continue;
       counters_.insert(variable_of(result));
       steps_.insert(statement);
     }
@@ -170,6 +173,11 @@ class Flow {
   bool tests_counter(gimple* statement) {
     return std::ranges::any_of(operands_of(statement),
                                [&](tree side) { return counters_.contains(variable_of(side)); });
+  }
+
+  bool tests_bound(gimple* comparison) {
+    if (!is_floating(operands_of(comparison)[0])) return tests_counter(comparison);
+    return tests_counter(comparison) && decides_exit(comparison) && !(origin_of_operands(comparison) & from_element);
   }
 
   void use(tree value, unsigned how) {
@@ -206,14 +214,17 @@ class Flow {
     if (is_a<greturn*>(statement)) return to_return;
     const std::vector<tree> operands = operands_of(statement);
     const bool is_real = !operands.empty() && is_floating(operands[0]);
-    if (TREE_CODE_CLASS(operation_of(statement)) == tcc_comparison) {
-      if (is_real) return is_ordering(statement) ? to_keep : to_steer;
-      return tests_counter(statement) ? to_steer : 0U;
+    if (is_comparison(statement)) {
+      if (tests_bound(statement)) return to_steer;
+      return !is_real ? to_decide : is_ordering(statement) ? to_keep : to_steer;
     }
     tree result = result_of(statement);
-    if (is_real && result && is_integer(result) && origin_of_operands(statement) == 0) return to_steer;
-    return use_of_result(statement);
+    if (is_real && result && is_integer(result) && !is_on_data(statement)) return to_steer;
+    return use_of_result(statement) | (carries_round_loop(statement) ? to_decide : 0U);
   }
+
+  bool is_on_data(gimple* statement) { return origin_of_operands(statement) & (from_element | from_real); }
+  static bool only_steers(unsigned use) { return (use & ~to_decide) == to_steer; }
 
   void follow_backward(gimple* statement) {
     if (tree result = result_of(statement)) use(result, 0);
@@ -229,21 +240,56 @@ class Flow {
 
   bool works_on_data(gimple* statement) {
     const unsigned origin = origin_of_operands(statement);
-    const bool only_steers = use_of_result(statement) == to_steer;
+    tree first = operands_of(statement)[0];
     if (origin & from_clock) return false;
-    if (is_gimple_call(statement) || is_floating(operands_of(statement)[0])) return origin != 0 || !only_steers;
-    if (is_ordering(statement) && tests_counter(statement)) return false;
-    return (origin & from_element) && !only_steers && !steps_.contains(statement);
+    if (VECTOR_TYPE_P(TREE_TYPE(first))) return true;
+    if (is_comparison(statement) && tests_bound(statement)) return false;
+    if (is_gimple_call(statement) || is_floating(first))
+      return (origin & from_element) || !only_steers(use_of_result(statement));
+    return (origin & from_element) && !only_steers(use_of_result(statement)) && !steps_.contains(statement);
+  }
+
+  bool is_uncounted_work(gimple* statement) {
+    if (is_gimple_call(statement)) return calls_lookup(statement);
+    const std::vector<tree> operands = operands_of(statement);
+    if (operands.size() != 2 || is_a<gphi*>(statement) || is_pointer(operands[0])) return false;
+    if (origin_of_operands(statement) & from_clock) return false;
+    if (is_comparison(statement)) return !tests_bound(statement) && is_on_data(statement) && !tests_outcome(statement);
+    const unsigned use = use_of_result(statement);
+    return is_integer(operands[0]) && flops_in(statement) > 0 && (use & to_decide) && !(use & to_steer);
+  }
+
+  // Such as `if (less(a, b))`, whose work was done elsewhere.
+  static bool tests_outcome(gimple* comparison) {
+    gimple* definition = definition_of(operands_of(comparison)[0]);
+    return is_truth(operands_of(comparison)[0]) && definition && !gimple_assign_load_p(definition);
+  }
+
+  /// The arguments that are elements, and not just indices that an array held.
+  Elements data_in(gimple* call) {
+    Elements elements = elements_in(call);
+    for (unsigned at = 0; at < std::min(gimple_call_num_args(call), most_arguments); ++at)
+      if (only_steers(use_of_argument(call, at))) elements &= ~(1U << at);
+    return elements;
   }
 
   Elements special_arguments(gimple* call) {
     cgraph_node* callee = counted_callee_of(call);
     if (!callee) return 0;
-    Elements elements = elements_in(call);
-    for (unsigned at = 0; at < std::min(gimple_call_num_args(call), most_arguments); ++at)
-      if (use_of_argument(call, at) == to_steer) elements &= ~(1U << at);
+    const Elements elements = data_in(call);
     const Findings &special = findings_for(callee, elements), &plain = findings_for(callee, 0);
-    return special.flops == plain.flops && special.special_calls == plain.special_calls ? 0 : elements;
+    const auto counts = [](const Findings& found) {
+      return std::tie(found.flops, found.special_calls, found.calls_out_of_sight, found.uncounted);
+    };
+    return counts(special) == counts(plain) ? 0 : elements;
+  }
+
+  bool may_count_flops(gimple* call) {
+    cgraph_node* callee = callee_of(call);
+    if (!callee) return calls_out_of_sight(call) || calls_counting_library(call);
+    if (!is_counted(callee)) return false;
+    const Findings& found = findings_for(callee, special_arguments(call));
+    return !found.flops.empty() || !found.calls_with_flops.empty();
   }
 
   tree function_;

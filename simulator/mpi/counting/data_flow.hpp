@@ -12,6 +12,8 @@ enum Origin : unsigned {
   /// A floating-point number that is not just an integer converted.
   from_real = 2,
   from_clock = 4,
+  /// A variable that changes from one round of a loop to the next.
+  from_loop = 8,
 };
 
 /// Where a value goes.
@@ -20,16 +22,25 @@ enum Use : unsigned {
   to_steer = 1,
   to_keep = 2,
   to_return = 4,
+  /// A test that is no loop's bound, or the next round of a loop.
+  to_decide = 8,
 };
 
 /// One bit for each argument of a call that comes from an element.
 using Elements = unsigned;
+constexpr unsigned most_arguments = 32;
 
 /// A function as it is when called with certain arguments. `min(a, b)` is a flop on elements, and none on indices.
 struct Findings {
   std::map<gimple*, int> flops;
   /// The calls whose functions count more than they would without elements among their arguments.
   std::map<gimple*, Elements> special_calls;
+  /// Likewise, the calls out of sight that are given elements.
+  std::map<gimple*, Elements> calls_out_of_sight;
+  /// Operations that are no flops and are not on indices either, such as `i % j == 0` or `text[i] == 'a'`.
+  std::set<gimple*> uncounted;
+  /// The calls that count flops, or that are out of sight and may.
+  std::set<gimple*> calls_with_flops;
   unsigned result_origin = 0;
   std::vector<unsigned> parameter_uses;
 };

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -16,14 +17,19 @@
 #include <basic-block.h>
 #include <gimple.h>
 #include <gimple-iterator.h>
+#include <gimplify.h>
 #include <ssa.h>
+#include <attribs.h>
+#include <cfgloop.h>
 #include <cgraph.h>
 #include <context.h>
 #include <diagnostic-core.h>
 #include <fold-const.h>
+#include <stor-layout.h>
 #include <tree-inline.h>
 #include <tree-into-ssa.h>
 #include <tree-pass.h>
+#include <varasm.h>
 // clang-format on
 
 namespace counting {
@@ -81,13 +87,47 @@ inline gimple* definition_of(tree value) {
 }
 
 inline bool is_copy(gimple* statement) {
-  return statement && (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement));
+  return statement && (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement) ||
+                       operation_of(statement) == FLOAT_EXPR);
 }
 
 inline std::string_view name_of(tree declaration) {
   return declaration && DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
 }
 
+/// As the linker knows it.
+inline std::string symbol_of(tree declaration) {
+  const std::string_view name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
+  return std::string(name.substr(name.starts_with('*') ? 1 : 0));
+}
+
+/// The innermost loop around it. The function's body is the outermost, of depth 0.
+inline loop_p loop_of(gimple* statement) { return gimple_bb(statement)->loop_father; }
+
+inline bool leaves(edge branch, loop_p loop) {
+  const auto is_within = [&](basic_block block) { return find_common_loop(loop, block->loop_father) == loop; };
+  return is_within(branch->src) && !is_within(branch->dest);
+}
+
+/// Whether its block ends with a condition that may leave the loop.
+inline bool decides_exit(gimple* statement) {
+  for (edge branch : gimple_bb(statement)->succs)
+    if ((branch->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) && leaves(branch, loop_of(statement))) return true;
+  return false;
+}
+
+/// Whether it joins a variable's first value with that from the last round of a loop.
+inline bool carries_round_loop(gimple* statement) {
+  return is_a<gphi*>(statement) && loop_of(statement)->header == gimple_bb(statement);
+}
+
+inline bool is_comparison(gimple* statement) { return TREE_CODE_CLASS(operation_of(statement)) == tcc_comparison; }
+
+inline bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+inline bool is_truth(tree value) { return TREE_CODE(TREE_TYPE(value)) == BOOLEAN_TYPE; }
 inline bool is_floating(tree value) { return FLOAT_TYPE_P(TREE_TYPE(value)); }
 inline bool is_integer(tree value) { return INTEGRAL_TYPE_P(TREE_TYPE(value)); }
 inline bool is_pointer(tree value) { return POINTER_TYPE_P(TREE_TYPE(value)); }

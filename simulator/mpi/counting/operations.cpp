@@ -1,20 +1,9 @@
 #include "operations.hpp"
 
+#include "callees.hpp"
+
 namespace counting {
 namespace {
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
-
-/// Such as `sqrt` for `__builtin_sqrt`, and nothing for the user's own functions.
-std::string_view library_name(gimple* statement) {
-  if (!is_gimple_call(statement)) return "";
-  if (cgraph_node* callee = callee_of(statement); callee && is_counted(callee)) return "";
-  std::string_view name = name_of(gimple_call_fndecl(statement));
-  constexpr std::string_view builtin = "__builtin_";
-  return name.starts_with(builtin) ? name.substr(builtin.size()) : name;
-}
 
 /// Also in its forms for float and long double.
 bool calls_one_of(gimple* statement, std::initializer_list<std::string_view> names) {
@@ -51,9 +40,18 @@ int flops_in_call(gimple* call, const std::vector<tree>& operands) {
       calls_one_of(call, {"fmin", "fmax"}))
     return std::ranges::none_of(operands, [](tree operand) { return constant_in(operand); });
   if (calls_one_of(call, {"fma"}) || library_name(call).starts_with("ia32_vfmadd")) return 2;
-  return calls_one_of(
-      call, {"sqrt", "cbrt", "hypot", "pow",  "powi", "exp",   "exp2", "expm1", "log",  "log2", "log10", "log1p", "sin",
-             "cos",  "tan",  "asin",  "acos", "atan", "atan2", "sinh", "cosh",  "tanh", "erf",  "erfc",  "fmod"});
+  if (library_name(call).starts_with("ia32_pmul")) return 1;
+  return calls_one_of(call, {"sqrt",  "cbrt",  "hypot", "pow",  "powi",   "exp",    "exp2",  "expm1", "log",  "log2",
+                             "log10", "log1p", "sin",   "cos",  "tan",    "asin",   "acos",  "atan",  "atan2", "sinh",
+                             "cosh",  "tanh",  "asinh", "acosh", "atanh", "erf",    "erfc",  "fmod",  "remainder",
+                             "lgamma", "tgamma", "j0",  "j1",   "y0",     "y1",     "cabs",  "carg",  "csqrt", "cexp",
+                             "clog",  "cpow",  "csin",  "ccos"});
+}
+
+// A test of a tolerance, `fabs(x) > c`, counts although c is constant.
+bool is_absolute_value(tree value) {
+  gimple* definition = definition_of(value);
+  return definition && (operation_of(definition) == ABS_EXPR || calls_one_of(definition, {"abs", "fabs"}));
 }
 
 int flops_for_each_lane(gimple* statement, const std::vector<tree>& operands) {
@@ -62,8 +60,15 @@ int flops_for_each_lane(gimple* statement, const std::vector<tree>& operands) {
   const bool is_complex = TREE_CODE(TREE_TYPE(operands[0])) == COMPLEX_TYPE;
   const tree_code operation = operation_of(statement);
   if (is_ordering(statement) || operation == MIN_EXPR || operation == MAX_EXPR)
-    return !constant_in(operands[0]) && !constant_in(operands[1]);
+    return (!constant_in(operands[0]) && !constant_in(operands[1])) || std::ranges::any_of(operands, is_absolute_value);
   switch (operation) {
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+    case LROTATE_EXPR:
+    case RROTATE_EXPR: return is_integer(operands[0]);
     case PLUS_EXPR:
     case MINUS_EXPR: return std::ranges::any_of(operands, is_constant_zero) ? 0 : is_complex ? 2 : 1;
     case MULT_EXPR: return std::ranges::any_of(operands, is_constant_one) ? 0 : is_complex ? 6 : 1;
@@ -108,7 +113,9 @@ int flops_in(gimple* statement) {
   const std::vector<tree> operands = operands_of(statement);
   if (std::ranges::all_of(operands, [](tree operand) { return constant_in(operand); })) return 0;
   tree type = TREE_TYPE(operands[0]);
-  if (POINTER_TYPE_P(type) || TREE_CODE(type) == BOOLEAN_TYPE) return 0;
+  if (POINTER_TYPE_P(type) || is_truth(operands[0])) return 0;
+  // A vector instruction that widens its numbers has fewer lanes in its result.
+  if (is_gimple_call(statement) && VECTOR_TYPE_P(type)) type = gimple_call_return_type(as_a<gcall*>(statement));
   const int lanes = VECTOR_TYPE_P(type) ? static_cast<int>(constant_lower_bound(TYPE_VECTOR_SUBPARTS(type))) : 1;
   return lanes * flops_for_each_lane(statement, operands);
 }
@@ -139,27 +146,6 @@ bool reads_clock(gimple* statement) {
   return is_among(library_name(statement), {"MPI_Wtime", "mpi_wtime", "omp_get_wtime", "clock", "gettimeofday",
                                             "clock_gettime", "smpi_gettimeofday", "smpi_clock_gettime"}) ||
          (library_name(statement) == "count" && gimple_call_num_args(statement) == 1);  // of std::chrono
-}
-
-bool is_counted(cgraph_node* node) {
-  const char* const file = DECL_SOURCE_FILE(node->decl);
-  const std::string_view path = file ? file : "";
-  if (!DECL_IN_SYSTEM_HEADER(node->decl) || path.find("/c++/") == std::string_view::npos) return true;
-  const std::string_view header = path.substr(path.rfind('/') + 1);
-  return header.starts_with("valarray") ||
-         is_among(header, {"stl_algo.h", "stl_algobase.h", "stl_function.h", "stl_heap.h", "stl_numeric.h", "numeric",
-                           "predefined_ops.h", "complex"});
-}
-
-cgraph_node* callee_of(gimple* statement) {
-  tree declaration = is_gimple_call(statement) ? gimple_call_fndecl(statement) : nullptr;
-  cgraph_node* node = declaration ? cgraph_node::get(declaration) : nullptr;
-  if (!node) return nullptr;
-  node = node->ultimate_alias_target();
-  // With optimisation, the C library's headers give inline bodies to functions such as atoi.
-  const bool is_the_c_librarys =
-      DECL_EXTERNAL(node->decl) && DECL_IN_SYSTEM_HEADER(node->decl) && !name_of(node->decl).starts_with("_mm");
-  return node->has_gimple_body_p() && !is_the_c_librarys ? node : nullptr;
 }
 
 std::vector<gimple*> repeated_from_condition(gimple* statement) {

@@ -16,13 +16,6 @@ bool is_mathematical(gimple* statement);
 
 bool reads_clock(gimple* statement);
 
-/// Whether its arithmetic counts: it does in the user's code and in the standard algorithms, but not in the
-/// bookkeeping of containers, strings and random numbers, which differs between versions of the library.
-bool is_counted(cgraph_node* node);
-
-/// The function that a statement calls, if its body is in this file.
-cgraph_node* callee_of(gimple* statement);
-
 /// The statements in a branch that only work out again a value that its condition compared, as in
 /// `if (a + b < c) c = a + b`. Empty unless `statement` is the last of them.
 std::vector<gimple*> repeated_from_condition(gimple* statement);

@@ -10,7 +10,6 @@ namespace simulator::recording {
 namespace {
 
 constexpr std::string_view first_words = "meshmul recording ";
-constexpr int version = 1;
 
 // Editors and version control add a byte-order mark, carriage returns and blank lines, which change nothing.
 std::string_view without_mark(std::string_view text) { return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0); }
@@ -48,19 +47,20 @@ std::string_view take_field(std::string_view& text, std::string_view name) {
   return line;
 }
 
-int take_ranks(std::string_view& text) {
+Header take_version_and_ranks(std::string_view& text) {
   if (!is_recording(text)) throw std::invalid_argument("is not a recording");
   text = without_mark(text).substr(first_words.size());
   std::string_view line = take_line(text);
-  if (const int found = take_number<int>(line); found != version)
-    throw std::invalid_argument("has version " + std::to_string(found) + ", and this meshmul reads version " +
-                                std::to_string(version));
+  const int version = take_number<int>(line);
+  if (version < 1 || version > Header().version)
+    throw std::invalid_argument("has version " + std::to_string(version) + ", and this meshmul reads up to version " +
+                                std::to_string(Header().version));
   line = take_field(text, "ranks");
   const int ranks = take_number<int>(line);
   if (ranks < 1 || ranks > most_ranks)
     throw std::invalid_argument("has " + std::to_string(ranks) + " ranks, and the limits are 1 and " +
                                 std::to_string(most_ranks));
-  return ranks;
+  return {.ranks = ranks, .version = version};
 }
 
 /// FNV-1a, of the lines before the last.
@@ -80,19 +80,19 @@ std::uint64_t sum_of(std::string_view text) {
 bool is_recording(std::string_view start_of_file) { return without_mark(start_of_file).starts_with(first_words); }
 
 std::string write_recording(const Header& header, const std::vector<std::string>& ranks) {
-  std::string text = std::string(first_words) + std::to_string(version) + "\nranks " + std::to_string(header.ranks) +
+  std::string text = std::string(first_words) + std::to_string(header.version) + "\nranks " + std::to_string(header.ranks) +
                      "\ncounts " + (header.counts_arithmetic ? "arithmetic" : "blas") + "\ncommand " + header.command +
                      "\n";
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) text += "rank " + std::to_string(rank) + "\n" + ranks[rank];
   return text + "end " + std::to_string(sum_of(text)) + "\n";
 }
 
-int ranks_in(std::string_view start_of_file) { return take_ranks(start_of_file); }
+int ranks_in(std::string_view start_of_file) { return take_version_and_ranks(start_of_file).ranks; }
 
 Recording split_recording(std::string_view text) {
   Recording recording;
   Header& header = recording.header;
-  header.ranks = take_ranks(text);
+  header = take_version_and_ranks(text);
   header.counts_arithmetic = take_field(text, "counts") == "arithmetic";
   header.command = take_field(text, "command");
   for (int rank = 0; rank < header.ranks; ++rank) {
@@ -123,11 +123,13 @@ RankLines read_rank(std::string_view text, const std::function<void(const Record
       const int number = take_number<int>(line);
       lines.sites.push_back({std::string(line), number});
     } else if (call.name == "name") {
-      lines.phase_names.emplace_back(line);
+      lines.names.emplace_back(line);
     } else if (call.name == "untimed") {
       lines.untimed.emplace(line);
     } else if (call.name == "chance") {
       lines.took_chances = true;
+    } else if (call.name == "python") {
+      lines.counted_python = true;
     } else if (!call.name.empty()) {
       call.site = take_number<std::size_t>(line);
       call.counted_flops = take_number<double>(line);

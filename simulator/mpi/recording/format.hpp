@@ -19,6 +19,9 @@ constexpr int nobody = -1, any = -2;
 /// The recorder writes each rank's lines into the folder that this variable names, as a file named by its number.
 constexpr const char* folder_variable = "MESHMUL_RECORDING_FOLDER";
 
+/// A rank that finds MPICH in its process leaves a file of this name there, and ends.
+constexpr const char* mpich_file = "mpich";
+
 struct Site {
   std::string file;
   int line = 0;
@@ -37,11 +40,14 @@ struct RecordedCall {
 /// What one rank did. Its views are of the recording's text.
 struct RankLines {
   std::vector<Site> sites;
-  std::vector<std::string> phase_names;
+  /// Of phases, and of places with uncounted work.
+  std::vector<std::string> names;
   /// The calls that could not be timed.
   std::set<std::string> untimed;
   /// Whether what it did depended on the order in which messages came.
   bool took_chances = false;
+  /// Whether it was a Python program that counted numpy's arithmetic.
+  bool counted_python = false;
 };
 
 struct Header {
@@ -49,6 +55,7 @@ struct Header {
   /// Whether the program counted its own arithmetic, and not only that of the BLAS.
   bool counts_arithmetic = false;
   std::string command;
+  int version = 2;
 };
 
 struct Recording {

@@ -19,6 +19,12 @@ struct Matrix {
   int side, *cells;
 };
 
+/* In elsewhere.c. */
+int take(int i, int j);
+void put(int i, int j, int value);
+int larger(int a, int b);
+int index_of(int i, int j, int width);
+
 static int smaller(int a, int b) { return a < b ? a : b; }
 static int path(int a, int b) { return a == far || b == far ? far : a + b; }
 static int get(const struct Matrix* x, int i, int j) { return x->cells[i * x->side + j]; }
@@ -41,6 +47,33 @@ static void tiled_min_plus(const int* a, const int* b, int* c, int tile) {
 
 static void sparse(const int* starts, const int* columns, const int* values, const int* x, int* y) {
   EACH(i) for (int at = starts[i]; at < starts[i + 1]; ++at) y[i] += values[at] * x[columns[at] + 1];
+}
+
+static int three_way(const void* left, const void* right) {
+  const double a = *(const double*)left, b = *(const double*)right;
+  return (a > b) - (a < b);
+}
+static int difference(const void* left, const void* right) { return *(const int*)left - *(const int*)right; }
+
+/* Sizes of floating type, as they come from sqrt(p). */
+double side;
+static void real_bounds(const double* a, const double* b, double* c, int p) {
+  side = m;
+  TALLY("cube:root", EACH(i) EACH(j) for (int k = 0; k < m / sqrt(p); ++k) AT(c, i, j) += AT(a, i, k) * AT(b, k, j));
+  TALLY("cube:side", EACH(i) EACH(j) for (int k = 0; k < side / p; ++k) AT(c, i, j) += AT(a, i, k) * AT(b, k, j));
+  TALLY("square:power", for (int k = 0; k < pow(m, 2); ++k) c[k] += a[k] * b[k]);
+  TALLY(
+      "cube:edge", for (int first = 0; first < m; first += 4) EACH(i) EACH(j) {
+        for (int k = first; k < fmin(first + 4, m); ++k) AT(c, i, j) += AT(a, i, k) * AT(b, k, j);
+      });
+}
+
+/* Sorting two keys takes one comparison, and so does searching one. */
+static void library_comparisons(double* a, int* x) {
+  TALLY("square:qsort", EACH(i) EACH(j) qsort(a, 2, sizeof *a, three_way), qsort(x, 2, sizeof *x, difference));
+  const void* volatile found = NULL;
+  TALLY("square:bsearch", EACH(i) EACH(j) found = bsearch(a, a, 1, sizeof *a, three_way),
+        found = bsearch(x, x, 1, sizeof *x, difference));
 }
 
 static void bookkeeping(int p, double* x) {
@@ -96,6 +129,13 @@ int main(int count, char** words) {
   TALLY("cube:blas", cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, m, m, 1, a, m, b, m, 1, c, m));
   TALLY("square:blas", cblas_dgemv(CblasRowMajor, CblasNoTrans, m, m, 1, a, m, b, 1, 1, c, 1));
   TALLY("complex:loop", TRIPLE AT(z, i, j) += AT(z, i, k) * AT(z, k, j));
+  TALLY("cube:bits", TRIPLE AT(w, i, j) |= AT(x, i, k) & AT(y, k, j));
+  TALLY("square:even", EACH(i) EACH(j) if (AT(x, i, j) % 2 == 0) q = i; EACH(i) EACH(j) if (AT(y, i, j) % 3) q = j);
+  TALLY("square:tolerance", EACH(i) EACH(j) if (fabs(AT(a, i, j) - AT(b, i, j)) > 1e-9) q = i);
+  TALLY("cube:elsewhere", TRIPLE put(i, j, larger(take(i, j), take(i, k) * take(k, j))));
+  TALLY("none:elsewhere", EACH(i) EACH(j) c[index_of(i, larger(j, 1), m)] = 0);
+  real_bounds(a, b, c, p);
+  library_comparisons(a, x);
   bookkeeping(p, c);
   return MPI_Finalize();
 }

@@ -29,6 +29,25 @@ class Matrix {
 };
 
 template <class T>
+struct Cells {
+  virtual ~Cells() = default;
+  virtual T get(int i, int j) const = 0;
+  virtual T times(T left, T right) const = 0;
+};
+
+template <class T>
+struct Ones : Cells<T> {
+  T get(int i, int j) const override { return cells[i + j]; }
+  T times(T left, T right) const override { return left * right; }
+  std::vector<T> cells = std::vector<T>(32, 1);
+};
+
+template <class T>
+void multiply(const Cells<T>& a, Matrix<T>& c, int m) {
+  TRIPLE c(i, j) += a.times(a.get(i, k), a.get(k, j));
+}
+
+template <class T>
 void multiply(int m) {
   Matrix<T> a(m, 1), b(m, 2), c(m, 99);
   std::vector<std::vector<T>> x(m, std::vector<T>(m, 1)), y = x, z(m, std::vector<T>(m, 99));
@@ -44,6 +63,9 @@ void multiply(int m) {
   TALLY("cube:lambda", TRIPLE add(i, j, k));
   T sum = 0;
   TALLY("square:range", for (const auto& row : x) for (const T cell : row) sum += cell * cell);
+  TALLY("cube:virtual", multiply(Ones<T>(), c, m));
+  const std::vector<T> three{2, 3, 1};
+  TALLY("square:ranges", EACH(i) EACH(j) c(i, j) = *std::ranges::max_element(three));
 }
 
 int main(int count, char** words) {

@@ -22,6 +22,7 @@ export function flattened(record: object, prefix = ""): Row {
   const row: Row = {};
   for (const [name, value] of Object.entries(record) as [string, Cell | object][])
     if (typeof value !== "object") row[prefix + name] = value;
+    else if (Array.isArray(value) && typeof value[0] === "string") row[prefix + name] = value.join("; ");
     else if (value && !Array.isArray(value)) Object.assign(row, flattened(value, `${prefix}${name}.`));
   return row;
 }
@@ -43,6 +44,18 @@ export function withParameters(rows: Row[], settings: Setting[]): Setting[] {
 export function numberAt(row: Row, name: string): number {
   const cell = row[name];
   return typeof cell === "number" ? cell : NaN;
+}
+
+/** Whether its time leaves out work that was not counted. */
+export const isLowerBound = (row: Row) => "uncounted" in row;
+
+export const timeText = (row: Row, digits?: number) =>
+  (isLowerBound(row) ? "at least " : "") + seconds(numberAt(row, "time"), digits);
+
+/** Such as ` over the same program at p = 1`. Records of earlier releases name none. */
+export function overBaselines(rows: Row[]): string {
+  const names = distinct(rows.flatMap((row) => row.baseline ?? [])).map(String);
+  return names.length > 0 ? ` over ${listed(names, "disjunction")}` : "";
 }
 
 /** Numbers in ascending order after null, and names in the order of the sweep. */

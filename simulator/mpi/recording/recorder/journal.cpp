@@ -12,9 +12,9 @@
 #include <fstream>
 #include <utility>
 
+#include "../../counting/counters.hpp"
 #include "../format.hpp"
-
-extern "C" std::uint64_t meshmul_counted_flops;
+#include "python.hpp"
 
 namespace simulator::recording {
 namespace {
@@ -41,6 +41,11 @@ Journal::Journal() : process_(getpid()) {
 
 void Journal::enter() {
   counted_flops_ += std::atomic_ref(meshmul_counted_flops).exchange(0);
+  meshmul_take_uncounted(
+      [](const char* place, double operations, void* /*context*/) {
+        journal().entries_.push_back({.name = "uncounted", .numbers = {journal().number_of_name(place), operations}});
+      },
+      nullptr);
   const std::uint64_t now = thread_nanoseconds();
   if (rank >= 0 && !is_finalized && now > left_at_) host_nanoseconds_ += now - left_at_;
 }
@@ -79,9 +84,10 @@ std::optional<Journal::Started> Journal::take(MPI_Request request, const MPI_Req
   return requests.extract(same == last ? first : same).mapped();
 }
 
-double Journal::add_phase_name(const char* name) {
-  declarations_ += on_one_line(std::string("name ") + name);
-  return phase_names_++;
+double Journal::number_of_name(const char* name) {
+  const auto [known, is_new] = name_numbers_.try_emplace(name, name_numbers_.size());
+  if (is_new) declarations_ += on_one_line("name " + known->first);
+  return static_cast<double>(known->second);
 }
 
 void Journal::write() {
@@ -92,7 +98,7 @@ void Journal::write() {
   const std::string file = folder + ("/" + std::to_string(rank));
   std::ofstream out(file + ".part");
   out.imbue(std::locale::classic());
-  out << declarations_ << (took_chances ? "chance\n" : "");
+  out << declarations_ << (took_chances ? "chance\n" : "") << (counts_python() ? "python\n" : "");
   for (const std::string& call : untimed) out << "untimed " << call << '\n';
   for (const Entry& entry : entries_) {
     out << (entry.name.empty() ? "work" : entry.name) << ' ' << entry.site << ' ' << entry.counted_flops << ' '

@@ -66,7 +66,8 @@ class Journal {
   void start(Entry& entry, const MPI_Request* request);
   /// Forgets a request that has ended. `place` is where the program kept it.
   std::optional<Started> take(MPI_Request request, const MPI_Request* place);
-  double add_phase_name(const char* name);
+  /// Of a phase, or of a place with uncounted work.
+  double number_of_name(const char* name);
   void write();
 
   std::recursive_mutex mutex;
@@ -85,9 +86,8 @@ class Journal {
 
  private:
   std::deque<Entry> entries_;
-  std::map<std::string, std::size_t> site_numbers_;
+  std::map<std::string, std::size_t> site_numbers_, name_numbers_;
   std::string declarations_;
-  double phase_names_ = 0;
   std::uint64_t left_at_ = 0, counted_flops_ = 0, host_nanoseconds_ = 0;
   int process_;
 };

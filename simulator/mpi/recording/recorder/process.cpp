@@ -1,14 +1,29 @@
 // A rank's start and end, its clocks and sleeps, the calls of meshmul.h, and the calls that cannot be timed.
+#include <link.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <ctime>
+#include <fstream>
 
 #include "wrapping.hpp"
 
 namespace simulator::recording {
 namespace {
 
+// MPICH's handles are numbers where Open MPI's are pointers, so no call of such a program could be understood.
+void refuse_mpich() {
+  const auto is_mpich = [](dl_phdr_info* library, std::size_t /*size*/, void* /*context*/) -> int {
+    return std::strstr(library->dlpi_name, "/libmpich") || std::strstr(library->dlpi_name, "/libmpi.so.12");
+  };
+  const char* const folder = std::getenv(folder_variable);
+  if (!folder || dl_iterate_phdr(is_mpich, nullptr) == 0) return;
+  std::ofstream(std::string(folder) + "/" + mpich_file).close();
+  std::_Exit(0);
+}
+
 void on_init(Call& call) {
+  refuse_mpich();
   if (!call.pass()) return;
   journal().rank = rank_in(MPI_COMM_WORLD);
   MPI_Comm parent = MPI_COMM_NULL;
@@ -115,7 +130,7 @@ void meshmul_record_flops(double flops) {
 
 void meshmul_record_phase(const char* name) {
   const std::scoped_lock lock(journal().mutex);
-  noting("phase", {journal().add_phase_name(name ? name : "")}, [] {});
+  noting("phase", {journal().number_of_name(name ? name : "")}, [] {});
 }
 
 unsigned sleep(unsigned seconds) {

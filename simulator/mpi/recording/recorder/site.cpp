@@ -8,44 +8,10 @@
 #include <span>
 
 #include "journal.hpp"
-
-// Python's own functions, which are there only in a Python program.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" {
-[[gnu::weak]] int Py_IsInitialized();
-[[gnu::weak]] int PyGILState_Ensure();
-[[gnu::weak]] void PyGILState_Release(int);
-[[gnu::weak]] void* PyEval_GetFrame();
-[[gnu::weak]] int PyFrame_GetLineNumber(void*);
-[[gnu::weak]] void* PyFrame_GetCode(void*);
-[[gnu::weak]] void* PyObject_GetAttrString(void*, const char*);
-[[gnu::weak]] const char* PyUnicode_AsUTF8(void*);
-[[gnu::weak]] void PyErr_Clear();
-[[gnu::weak]] void Py_DecRef(void*);
-}
-// NOLINTEND(bugprone-reserved-identifier)
+#include "python.hpp"
 
 namespace simulator::recording {
 namespace {
-
-std::string site_in_python() {
-  if (!Py_IsInitialized()) return "";
-  std::string site;
-  const int lock = PyGILState_Ensure();
-  if (void* frame = PyEval_GetFrame()) {
-    void* code = PyFrame_GetCode(frame);
-    void* file = PyObject_GetAttrString(code, "co_filename");
-    if (const char* name = file ? PyUnicode_AsUTF8(file) : nullptr)
-      site = "site " + std::to_string(PyFrame_GetLineNumber(frame)) + " " +
-             std::filesystem::path(name).filename().string();
-    else
-      PyErr_Clear();
-    Py_DecRef(file);
-    Py_DecRef(code);
-  }
-  PyGILState_Release(lock);
-  return site;
-}
 
 struct Executable {
   std::uintptr_t base = 0, start = UINTPTR_MAX, end = 0;
@@ -72,7 +38,7 @@ Executable find_executable() {
 
 // Fortran's bindings, and libraries such as ScaLAPACK, stand between the program and the call.
 std::string current_site() {
-  if (Py_IsInitialized) return site_in_python();
+  if (is_python()) return site_in_python();
   static const Executable program = find_executable();
   static const std::string& file = *new std::string(std::filesystem::read_symlink("/proc/self/exe"));
   std::array<void*, 32> callers{};

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "../../counting/counters.hpp"
 #include "replay.hpp"
 
 extern "C" void meshmul_record_phase(const char* name);
@@ -47,7 +48,8 @@ void add_process_calls(Table& table) {
   table["Wtime"] = [](Replay&) { MPI_Wtime(); };
   table["Pcontrol"] = [](Replay& r) { MPI_Pcontrol(r.tag(0)); };
   table["flops"] = [](Replay& r) { smpi_execute_flops(r.real(0)); };
-  table["phase"] = [](Replay& r) { meshmul_record_phase(r.phase_name(0)); };
+  table["phase"] = [](Replay& r) { meshmul_record_phase(r.name(0)); };
+  table["uncounted"] = [](Replay& r) { meshmul_note_operations(r.name(0), r.real(1)); };
   table["sleep"] = [](Replay& r) {
     const timespec time{r.whole(0), std::lround((r.real(0) - r.whole(0)) * 1e9)};
     nanosleep(&time, nullptr);

@@ -13,8 +13,9 @@
 #include <cstdio>
 #include <new>
 
+#include "../../counting/counters.hpp"
+
 extern "C" {
-extern std::uint64_t meshmul_counted_flops;
 int meshmul_rank();
 void meshmul_call_site(const char* file, int line);
 void meshmul_host_seconds(double seconds);

@@ -27,7 +27,7 @@ class Replay {
   int tag(std::size_t at) const;
   std::vector<int> list(std::size_t first, std::size_t count) const;
   std::vector<int> rest(std::size_t first) const { return list(first, numbers_.size() - first); }
-  const char* phase_name(std::size_t at) const { return lines_->phase_names.at(whole(at)).c_str(); }
+  const char* name(std::size_t at) const { return lines_->names.at(whole(at)).c_str(); }
 
   /// Each is named by the call's first number.
   MPI_Comm& comm() { return communicators.at(whole(0)); }

@@ -1,6 +1,6 @@
 import { type Child, html, note, section } from "../dom";
 import { chooseTimeUnits, number, percent, seconds, sentence } from "../format";
-import { costsOf, flattened, numberAt, type Row, settingsText, withParameters } from "../settings";
+import { costsOf, flattened, numberAt, type Row, settingsText, timeText, withParameters } from "../settings";
 import type { Run, RunData } from "./data";
 import { explanationParts, formulaTable, timeSplit } from "./explanation";
 import { machineParts } from "./machine/loads";
@@ -25,8 +25,9 @@ function facts(row: Row): HTMLElement {
   return html(
     "dl",
     { class: "facts" },
-    "time" in row && fact(timeLabel, seconds(numberAt(row, "time"), 6)),
+    "time" in row && fact(timeLabel, timeText(row, 6)),
     ...results.map(([label, field, format]) => field in row && fact(label, format(numberAt(row, field)))),
+    "baseline" in row && fact("Baseline", String(row.baseline)),
     !("program" in row) && fact("Product", "verified" in row ? (row.verified ? "right" : "wrong") : "not checked"),
   );
 }

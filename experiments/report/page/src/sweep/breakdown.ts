@@ -10,7 +10,7 @@ import { controls, html, note, replace } from "../dom";
 import { counted, percent, seconds, someOf } from "../format";
 import { cyclic, distinct, least, most, spread, sum } from "../lists";
 import { activityColours, seriesColours, termColours } from "../palette";
-import { numberAt, type Row } from "../settings";
+import { numberAt, type Row, timeText } from "../settings";
 import { meanTimes, pathTimes } from "../terms";
 import { keysUnder } from "./records";
 import { type Series, thinned, type View } from "./view";
@@ -65,7 +65,7 @@ function breakdownChart(view: View, split: Split): HTMLElement {
         title = `${view.describe(row)}: ${part} ${seconds(time)} (${percent(share)})`;
       return { y: shown.indexOf(row), part, share, colour: split.colours[part], title };
     });
-  const total = (row: Row) => seconds(numberAt(row, "time"), 3);
+  const total = (row: Row) => timeText(row, 3);
   const marks = (panel: number, { width }: Area) => {
     const rows = groups[panel]?.rows.filter((row) => isKnown(row) && shown.indexOf(row) >= 0) ?? [];
     const stacked = Plot.stackX({ x: "share", y: "y" });

@@ -2,7 +2,7 @@
 import { type Control, menu, toggle } from "../controls";
 import { type Child, controls, html, note, replace, section, select, table } from "../dom";
 import { distinct, groupBy } from "../lists";
-import { numberAt, type Row, valueText } from "../settings";
+import { isLowerBound, numberAt, type Row, valueText } from "../settings";
 import { breakdown } from "./breakdown";
 import { courseOf, fastestMap, type Race } from "./fastest";
 import { formulaText, isGiven, Theory } from "./formula";
@@ -113,7 +113,7 @@ export class Charts {
     replace(slots.layout, ...layoutControls(layout, points.ran, () => this.drawAll()));
     replace(slots.breakdown, view ? breakdown(view) : noSuchPoint());
     replace(slots.error, view ? errorChart(view, formula) : noSuchPoint());
-    const timeOf = (row: Row) => numberAt(row, "time"),
+    const timeOf = (row: Row) => (isLowerBound(row) ? NaN : numberAt(row, "time")),
       map = this.mapOf({ name: "fastest", title: "The fastest run at each n and p", timeOf });
     replace(slots.fastest, map && section("fastest", "Which is fastest", map));
     this.drawTheory();

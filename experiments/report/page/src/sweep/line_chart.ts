@@ -40,7 +40,7 @@ export interface LineChart extends Caption {
   y: Axis;
   runs: Dot[];
   lines: Line[];
-  /** Values that the user gave. */
+  /** Drawn hollow: values that the user gave, and lower bounds. */
   given?: Dot[];
   ringed?: Dot[];
   mostHeight: number;

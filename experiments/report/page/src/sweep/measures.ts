@@ -5,7 +5,7 @@ import { type Child, html, note } from "../dom";
 import { counted, number, percent, seconds, signed, someOf } from "../format";
 import { cyclic, distinct, extremesOf, least, most, range } from "../lists";
 import { formulaDashes, givenSymbols, grey, ink, quiet } from "../palette";
-import { numberAt, type Row, sides } from "../settings";
+import { isLowerBound, numberAt, overBaselines, type Row, sides } from "../settings";
 import { formulaLabel, formulaText, isGiven, type Theory } from "./formula";
 import { type Horizontal, horizontalOf } from "./horizontal";
 import { type Dot, type Line, lineChart } from "./line_chart";
@@ -20,7 +20,7 @@ interface Measure {
   ofTime: (time: number, row: Row, theory: Theory) => number;
 }
 
-/** The run's own speedup gives the flops, which for a program are not 2n³. */
+/** The run's own speedup gives the baseline's time, which for a program is not that of 2n³ flops. */
 function speedupAt(time: number, row: Row, { costs }: Theory): number {
   const alone = numberAt(row, "speedup") * numberAt(row, "time");
   return ((costs.t_flop === undefined ? 1 : costs.t_flop / numberAt(row, "t_flop")) * alone) / time;
@@ -39,7 +39,7 @@ function dotsOf(view: View, horizontal: Horizontal, valueOf: (row: Row) => numbe
     series.rows.map((row) => {
       const { panel, colour, symbol } = series,
         y = valueOf(row);
-      const title = `${view.describe(row)}: ${format(y)}`;
+      const title = `${view.describe(row)}: ${isLowerBound(row) ? "at least " : ""}${format(y)}`;
       return { x: horizontal.place(row, series), y, panel, colour, symbol, title, row, series };
     }),
   );
@@ -79,6 +79,7 @@ function fastestRuns(view: View, runs: ReturnType<typeof dotsOf>): Dot[] {
   const isContest = ({ rows }: Series) =>
     view.axis.kind !== "cost" &&
     rows.length > 1 &&
+    !rows.some(isLowerBound) &&
     ["n", ...sides].every((name) => rows.every((row) => row[name] === rows[0]?.[name]));
   return view.series.filter(isContest).flatMap((series) => {
     const own = runs.filter((run) => run.series === series);
@@ -134,19 +135,24 @@ function measureChart(view: View, theory: Theory, formulas: string[], measure: M
   const ringed = measure === time ? fastestRuns(view, runs) : [],
     [fastest] = view.panels.length === 1 ? extremesOf(ringed, ({ y }) => y) : [];
   if (ringed.length > 0) legend.push({ label: "fastest of its colour", colour: ink, symbol: "circle", hollow: true });
+  const bounds = runs.filter(({ row }) => isLowerBound(row)),
+    places = distinct(bounds.map(({ row }) => String(row.uncounted)));
+  if (bounds.length > 0) legend.push({ label: "at least this time", colour: quiet, symbol: "triangle", hollow: true });
   const unmeasured = view.rows.filter((row) => !(name in row)).length;
   return lineChart(view, {
     name,
     title: `${label} against ${view.axis.name}`,
     x: horizontal.axis,
     y: valueAxis(heights, label, (value) => format(value)),
-    runs: runs.map((run) => ({ ...run, spread: spreadOf(run.row) })),
+    runs: runs.filter(({ row }) => !isLowerBound(row)).map((run) => ({ ...run, spread: spreadOf(run.row) })),
     lines,
-    given,
+    given: [...given, ...bounds.map((run): Dot => ({ ...run, symbol: "triangle" }))],
     ringed,
     legend,
     mostHeight: measure === time ? 420 : 280,
     notes: [
+      measure !== time && overBaselines(view.rows) && `Speedups are${overBaselines(view.rows)}.`,
+      bounds.length > 0 && `A hollow triangle leaves out work that was not counted: ${someOf(places, 2)}.`,
       fastest && `The fastest ringed run is ${fastest.title}.`,
       view.axis.kind !== "name" &&
         view.axis.values.includes(null) &&

@@ -1,8 +1,9 @@
 // Every point, sortable, a page at a time.
 import { choose, chosen } from "../choices";
-import { button, controls, html, replace } from "../dom";
+import { button, controls, html, note, replace } from "../dom";
 import { number, percent, seconds, signed } from "../format";
-import { type Cell, type Row, type Setting, valueText } from "../settings";
+import { distinct } from "../lists";
+import { type Cell, overBaselines, type Row, type Setting, timeText, valueText } from "../settings";
 import { formulaLabel, isGiven, type Theory } from "./formula";
 import { errorOf } from "./view";
 
@@ -11,7 +12,7 @@ const pageSize = 50;
 interface Column {
   heading: string;
   cell: (row: Row) => Cell | undefined;
-  text: (cell: Cell) => string;
+  text: (cell: Cell, row: Row) => string;
   /** Whether the sliders move it. */
   moves?: boolean;
 }
@@ -65,9 +66,11 @@ export class PointTable {
     this.columns = [
       ...settings.map((setting) => field(setting.name, (cell) => valueText(setting, cell))),
       ...(rows.some((row) => row.status !== "ok") ? [field("status", String)] : []),
-      field("time", inSeconds),
+      field("time", (_, row) => timeText(row, 6)),
       ...formulas.flatMap(formula),
       ...Object.entries(results).map(([name, format]) => field(name, (cell) => format(Number(cell)))),
+      ...(distinct(rows.flatMap((row) => row.baseline ?? [])).length > 1 ? [field("baseline", String)] : []),
+      field("uncounted", String),
     ].filter(({ cell }) => rows.some((row) => (cell(row) ?? "") !== ""));
     this.draw();
   }
@@ -117,7 +120,7 @@ export class PointTable {
     const lines = rows.flatMap((row) => {
       const cells = columns.map(({ cell, text }, at) => {
         const value = cell(row);
-        return html("td", { class: alignments[at], title: value?.toString() }, value !== undefined && text(value));
+        return html("td", { class: alignments[at], title: value?.toString() }, value !== undefined && text(value, row));
       });
       const opener = open && html("td", {}, row.status === "ok" && button("Open", () => open(row)));
       const reason = html("td", { colspan: columns.length }, html("p", {}, String(row.reason)));
@@ -138,6 +141,7 @@ export class PointTable {
       this.rows.length > pageSize &&
         controls(turn("Previous", -1, first > 0), position, turn("Next", 1, first + pageSize < this.rows.length)),
       scroll,
+      overBaselines(this.rows) && note(`Speedups are${overBaselines(this.rows)}.`),
     );
     scroll.scrollLeft = scrolled;
   }

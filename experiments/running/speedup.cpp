@@ -1,0 +1,81 @@
+#include "experiments/running/speedup.hpp"
+
+#include "experiments/running/results.hpp"
+#include "platforms/base/errors.hpp"
+#include "platforms/base/text.hpp"
+
+namespace experiments {
+namespace {
+
+struct Baseline {
+  std::string name;
+  std::optional<double> time;
+};
+
+double time_on_one_processor(const MachineSetup& machine, const algorithms::Sizes& sizes) {
+  const auto side = [](auto length) { return static_cast<double>(length); };
+  const platforms::RegularMachine alone({"full", {1}}, machine.costs, {}, {}, {0},
+                                        {.products = machine.tables.products});
+  return alone.work_time(0, platforms::Work::product(side(sizes.rows), side(sizes.inner), side(sizes.cols)));
+}
+
+std::optional<double> plain_seconds(const std::string& text) { return platforms::to_seconds(text, platforms::Per::event); }
+
+// A program that needs partners may end at once without them, and so say nothing of the problem's serial time.
+bool does_the_work_of(const Result& alone, const Result& result) {
+  constexpr double least_share = 0.1;
+  return alone.is_ok() && why_no_speedup(alone).empty() && alone.path->flops >= least_share * result.path->flops;
+}
+
+Baseline baseline_of(const Result& result, const Point& point, const Result* alone) {
+  if (const auto serial = point.settings.find("serial"); serial != point.settings.end()) {
+    const std::string text = value_text(serial->second);
+    return {"the serial time " + text, plain_seconds(text) ? plain_seconds(text) : evaluate(text, symbols_of(point))};
+  }
+  if (point.plan()) return {"the product on one processor", time_on_one_processor(point.machine, point.plan()->sizes)};
+  if (point.p == 1) alone = &result;
+  return {"the same program at p = 1", alone && does_the_work_of(*alone, result) ? alone->time : std::nullopt};
+}
+
+}  // namespace
+
+void take_serial_formula(platforms::SettingReader& settings) {
+  const auto text = settings.text("serial");
+  if (!text || plain_seconds(*text)) return;
+  checked_formula("serial", *text);
+  const std::vector<std::string> symbols = symbols_in(*text, formula_symbols());
+  if (std::ranges::none_of(symbols, [](const std::string& name) { return name.starts_with("t_") || name == "W"; }))
+    throw platforms::InputError("serial is {}, which is no time; multiply the flops by t_flop, as in 2*n^3*t_flop",
+                                platforms::in_quotes(*text));
+}
+
+void check_serial_formula(const Point& point) {
+  if (!point.settings.contains("serial")) return;
+  if (const Baseline baseline = baseline_of({}, point, nullptr); baseline.time.value_or(-1) < 0)
+    throw platforms::InputError("{} has no value here, or one below 0; give each setting that it uses, such as -n",
+                                baseline.name);
+}
+
+std::string why_no_speedup(const Result& result) {
+  if (!result.uncounted.empty()) return "the time leaves out work that was not counted";
+  if (result.time.value_or(0) == 0) return "the run takes no time";
+  if (result.collectives && result.compute_time.value_or(0) == 0) return "no computation was charged";
+  return "";
+}
+
+void set_speedup(Result& result, const Point& point, const Result* alone) {
+  const Baseline baseline = why_no_speedup(result).empty() ? baseline_of(result, point, alone) : Baseline();
+  result.speedup = result.efficiency = result.serial_time = std::nullopt;
+  if (!baseline.time) return;
+  result.baseline = baseline.name;
+  result.serial_time = baseline.time;
+  result.speedup = *baseline.time / *result.time;
+  result.efficiency = *result.speedup / point.p;
+}
+
+bool needs_run_alone(const Result& result, const Point& point) {
+  return result.is_ok() && why_no_speedup(result).empty() && point.p > 1 && !point.plan() &&
+         !point.settings.contains("serial");
+}
+
+}  // namespace experiments

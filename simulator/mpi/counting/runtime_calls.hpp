@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gcc.hpp"
+
+// Builds the statements by which a program reaches the counting library.
+namespace counting {
+
+inline tree counter_type() { return long_long_unsigned_type_node; }
+inline tree counter_value(unsigned long value) { return build_int_cstu(counter_type(), value); }
+
+/// A variable that another file defines. Equal names give the same declaration.
+tree external_variable(const std::string& name, tree type);
+
+/// A call of one of the functions in counters.hpp that return nothing.
+gimple* runtime_call(const char* name, const std::vector<tree>& arguments);
+
+void insert_before(gimple* statement, gimple* added);
+/// Gives the name of the result.
+tree compute_before(gimple* statement, tree type, tree_code operation, tree left, tree right = nullptr);
+/// A local counter of the present function, which starts at 0. The optimiser takes it out of loops.
+tree new_local_counter();
+void add_before(gimple* statement, tree counter, tree amount);
+
+}  // namespace counting

@@ -1,0 +1,120 @@
+"""Python imports this as it starts. It counts numpy's arithmetic, and notes the work that it cannot count."""
+import builtins
+import ctypes
+import functools
+import importlib.util
+import math
+import os
+import re
+import sys
+from collections.abc import Callable, Sized
+from types import CodeType, FrameType
+from typing import Any
+
+recorder = ctypes.PyDLL(None)
+counted_flops = ctypes.c_uint64.in_dll(recorder, "meshmul_counted_flops")
+ANY_AMOUNT = 1e18
+
+# These change a sign, round or classify, which is no flop in C either.
+FREE_UFUNCS = {"absolute", "fabs", "negative", "positive", "conjugate", "sign", "signbit", "copysign", "floor", "ceil",
+               "rint", "trunc", "isnan", "isinf", "isfinite", "isnat", "invert", "logical_not"}
+COMPLEX_FLOPS = {"add": 2, "subtract": 2, "multiply": 6, "square": 6, "divide": 11, "true_divide": 11}
+UNCOUNTED_IN_NUMPY = {"einsum", "convolve", "correlate", "interp", "bincount", "lexsort", "_raw_fft", "solve", "inv",
+                      "det", "slogdet", "cholesky", "qr", "svd", "lstsq", "eig", "eigh", "eigvals", "eigvalsh"}
+# Methods of arrays, lists and strings that go through all their elements.
+SEARCHES = {"sort", "argsort", "partition", "argpartition", "argmax", "argmin", "count", "index", "find"}
+# The rest of the standard library reads, prints, keeps time or draws random numbers.
+WORKING_MODULES = {"ctypes", "statistics", "fractions", "decimal", "hashlib", "zlib", "multiprocessing",
+                   "concurrent", "threading", "subprocess"}
+LOOKUP_MODULES = {"heapq", "bisect", "re", "collections"}
+known_packages = set(sys.stdlib_module_names) - WORKING_MODULES | {"mpi4py", "meshmul", "sitecustomize"}
+OWN_FOLDERS = os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__))
+
+
+@functools.cache
+def is_users(code: CodeType) -> bool:
+    file = code.co_filename
+    if file.startswith("<"):
+        return file in ("<string>", "<stdin>")
+    return not file.startswith(OWN_FOLDERS) and not re.search(r"/(site|dist)-packages/", file)
+
+
+def note(routine: str, operations: float) -> None:
+    recorder.meshmul_note_python_routine(routine.encode(), ctypes.c_double(operations))
+
+
+def count_ufuncs(numpy: Any) -> bool:
+    """Says whether this version of numpy lets itself be counted."""
+    for ufunc in {value for value in vars(numpy).values() if isinstance(value, numpy.ufunc)}:
+        if ufunc.__name__ in FREE_UFUNCS:
+            continue
+        # A product such as matmul has a signature, which names the axes that its loops run over.
+        real, complex_ = (2, 8) if ufunc.signature else (1, COMPLEX_FLOPS.get(ufunc.__name__, 1))
+        flops = [complex_ if types[0] in "FDG" else real for types in ufunc.types]
+        recorder.meshmul_count_ufunc(ctypes.c_void_p(id(ufunc) + object.__basicsize__),
+                                     (ctypes.c_int * len(flops))(*flops),
+                                     1 + len(set(re.findall(r"\w+", ufunc.signature or ""))))
+    counted_flops.value = 0
+    numpy.arange(3) + 1
+    return counted_flops.value == 3
+
+
+def enter_numpy(frame: FrameType) -> None:
+    """Routines that are written in C also pass through a Python function of their name, which has their arguments."""
+    name = frame.f_code.co_name
+    if name in UNCOUNTED_IN_NUMPY:
+        note("numpy's " + name.removeprefix("_raw_"), ANY_AMOUNT)
+    elif name in ("dot", "inner", "vdot") and frame.f_code.co_filename.endswith("multiarray.py"):
+        a, b = (sys.modules["numpy"].asarray(frame.f_locals[operand]) for operand in "ab")
+        if a.size > 0 and a.dtype.kind not in "fc" and b.dtype.kind not in "fc":  # the BLAS counts the others
+            counted_flops.value += 2 * a.size * b.size // (a.size if name == "vdot" else a.shape[-1] if a.ndim else 2)
+
+
+def enter_method(name: str, owner: Any, is_from_user: bool) -> None:
+    is_array = type(owner).__module__ == "numpy" and hasattr(owner, "shape")
+    if is_array and name in ("sort", "argsort") and owner.ndim == 1:
+        counted_flops.value += round(owner.size * math.log2(max(owner.size, 1)))
+    elif is_array and name == "dot" and owner.dtype.kind not in "fc":
+        note("the method dot on integers", ANY_AMOUNT)
+    elif name in SEARCHES and (is_array or is_from_user and isinstance(owner, Sized)):
+        note(f"the method {name}", owner.size if is_array else len(owner))
+
+
+def enter_module(module: str, routine: str) -> None:
+    package = module.partition(".")[0].lstrip("_")
+    if package in LOOKUP_MODULES:
+        note(f"{module}.{routine}", 1)
+    elif package not in known_packages and "_" + package not in known_packages or package in WORKING_MODULES:
+        note(f"{module}.{routine}", ANY_AMOUNT)
+
+
+def watch_calls(frame: FrameType, event: str, routine: Any) -> None:
+    if event == "c_call":
+        enter_method(routine.__name__, routine.__self__, is_users(frame.f_code))
+        if routine.__module__ and is_users(frame.f_code):
+            enter_module(routine.__module__, routine.__name__)
+    elif event == "call" and not is_users(frame.f_code):
+        module = frame.f_globals.get("__name__") or "builtins"
+        if module.startswith("numpy."):
+            enter_numpy(frame)
+        if frame.f_back and is_users(frame.f_back.f_code):
+            enter_module(module, frame.f_code.co_name)
+
+
+def noting_length(builtin: Callable[..., Any]) -> Callable[..., Any]:
+    """A profile function is not shown the arguments of a builtin."""
+    def wrapper(*arguments: Any, **options: Any) -> Any:
+        if arguments and is_users(sys._getframe(1).f_code) and hasattr(type(arguments[0]), "__len__"):
+            note(builtin.__name__, len(arguments[0]) if getattr(arguments[0], "ndim", 1) else 0)
+        return builtin(*arguments, **options)
+    return functools.update_wrapper(wrapper, builtin)
+
+
+if importlib.util.find_spec("numpy") and count_ufuncs(importlib.import_module("numpy")):
+    known_packages.add("numpy")
+counted_flops.value = 0
+for name in "sorted", "sum", "min", "max":
+    setattr(builtins, name, noting_length(getattr(builtins, name)))
+is_users_callback = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object)(is_users)
+sys.setprofile(watch_calls)
+recorder.meshmul_trace_python(is_users_callback)
