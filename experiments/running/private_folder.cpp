@@ -54,7 +54,7 @@ void PrivateFolder::before_use(const fs::path& path, PathUse use) {
   if (!exists(log_, absent)) return;
   if (lies_in(path, root_)) {
     const fs::path real = ("/" / path.lexically_relative(root_)).lexically_normal();
-    note_read(real, real.lexically_relative(start_), use);
+    if (use == PathUse::lists || !lies_in(start_, real)) note_read(real, real.lexically_relative(start_), use);
     if (use == PathUse::replaces && !is_directory(real, absent)) {
       bring_in(real.parent_path(), false);
       brought_in_.insert(real);

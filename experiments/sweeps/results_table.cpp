@@ -19,7 +19,7 @@ std::string count_or_dash(std::optional<double> count) { return count ? platform
 void ResultsTable::add(const Result& result) {
   const std::size_t position = added_++;
   if (result.speedup) baselines_.insert(printable(result.baseline));
-  lacks_baseline_ |= result.is_ok() && !result.speedup && why_no_speedup(result).empty();
+  if (result.is_ok() && !result.speedup) no_speedup_because_.insert(why_no_speedup(result));
   if (result.is_ok() && !result.uncounted.empty()) {
     least_bound_ = std::min(least_bound_, *result.time);
   } else if (result.is_ok()) {
@@ -111,7 +111,10 @@ std::string ResultsTable::text() const {
 
   std::string text = table.text() + '\n' + fastest_in_words();
   if (!baselines_.empty()) text += fmt::format("Speedups are over {}.\n", fmt::join(baselines_, ", or "));
-  if (lacks_baseline_) text += "A point without a baseline has no speedup; give one such as --serial '2*n^3*t_flop'.\n";
+  for (const std::string& why : no_speedup_because_)
+    text += fmt::format("There is no speedup {}.\n",
+                        why.empty() ? "without a baseline; give a serial time such as --serial '2*n^3*t_flop'"
+                                    : "where " + why);
   if (!formulas_.empty()) text += "The percentage after a formula is how much longer than it the run took.\n";
   if (is_cut) text += fmt::format("These are the first and last {} points; results.csv has all.\n", rows_at_each_end);
   return text;

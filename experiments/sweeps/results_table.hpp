@@ -35,8 +35,7 @@ class ResultsTable {
   std::size_t as_fast_ = 0;
   /// The least time that is only a lower bound. A point that takes longer may not be the fastest.
   double least_bound_ = INFINITY;
-  std::set<std::string> baselines_;
-  bool lacks_baseline_ = false;
+  std::set<std::string> baselines_, no_speedup_because_;
   std::string sorted_by_;
   /// One for each result that is shown.
   std::vector<std::string> sorted_cells_;

@@ -19,16 +19,20 @@ namespace fs = std::filesystem;
 /// An empty file, by which a folder is known to be ours.
 constexpr std::string_view own_mark = ".meshmul-run";
 
-void copy_named_files(const Point& point, const fs::path& folder) {
+FilesRead copy_named_files(const Point& point, const fs::path& folder) {
+  FilesRead copied;
   const std::vector<std::string> words = program_words(point);
   for (const fs::path file : std::span(words).subspan(1)) {
-    if (file.is_absolute() || !is_file(file)) continue;
+    if (file.is_absolute()) continue;
+    copied.emplace_back(file, path_key(file));
+    if (!is_file(file)) continue;
     if (*file.lexically_normal().begin() == "..")
       throw platforms::InputError(
           "the program works in a folder of its own, and would not find {}; give its whole path", file.string());
     create_directories((folder / file).parent_path());
     copy_file(file, folder / file, fs::copy_options::overwrite_existing);
   }
+  return copied;
 }
 
 }  // namespace
@@ -49,7 +53,7 @@ RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOp
   write_bytes(folder / own_mark, "");
   if (hides_users_files(point)) {
     options.working_folder = folder;
-    copy_named_files(point, folder);
+    copied_ = copy_named_files(point, folder);
     // A loop that prints for ever must not fill the marker's disk.
     constexpr rlim_t largest_file = rlim_t{256} << 20;
     const rlimit limit{largest_file, largest_file};
@@ -69,8 +73,10 @@ RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOp
 }
 
 std::optional<FilesRead> RunFolder::finish() const {
-  if (private_) return private_->finish();
-  return reads_files_ ? std::nullopt : std::optional(FilesRead());
+  if (!private_) return reads_files_ ? std::nullopt : std::optional(FilesRead());
+  FilesRead read = private_->finish();
+  read.insert(read.end(), copied_.begin(), copied_.end());
+  return read;
 }
 
 void remove_run_folders(const fs::path& runs) {

@@ -20,6 +20,7 @@ class RunFolder {
 
  private:
   bool reads_files_;
+  FilesRead copied_;
   std::optional<PrivateFolder> private_;
 };
 

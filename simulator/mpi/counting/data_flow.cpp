@@ -203,6 +203,7 @@ class Flow {
       if (at >= uses.size()) return to_keep;
       return (uses[at] & ~to_return) | (uses[at] & to_return ? use_of_result(call) : 0);
     }
+    if (calls_out_of_sight(call) && is_integer(argument) && only_steers(use_of_result(call))) return to_steer;
     // Fortran passes the value of an expression in a temporary.
     const bool is_temporary = TREE_CODE(argument) == ADDR_EXPR && VAR_P(TREE_OPERAND(argument, 0)) &&
                               DECL_ARTIFICIAL(TREE_OPERAND(argument, 0)) && is_integer(TREE_OPERAND(argument, 0));
