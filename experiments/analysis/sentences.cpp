@@ -54,7 +54,12 @@ struct Reason {
 class Narrator {
  public:
   Narrator(const Point& point, const Result& result, const Explanation& explanation)
-      : point_(point), time_(*result.time), is_lower_bound_(!result.uncounted.empty()), path_(*result.path), gap_(explanation.gap), account_(explanation.account) {
+      : point_(point),
+        time_(*result.time),
+        is_lower_bound_(!result.uncounted.empty()),
+        path_(*result.path),
+        gap_(explanation.gap),
+        account_(explanation.account) {
     if (gap_) add_reasons_of_gap();
     add("contention" + contended_phases(), path_.contention, [&] { return shared_links(); });
     for (const DepartureLoss& loss : account_.departures)
@@ -125,8 +130,8 @@ class Narrator {
     for (const CostKind& kind : cost_kinds)
       if (const double time = path_.*kind.counted * point_.machine.costs.*kind.cost; time > 0)
         shares.push_back(fmt::format("{} for {}", amount_of_time(time), count_of(path_.*kind.counted, kind.in_words)));
-    return fmt::format("The run takes {}{}{}{}.", is_lower_bound_ ? "at least " : "", amount_of_time(time_), shares.empty() ? "" : ". Its critical path has ",
-                       listed_in_words(shares));
+    return fmt::format("The run takes {}{}{}{}.", is_lower_bound_ ? "at least " : "", amount_of_time(time_),
+                       shares.empty() ? "" : ". Its critical path has ", listed_in_words(shares));
   }
 
   std::string miscounted() const {

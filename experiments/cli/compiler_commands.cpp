@@ -45,7 +45,8 @@ template <Language language>
 int stand_in_for_compiler(const Arguments& arguments) {
   std::vector<std::string> words = arguments.words;
   const bool only_shows = std::erase(words, "-show") + std::erase(words, "--showme") > 0;
-  if (const bool names_other_mpi = drop_flags_for_other_mpi(words); is_cmakes_first_try(words, names_other_mpi)) return 1;
+  if (const bool names_other_mpi = drop_flags_for_other_mpi(words); is_cmakes_first_try(words, names_other_mpi))
+    return 1;
   words = simulated_mpi_compiler(language, words, can_count_flops());
   if (only_shows) {
     std::ranges::transform(words, words.begin(), shell_word);

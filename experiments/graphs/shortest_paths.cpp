@@ -41,8 +41,9 @@ Result square_once(Point point, Matrix& distances) {
 }
 
 void add_squaring(Result& total, const Result& more) {
-  for (const auto amount : {&Result::time, &Result::compute_time, &Result::comm_time, &Result::idle_time,
-                            &Result::messages, &Result::words, &Result::lower_bound, &Result::wall_seconds, &Result::serial_time})
+  for (const auto amount :
+       {&Result::time, &Result::compute_time, &Result::comm_time, &Result::idle_time, &Result::messages, &Result::words,
+        &Result::lower_bound, &Result::wall_seconds, &Result::serial_time})
     if (total.*amount) *(total.*amount) += *(more.*amount);
   using Path = simulator::PathTerms;
   for (const auto term : {&Path::startups, &Path::hops, &Path::words, &Path::flops, &Path::contention, &Path::other})

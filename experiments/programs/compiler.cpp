@@ -27,7 +27,11 @@ std::filesystem::path counting_plugin() { return resource_folder("mpi") / "libme
 
 // Each MPI call keeps a return address of its own, which leads to its line.
 Words compiling_flags(bool counts) {
-  Words flags{"-g", "-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-gno-record-gcc-switches",
+  Words flags{"-g",
+              "-fno-optimize-sibling-calls",
+              "-fno-crossjumping",
+              "-fno-tree-tail-merge",
+              "-gno-record-gcc-switches",
               "-I" + resource_folder("mpi").string()};
   if (counts) flags.push_back("-fplugin=" + counting_plugin().string());
   return flags;

@@ -108,11 +108,11 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
         "the program declares no computation, so this is the time of its messages alone; leave out --compute");
 
   if (!result.uncounted.empty())
-    result.notices.push_back(
-        fmt::format("the time is a lower bound, since this work is not counted: {}. {}", fmt::join(result.uncounted, "; "),
-                    loaded.compute == Compute::declared
-                        ? "Give --compute counted"
-                        : "Give --compute timed, declare the flops yourself, or measure a --region without it"));
+    result.notices.push_back(fmt::format(
+        "the time is a lower bound, since this work is not counted: {}. {}", fmt::join(result.uncounted, "; "),
+        loaded.compute == Compute::declared
+            ? "Give --compute counted"
+            : "Give --compute timed, declare the flops yourself, or measure a --region without it"));
   else if (point.plan() && flops > 0)
     compare_with_product(result, point, flops);
   set_formulas(result, point);

@@ -32,8 +32,8 @@ constexpr std::string_view recorder_library = "libmeshmul-recorder.so";
 // A script starts each rank, since mpirun and env would take some of the program's words for their own.
 // The library goes by its name alone, since LD_PRELOAD cannot hold a path with spaces.
 std::string rank_script(const RealRun& run, const std::filesystem::path& folder) {
-  std::string script = fmt::format("export {}={} PYTHONDONTWRITEBYTECODE=1\n", recording::folder_variable,
-                                   shell_word(folder.string()));
+  std::string script =
+      fmt::format("export {}={} PYTHONDONTWRITEBYTECODE=1\n", recording::folder_variable, shell_word(folder.string()));
   const auto put_first = [&](std::string_view variable, const std::string& value) {
     script += fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", variable, shell_word(value));
   };
@@ -67,9 +67,10 @@ void launch(const RealRun& run, const std::filesystem::path& folder) {
   const PassedOutput output;
   const int status = wait_for_program(start_program(words, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, defaults));
   if (is_file(folder / recording::mpich_file))
-    throw platforms::InputError("{} was built for MPICH; give its source, or build it with Open MPI, whose mpicc must "
-                                "be first on the PATH",
-                                platforms::in_quotes(run.command));
+    throw platforms::InputError(
+        "{} was built for MPICH; give its source, or build it with Open MPI, whose mpicc must "
+        "be first on the PATH",
+        platforms::in_quotes(run.command));
   if (status == 0) return;
   if (run.timeout > 0 && std::chrono::steady_clock::now() - start >= std::chrono::duration<double>(run.timeout))
     throw platforms::RunFailure("the program ran out of time under Open MPI, after {} s", run.timeout);
@@ -162,8 +163,9 @@ Contents checked_contents_of(std::string_view text, std::string_view name) {
     recording::check_sum(text);
     contents.counts_arithmetic = true;
     for (const std::string_view rank : parts.ranks) {
-      recording::RankLines lines = recording::read_rank(
-          rank, [&](const recording::RecordedCall& call, const auto&) { contents.declares_flops |= call.name == "flops"; });
+      recording::RankLines lines = recording::read_rank(rank, [&](const recording::RecordedCall& call, const auto&) {
+        contents.declares_flops |= call.name == "flops";
+      });
       untimed.merge(lines.untimed);
       took_chances |= lines.took_chances;
       contents.counts_arithmetic &= parts.header.counts_arithmetic || lines.counted_python;

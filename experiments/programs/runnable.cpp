@@ -140,7 +140,8 @@ Prepared prepare_source(const Source& source, const Building& building) {
 Prepared prepare_source_to_count(const std::string& name, const Building& building) {
   const bool must_count = building.compute == Compute::counted;
   try {
-    return prepare_source({name, building.build_with, must_count || (wants_counts(building) && can_count_flops())}, building);
+    return prepare_source({name, building.build_with, must_count || (wants_counts(building) && can_count_flops())},
+                          building);
   } catch (const CountingFailure&) {
     if (must_count) throw;
     return prepare_source({name, building.build_with, false}, building);
@@ -180,7 +181,9 @@ Prepared prepare_afresh(const std::string& name, const Building& building) {
 
   const bool is_elf = bytes.starts_with("\177ELF");
   const auto mentions = [&](std::string_view library) { return is_elf && bytes.find(library) != std::string::npos; };
-  if (mentions(simulator::calls_library) || mentions("libsimgrid.so") || mentions("smpi_"))
+  // smpicc makes a shared object, which may name no library at all.
+  if (mentions(simulator::calls_library) || mentions("libsimgrid.so") || mentions("smpi_") ||
+      (mentions("MPI_Init") && !mentions("libmpi") && !mentions("/ld-")))
     return prepare_image(name, std::move(bytes), building);
   if (mentions("libmpich"))
     throw InputError("{} was built for MPICH; give its source, or build it with Open MPI", name);
@@ -276,7 +279,8 @@ Runnable runnable(std::vector<std::string> words, const Building& building, int 
     std::vector<std::string> quoted(words.size());
     std::ranges::transform(words, quoted.begin(), shell_word);
     const std::string command = fmt::format("{}", fmt::join(quoted, " "));
-    text = record_program(prepared, {words, command, ranks, contents.counts_arithmetic, wants_counts(building), timeout, working_folder});
+    text = record_program(
+        prepared, {words, command, ranks, contents.counts_arithmetic, wants_counts(building), timeout, working_folder});
     if (!building.record_to.empty()) write_whole_file(building.record_to, [&](std::ostream& out) { out << text; });
     contents = checked_contents_of(text, "the recording");
     contents.notices.insert(

@@ -92,8 +92,8 @@ Stretches Stretches::by_phases(const simulator::ProgramLog& log) {
 const Stretches::Part& Stretches::part_at(int last_mark, double time) const {
   if (part_after_[last_mark] != borrowed) return parts_[part_after_[last_mark]];
   const std::vector<int>& leading = marks_of_rank_[leader_];
-  const auto later = std::ranges::upper_bound(leading, time * (1 + 1e-13), {},
-                                              [this](int index) { return marks_[index].time; });
+  const auto later =
+      std::ranges::upper_bound(leading, time * (1 + 1e-13), {}, [this](int index) { return marks_[index].time; });
   return parts_[part_after_[*std::prev(later)]];
 }
 

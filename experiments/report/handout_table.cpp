@@ -149,8 +149,8 @@ std::string HandoutTable::text(const std::filesystem::path& folder) const {
       names.push_back(column_named(platforms::trim(text), table));
   std::vector<TextColumn> columns;
   for (const std::string& name : names) {
-    TextColumn& column =
-        columns.emplace_back(TextColumn{heading_of_column(name, table), std::ranges::any_of(table[name], &Json::is_number)});
+    TextColumn& column = columns.emplace_back(
+        TextColumn{heading_of_column(name, table), std::ranges::any_of(table[name], &Json::is_number)});
     for (const Json& cell : table[name]) {
       const bool is_lower_bound =
           name == "time" && table.has_any("uncounted") && !table["uncounted"][column.cells.size()].empty();

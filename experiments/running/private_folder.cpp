@@ -19,8 +19,9 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_the_systems(const fs::path& path) {
-  static const std::vector<fs::path> folders{"/proc", "/sys", "/dev", "/run", "/etc", "/bin", "/lib", "/lib64",
-                                             "/usr/bin", "/usr/lib", "/usr/lib64", resource_folder("mpi").parent_path()};
+  static const std::vector<fs::path> folders{
+      "/proc", "/sys",   "/dev",     "/run",     "/etc",       "/bin",
+      "/lib",  "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", resource_folder("mpi").parent_path()};
   return std::ranges::any_of(folders, [&](const fs::path& folder) { return lies_in(path, folder); });
 }
 
@@ -90,8 +91,10 @@ void PrivateFolder::bring_in(const fs::path& real, bool as_copy) {
 // What a run has made or deleted itself is no input, whatever was there before.
 void PrivateFolder::note_read(const fs::path& real, const fs::path& name, PathUse use) {
   const fs::path end = use == PathUse::lists ? "/" : "";
-  if (!noted_.insert(real.string() + end.string()).second || use == PathUse::replaces || use == PathUse::removes) return;
-  std::ofstream(log_, std::ios::app) << path_key(real.string() + end.string()) << ' ' << name.string() << end.string() << '\0';
+  if (!noted_.insert(real.string() + end.string()).second || use == PathUse::replaces || use == PathUse::removes)
+    return;
+  std::ofstream(log_, std::ios::app) << path_key(real.string() + end.string()) << ' ' << name.string() << end.string()
+                                     << '\0';
 }
 
 void PrivateFolder::wait_for_turn() {

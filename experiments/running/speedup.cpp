@@ -19,7 +19,9 @@ double time_on_one_processor(const MachineSetup& machine, const algorithms::Size
   return alone.work_time(0, platforms::Work::product(side(sizes.rows), side(sizes.inner), side(sizes.cols)));
 }
 
-std::optional<double> plain_seconds(const std::string& text) { return platforms::to_seconds(text, platforms::Per::event); }
+std::optional<double> plain_seconds(const std::string& text) {
+  return platforms::to_seconds(text, platforms::Per::event);
+}
 
 // A program that needs partners may end at once without them, and so say nothing of the problem's serial time.
 bool does_the_work_of(const Result& alone, const Result& result) {

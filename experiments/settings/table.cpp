@@ -61,9 +61,9 @@ std::vector<Setting> make_table() {
         .kind = file,
         .help = "run your program under Open MPI, and save the recording here",
         .is_output = true},
-       {"compute", choice, "how your program's computation is charged; declared, else counted, else timed", "", simulator::compute_names},
-       {"host_speed", command,
-        "this computer's peak for compute timed, such as 20Gflop/s; measured unless given"},
+       {"compute", choice, "how your program's computation is charged; declared, else counted, else timed", "",
+        simulator::compute_names},
+       {"host_speed", command, "this computer's peak for compute timed, such as 20Gflop/s; measured unless given"},
        {"region", command,
         "what to measure: all, timers, marked, or a phase's name; what your program marks unless given"},
        {"allreduce", choice, "the method of MPI_Allreduce", "tree", simulator::CollectiveMethods::all_reduce_names},
@@ -73,7 +73,8 @@ std::vector<Setting> make_table() {
       {{"input", file, "a file for your program's standard input; meshmul's own unless given"},
        {"expect", file, "a file of lines that your program must print, in this order"},
        {"tolerance", real, "by what share a printed number may differ from the expected one", "1e-6", {}, 0, 1},
-       {"own_folder", yes_no, "yes hides your files from a sweep's runs, as with expect or wildcards; no lets them work in your folder"}});
+       {"own_folder", yes_no,
+        "yes hides your files from a sweep's runs, as with expect or wildcards; no lets them work in your folder"}});
   return table;
 }
 

@@ -40,11 +40,10 @@ void BaselineRuns::set_speedup(Result& result, const Row& row) const {
   const Result alone = journal_.attempt(key->second).result;
   experiments::set_speedup(result, point_of(experiment_, row), &alone);
   if (result.speedup) return;
-  result.notices.push_back(
-      "the run at p = 1 is no baseline for speedups, since " +
-      (!alone.is_ok()                   ? "it failed: " + alone.reason.substr(0, alone.reason.find('\n'))
-       : why_no_speedup(alone).empty() ? "it does only a small part of the work"
-                                       : why_no_speedup(alone)));
+  result.notices.push_back("the run at p = 1 is no baseline for speedups, since " +
+                           (!alone.is_ok() ? "it failed: " + alone.reason.substr(0, alone.reason.find('\n'))
+                            : why_no_speedup(alone).empty() ? "it does only a small part of the work"
+                                                            : why_no_speedup(alone)));
 }
 
 }  // namespace experiments

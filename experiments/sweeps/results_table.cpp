@@ -60,8 +60,7 @@ std::string ResultsTable::fastest_in_words() const {
 
 std::vector<std::string> ResultsTable::cells(const Result& result) const {
   std::vector<std::string> row = labels_.cells(result.settings);
-  row.push_back(result.is_ok() ? result.time_text(5)
-                               : std::string(name_of(result.status)));
+  row.push_back(result.is_ok() ? result.time_text(5) : std::string(name_of(result.status)));
   if (!result.is_ok()) return row;
   for (const std::string& name : formulas_) {
     const auto found = std::ranges::find(result.formulas, name, &FormulaTime::name);
@@ -112,9 +111,9 @@ std::string ResultsTable::text() const {
   std::string text = table.text() + '\n' + fastest_in_words();
   if (!baselines_.empty()) text += fmt::format("Speedups are over {}.\n", fmt::join(baselines_, ", or "));
   for (const std::string& why : no_speedup_because_)
-    text += fmt::format("There is no speedup {}.\n",
-                        why.empty() ? "without a baseline; give a serial time such as --serial '2*n^3*t_flop'"
-                                    : "where " + why);
+    text += fmt::format(
+        "There is no speedup {}.\n",
+        why.empty() ? "without a baseline; give a serial time such as --serial '2*n^3*t_flop'" : "where " + why);
   if (!formulas_.empty()) text += "The percentage after a formula is how much longer than it the run took.\n";
   if (is_cut) text += fmt::format("These are the first and last {} points; results.csv has all.\n", rows_at_each_end);
   return text;

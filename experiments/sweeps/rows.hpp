@@ -30,7 +30,8 @@ std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesIn
 Given given_of(const Experiment& experiment, const Row& row);
 Point point_of(const Experiment& experiment, const Row& row);
 
-/// Whether the journal has its result, the files that it wrote are as it left them, and the program and the files that it read have not changed.
+/// Whether the journal has its result, the files that it wrote are as it left them, and the program and the files that
+/// it read have not changed.
 bool is_finished(const Experiment& experiment, const Row& row, const Journal& journal);
 
 /// Its line in the results, with the paths and the formulas that the experiment has now.

@@ -9,7 +9,8 @@ namespace experiments {
 /// `runs/cannon-1f3a09c27be45d10/output.txt`. Empty for a workload that prints nothing.
 std::filesystem::path output_file_of(const Point& point, Key key);
 
-/// In the process of one run, and the last thing that it does: makes the run's folder afresh and sends its output there.
+/// In the process of one run, and the last thing that it does: makes the run's folder afresh and sends its output
+/// there.
 class RunFolder {
  public:
   /// It fills in `options`.

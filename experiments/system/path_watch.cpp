@@ -138,7 +138,9 @@ PathWatch::PathWatch(const Visit& visit, const std::function<void()>& if_orphane
     close(ends[0]);
   }
   if (error == 0) error = stop_at_path_calls();
-  if (error != 0) throw platforms::RunFailure("this system does not let meshmul see which files a program opens ({})", std::strerror(error));
+  if (error != 0)
+    throw platforms::RunFailure("this system does not let meshmul see which files a program opens ({})",
+                                std::strerror(error));
 }
 
 PathWatch::~PathWatch() {

@@ -82,6 +82,7 @@ def test_the_wrappers_stand_in_for_the_compilers_in_cmake(meshmul, project):
     meshmul.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
         project(homework C CXX)
         find_package(MPI REQUIRED)
+        include_directories("${MPI_C_INCLUDE_PATH}")
         add_library(part part.c)
         add_executable(main main.cpp)
         target_compile_definitions(main PRIVATE LENGTH=100)

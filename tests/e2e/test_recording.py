@@ -1,5 +1,6 @@
 """Programs that run under Open MPI, whose recordings are timed."""
 import json
+import os
 import subprocess
 import sys
 
@@ -51,7 +52,7 @@ def test_a_library_that_sleeps_as_it_loads_costs_nothing(meshmul):
                     ["mpicc", "main.c", "-Wl,--no-as-needed", meshmul.folder / "driver.so", "-o", "linked"]):
         subprocess.run(command, cwd=meshmul.folder, check=True)
     for program in "main.c", "./linked":
-        assert timed(meshmul, program, p=2)[1]["time"] == approx(2300e-6, rel=1e-9), program
+        assert timed(meshmul, program, p=2, compute="free")[1]["time"] == approx(2300e-6, rel=1e-9), program
 
 
 def test_fortran_with_mpi_f08(meshmul):
@@ -67,10 +68,10 @@ def cannon_time(t_s):
 
 
 def test_mpi4py_with_numpys_products(meshmul):
-    output, record = timed(meshmul, sys.executable, SOURCES / "cannon.py", 40, p=4, compute="counted", record="saved",
-                           region="timers")  # numpy tries out its BLAS when it is imported
-    assert output == ["240.0 True"] and record["time"] == approx(cannon_time(T_S), rel=1e-9)
-    assert "only the flops of BLAS" in str(record["notices"])
+    output, record = timed(meshmul, sys.executable, SOURCES / "cannon.py", 40, p=4, record="saved", region="timers")
+    # numpy also adds each product to C.
+    assert output == ["240.0 True"] and record["time"] == approx(cannon_time(T_S) + 2 * 20**2 * T_FLOP, rel=1e-9)
+    assert record["uncounted"] == []
     assert "site 17 cannon.py\n" in (meshmul.folder / "saved").read_text()
 
 
@@ -99,6 +100,27 @@ def test_a_program_from_mpicc_keeps_its_input_and_its_failure(meshmul):
     assert "failed under Open MPI" in meshmul("mpi", "-p", 3, "--", "scenes", "abort", status=1).stderr
 
 
+def test_no_word_of_a_program_is_taken_for_mpiruns(meshmul):
+    meshmul.write("words.c", "#include <mpi.h>\n#include <stdio.h>\nint main(int count, char** words) { "
+                             "MPI_Init(0, 0); while (*++words) puts(*words); return MPI_Finalize(); }")
+    (meshmul.folder / "n=64").mkdir()
+    subprocess.run(["mpicc", "words.c", "-o", "n=64/words"], cwd=meshmul.folder, check=True)
+    words = ["1", ":", "2", "--mca", "a=b", "$HOME"]
+    assert timed(meshmul, "./n=64/words", *words, p=1)[0] == words
+
+
+def test_another_mpi_is_named_as_the_cause(meshmul):
+    meshmul.write("mpich.c", "int MPI_Init(int* count, char*** words) { return 0; }")
+    meshmul.write("main.c", "int MPI_Init(int*, char***);\nint main() { return MPI_Init(0, 0); }")
+    for command in (["-shared", "-fPIC", "mpich.c", "-o", "libmpi.so.12"],
+                    ["main.c", meshmul.folder / "libmpi.so.12", "-o", "main"]):
+        subprocess.run(["cc", *command], cwd=meshmul.folder, check=True)
+    assert "built for MPICH" in meshmul.refusal("mpi", "-p", 2, "--", "./main")
+    meshmul.write("bin/mpirun", "#!/bin/sh\necho HYDRA build details:").chmod(0o755)
+    path = {"PATH": f"{meshmul.folder / 'bin'}:{os.environ['PATH']}"}
+    assert "MPICH's" in meshmul.refusal("mpi", "-p", 2, "--", SOURCES / "product.f90", env=os.environ | path)
+
+
 def test_a_stored_recording_is_swept_over_machines(meshmul):
     meshmul("mpi", "--t-s", "1us,1ms", "--compute", "counted", "--region", "timers", "--out", "out", "--", STORED)
     assert [row["time"] for row in records(meshmul)] == approx([cannon_time(1e-6), cannon_time(1e-3)], rel=1e-9)
@@ -112,7 +134,7 @@ def test_a_stored_recording_is_swept_over_machines(meshmul):
     ("3200", "3208", "checksum"),
     ("\nend ", "\n", "ends early"),
     ("rank 2\n", "", "out of order"),
-    ("recording 1", "recording 2", "version 2"),
+    ("recording 1", "recording 3", "version 3"),
     ("ranks 4", "ranks 4000", "limits"),
 ])
 def test_a_damaged_recording_is_refused(meshmul, old, new, reason):

@@ -169,9 +169,8 @@ def test_flags_that_share_no_point_are_another_experiment(meshmul):
 
 
 @pytest.mark.parametrize("name", ["results.csv", "results.jsonl", "report.html"])
-def test_foreign_files_need_overwrite(meshmul, name):
+def test_foreign_files_are_never_replaced(meshmul, name):
     foreign, notes = meshmul.write(f"out/{name}", "mine"), meshmul.write("out/notes.txt", "mine")
-    assert name in meshmul.refusal("sweep", *FLAGS, "-n", 8, "--out", "out")
-    assert foreign.read_text() == "mine" and set(foreign.parent.iterdir()) == {foreign, notes}
-    sweep(meshmul, *FLAGS, "-n", 8, "--overwrite")
-    assert foreign.read_text() != "mine" and notes.read_text() == "mine"
+    for flags in [], ["--overwrite"]:
+        assert name in meshmul.refusal("sweep", *FLAGS, "-n", 8, "--out", "out", *flags)
+        assert foreign.read_text() == "mine" and set(foreign.parent.iterdir()) == {foreign, notes}

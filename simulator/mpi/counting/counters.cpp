@@ -62,7 +62,8 @@ void meshmul_take_uncounted(VisitWork visit, void* context) {
   const std::scoped_lock lock(places().mutex);
   // Little work is put down to the busiest place, so that a log does not grow by every line that ran.
   constexpr double little = 1000 * steps_in_an_operation;
-  double& busiest = std::ranges::max_element(places().steps, {}, [](const auto& place) { return place.second; })->second;
+  double& busiest =
+      std::ranges::max_element(places().steps, {}, [](const auto& place) { return place.second; })->second;
   for (auto& [place, steps] : places().steps)
     if (steps < little && &steps != &busiest) busiest += std::exchange(steps, 0);
   for (auto& [place, steps] : places().steps)

@@ -1,4 +1,5 @@
-// Counts the arithmetic of numpy's ufuncs. Each keeps a table of inner loops, which are told how many elements they get.
+// Counts the arithmetic of numpy's ufuncs. Each keeps a table of inner loops, which are told how many elements they
+// get.
 #include <cstddef>
 #include <span>
 

@@ -41,11 +41,11 @@ int flops_in_call(gimple* call, const std::vector<tree>& operands) {
     return std::ranges::none_of(operands, [](tree operand) { return constant_in(operand); });
   if (calls_one_of(call, {"fma"}) || library_name(call).starts_with("ia32_vfmadd")) return 2;
   if (library_name(call).starts_with("ia32_pmul")) return 1;
-  return calls_one_of(call, {"sqrt",  "cbrt",  "hypot", "pow",  "powi",   "exp",    "exp2",  "expm1", "log",  "log2",
-                             "log10", "log1p", "sin",   "cos",  "tan",    "asin",   "acos",  "atan",  "atan2", "sinh",
-                             "cosh",  "tanh",  "asinh", "acosh", "atanh", "erf",    "erfc",  "fmod",  "remainder",
-                             "lgamma", "tgamma", "j0",  "j1",   "y0",     "y1",     "cabs",  "carg",  "csqrt", "cexp",
-                             "clog",  "cpow",  "csin",  "ccos"});
+  return calls_one_of(
+      call, {"sqrt",  "cbrt",  "hypot", "pow",  "powi",  "exp",  "exp2",      "expm1",  "log",    "log2", "log10",
+             "log1p", "sin",   "cos",   "tan",  "asin",  "acos", "atan",      "atan2",  "sinh",   "cosh", "tanh",
+             "asinh", "acosh", "atanh", "erf",  "erfc",  "fmod", "remainder", "lgamma", "tgamma", "j0",   "j1",
+             "y0",    "y1",    "cabs",  "carg", "csqrt", "cexp", "clog",      "cpow",   "csin",   "ccos"});
 }
 
 // A test of a tolerance, `fabs(x) > c`, counts although c is constant.

@@ -22,7 +22,8 @@ gimple* runtime_call(const char* name, const std::vector<tree>& arguments) {
     types.safe_push(is_pointer(argument) ? ptr_type_node : TREE_TYPE(argument));
   }
   if (!function) {
-    function = build_fn_decl(name, build_function_type_array(void_type_node, static_cast<int>(types.length()), types.address()));
+    function = build_fn_decl(
+        name, build_function_type_array(void_type_node, static_cast<int>(types.length()), types.address()));
     SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
     DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), nullptr, nullptr);
   }

@@ -11,12 +11,14 @@ namespace {
 tree counted_mark_of(tree function) {
   tree mark = external_variable(symbol_of(function) + ".counted", char_type_node);
   DECL_WEAK(mark) = TREE_ADDRESSABLE(mark) = 1;
+  DECL_ATTRIBUTES(mark) = tree_cons(get_identifier("weak"), nullptr, nullptr);
   return mark;
 }
 
 std::string at_line_of(gimple* statement) {
-  const expanded_location place = expand_location(
-      gimple_has_location(statement) ? expansion_point_location(gimple_location(statement)) : cfun->function_start_locus);
+  const expanded_location place =
+      expand_location(gimple_has_location(statement) ? expansion_point_location(gimple_location(statement))
+                                                     : cfun->function_start_locus);
   return " at line " + std::to_string(place.line) + " of " + lbasename(place.file ? place.file : "");
 }
 

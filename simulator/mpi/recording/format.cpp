@@ -80,9 +80,9 @@ std::uint64_t sum_of(std::string_view text) {
 bool is_recording(std::string_view start_of_file) { return without_mark(start_of_file).starts_with(first_words); }
 
 std::string write_recording(const Header& header, const std::vector<std::string>& ranks) {
-  std::string text = std::string(first_words) + std::to_string(header.version) + "\nranks " + std::to_string(header.ranks) +
-                     "\ncounts " + (header.counts_arithmetic ? "arithmetic" : "blas") + "\ncommand " + header.command +
-                     "\n";
+  std::string text = std::string(first_words) + std::to_string(header.version) + "\nranks " +
+                     std::to_string(header.ranks) + "\ncounts " + (header.counts_arithmetic ? "arithmetic" : "blas") +
+                     "\ncommand " + header.command + "\n";
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) text += "rank " + std::to_string(rank) + "\n" + ranks[rank];
   return text + "end " + std::to_string(sum_of(text)) + "\n";
 }

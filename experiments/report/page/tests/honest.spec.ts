@@ -134,3 +134,21 @@ test("charts, order and controls agree after a slider moves and after Back", asy
   }
   expect(Number((await tableOf(page))[0]?.["error gergel"])).toBeCloseTo(212.032 / 252.512 - 1, 9);
 });
+
+test("a lower bound reads at least, and a speedup names its baseline", async ({ page, meshmul }) => {
+  const program = (work: string) => `#include <mpi.h>
+    int main() { static double x[4000]; int p; MPI_Init(0, 0); MPI_Comm_size(MPI_COMM_WORLD, &p);
+      for (int i = 1; i <= 4000 / p; ++i) ${work};
+      return MPI_Finalize(); }`;
+  meshmul.write("counted.c", program("x[i - 1] *= x[i - 1]"));
+  meshmul.write("divisors.c", program("if (999983 % i == 0) x[0] = i"));
+  await meshmul.sweep({ program: ["counted.c", "divisors.c"], p: [2, 4] });
+  await expect(chart(page, "speedup")).toContainText("Speedups are over the same program at p = 1.");
+  await expect(chart(page, "time")).toContainText("not counted: the loop at line 3 of divisors.c");
+  await expect(chart(page, "time").locator(".runs > *")).toHaveCount(2);
+  await expect(page.getByRole("cell", { name: "at least 0 s" })).toHaveCount(2);
+
+  meshmul.shell("meshmul mpi -p 2 --report run.html -- divisors.c");
+  await meshmul.open("run.html");
+  await expect(page.locator(".facts")).toContainText("at least 0 s");
+});

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "../../counting/counters.hpp"
 
@@ -14,6 +15,8 @@ extern "C" {
 [[gnu::weak]] void PyGILState_Release(int);
 [[gnu::weak]] void* PyEval_GetFrame();
 [[gnu::weak]] void PyEval_SetTrace(int (*)(void*, void*, int, void*), void*);
+[[gnu::weak]] void PyEval_SetProfile(int (*)(void*, void*, int, void*), void*);
+[[gnu::weak]] void* PyCFunction_GetFunction(void*);
 [[gnu::weak]] int PyFrame_GetLineNumber(void*);
 [[gnu::weak]] void* PyFrame_GetCode(void*);
 [[gnu::weak]] void* PyObject_GetAttrString(void*, const char*);
@@ -27,12 +30,14 @@ namespace simulator::recording {
 namespace {
 
 /// Empty if its name cannot be read.
-std::string file_of(void* code) {
+std::string file_of(void* frame) {
+  void* code = PyFrame_GetCode(frame);
   void* file = PyObject_GetAttrString(code, "co_filename");
   const char* const text = file ? PyUnicode_AsUTF8(file) : nullptr;
   if (!text) PyErr_Clear();
   std::string name = text ? std::filesystem::path(text).filename() : "";
   Py_DecRef(file);
+  Py_DecRef(code);
   return name;
 }
 
@@ -43,30 +48,56 @@ struct Line {
 };
 
 struct Function {
-  bool is_users = false;
+  bool is_users = false, is_watched = true;
   std::unordered_map<int, Line> lines;
 };
 
-int (*is_users_code)(void* code) = nullptr;
+/// Python's side, in sitecustomize.py. The last two say whether they want to see that callee again.
+struct Hooks {
+  int (*is_users_code)(void* code);
+  int (*enter_function)(void* frame);
+  int (*enter_builtin)(void* frame, void* builtin);
+};
+
+Hooks hooks{};
 const Line* last_line = nullptr;
 
-int trace(void* /*context*/, void* frame, int event, void* /*argument*/) {
-  constexpr int line_event = 2;
-  if (event != line_event) return 0;
+Function& function_of(void* frame) {
   static auto& functions = *new std::unordered_map<void*, Function>;
   void* code = PyFrame_GetCode(frame);
   const auto [known, is_new] = functions.try_emplace(code);
   // The first reference is kept, so that no other code gets this address.
   if (is_new)
-    known->second.is_users = is_users_code(code) != 0;
+    known->second.is_users = hooks.is_users_code(code) != 0;
   else
     Py_DecRef(code);
-  if (!known->second.is_users) return 0;
+  return known->second;
+}
+
+// Most calls are of no interest, and would take many times as long if Python saw them all.
+int profile(void* /*context*/, void* frame, int event, void* builtin) {
+  constexpr int call_event = 0, builtin_event = 4;
+  static auto& unwatched_builtins = *new std::unordered_set<void*>;
+  if (event == call_event) {
+    Function& function = function_of(frame);
+    function.is_watched = function.is_watched && !function.is_users && hooks.enter_function(frame) != 0;
+  } else if (event == builtin_event) {
+    void* const body = PyCFunction_GetFunction(builtin);
+    if (!unwatched_builtins.contains(body) && hooks.enter_builtin(frame, builtin) == 0) unwatched_builtins.insert(body);
+  }
+  return 0;
+}
+
+int trace(void* /*context*/, void* frame, int event, void* /*argument*/) {
+  constexpr int line_event = 2;
+  if (event != line_event) return 0;
+  Function& function = function_of(frame);
+  if (!function.is_users) return 0;
 
   const int number = PyFrame_GetLineNumber(frame);
-  Line& line = known->second.lines[number];
+  Line& line = function.lines[number];
   if (!line.slot) {
-    line.where = " at line " + std::to_string(number) + " of " + file_of(code);
+    line.where = " at line " + std::to_string(number) + " of " + file_of(frame);
     line.place = "pure Python" + line.where;
   }
   meshmul_note_steps(&line.slot, line.place.c_str(), counting::steps_in_an_operation);
@@ -77,18 +108,15 @@ int trace(void* /*context*/, void* frame, int event, void* /*argument*/) {
 }  // namespace
 
 bool is_python() { return Py_IsInitialized != nullptr; }
-bool counts_python() { return is_users_code != nullptr; }
+bool counts_python() { return hooks.is_users_code != nullptr; }
 
 std::string site_in_python() {
   if (!Py_IsInitialized()) return "";
   std::string site;
   const int lock = PyGILState_Ensure();
-  if (void* frame = PyEval_GetFrame()) {
-    void* code = PyFrame_GetCode(frame);
-    if (const std::string file = file_of(code); !file.empty())
-      site = "site " + std::to_string(PyFrame_GetLineNumber(frame)) + " " + file;
-    Py_DecRef(code);
-  }
+  void* frame = PyEval_GetFrame();
+  if (const std::string file = frame ? file_of(frame) : ""; !file.empty())
+    site = "site " + std::to_string(PyFrame_GetLineNumber(frame)) + " " + file;
   PyGILState_Release(lock);
   return site;
 }
@@ -96,8 +124,10 @@ std::string site_in_python() {
 extern "C" {
 
 /// From here on, each line of the user's own code is an uncounted operation.
-void meshmul_trace_python(int (*is_users)(void* code)) {
-  is_users_code = is_users;
+void meshmul_trace_python(int (*is_users_code)(void*), int (*enter_function)(void*),
+                          int (*enter_builtin)(void*, void*)) {
+  hooks = {is_users_code, enter_function, enter_builtin};
+  PyEval_SetProfile(profile, nullptr);
   PyEval_SetTrace(trace, nullptr);
 }
 

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sized
+from operator import length_hint
 from types import CodeType, FrameType
 from typing import Any
 
@@ -27,13 +28,17 @@ SEARCHES = {"sort", "argsort", "partition", "argpartition", "argmax", "argmin", 
 WORKING_MODULES = {"ctypes", "statistics", "fractions", "decimal", "hashlib", "zlib", "multiprocessing",
                    "concurrent", "threading", "subprocess"}
 LOOKUP_MODULES = {"heapq", "bisect", "re", "collections"}
-known_packages = set(sys.stdlib_module_names) - WORKING_MODULES | {"mpi4py", "meshmul", "sitecustomize"}
+known_packages = ({name.lstrip("_") for name in sys.stdlib_module_names} - WORKING_MODULES - LOOKUP_MODULES
+                  | {"mpi4py", "meshmul", "sitecustomize"})
 OWN_FOLDERS = os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__))
 
 
-@functools.cache
 def is_users(code: CodeType) -> bool:
-    file = code.co_filename
+    return is_users_file(code.co_filename)
+
+
+@functools.cache
+def is_users_file(file: str) -> bool:
     if file.startswith("<"):
         return file in ("<string>", "<stdin>")
     return not file.startswith(OWN_FOLDERS) and not re.search(r"/(site|dist)-packages/", file)
@@ -59,7 +64,7 @@ def count_ufuncs(numpy: Any) -> bool:
     return counted_flops.value == 3
 
 
-def enter_numpy(frame: FrameType) -> None:
+def enter_numpy(frame: FrameType) -> bool:
     """Routines that are written in C also pass through a Python function of their name, which has their arguments."""
     name = frame.f_code.co_name
     if name in UNCOUNTED_IN_NUMPY:
@@ -68,44 +73,52 @@ def enter_numpy(frame: FrameType) -> None:
         a, b = (sys.modules["numpy"].asarray(frame.f_locals[operand]) for operand in "ab")
         if a.size > 0 and a.dtype.kind not in "fc" and b.dtype.kind not in "fc":  # the BLAS counts the others
             counted_flops.value += 2 * a.size * b.size // (a.size if name == "vdot" else a.shape[-1] if a.ndim else 2)
+    else:
+        return False
+    return True
 
 
-def enter_method(name: str, owner: Any, is_from_user: bool) -> None:
-    is_array = type(owner).__module__ == "numpy" and hasattr(owner, "shape")
+def enter_method(name: str, owner: Any, is_from_user: bool) -> bool:
+    is_array = isinstance(owner, getattr(sys.modules.get("numpy"), "ndarray", ()))
     if is_array and name in ("sort", "argsort") and owner.ndim == 1:
         counted_flops.value += round(owner.size * math.log2(max(owner.size, 1)))
     elif is_array and name == "dot" and owner.dtype.kind not in "fc":
         note("the method dot on integers", ANY_AMOUNT)
     elif name in SEARCHES and (is_array or is_from_user and isinstance(owner, Sized)):
         note(f"the method {name}", owner.size if is_array else len(owner))
+    return name in SEARCHES or name == "dot"
 
 
-def enter_module(module: str, routine: str) -> None:
+def enter_module(module: str, routine: str, is_from_user: bool) -> bool:
     package = module.partition(".")[0].lstrip("_")
-    if package in LOOKUP_MODULES:
-        note(f"{module}.{routine}", 1)
-    elif package not in known_packages and "_" + package not in known_packages or package in WORKING_MODULES:
-        note(f"{module}.{routine}", ANY_AMOUNT)
+    if package in known_packages:
+        return False
+    if is_from_user:
+        note(f"{module}.{routine}", 1 if package in LOOKUP_MODULES else ANY_AMOUNT)
+    return True
 
 
-def watch_calls(frame: FrameType, event: str, routine: Any) -> None:
-    if event == "c_call":
-        enter_method(routine.__name__, routine.__self__, is_users(frame.f_code))
-        if routine.__module__ and is_users(frame.f_code):
-            enter_module(routine.__module__, routine.__name__)
-    elif event == "call" and not is_users(frame.f_code):
-        module = frame.f_globals.get("__name__") or "builtins"
-        if module.startswith("numpy."):
-            enter_numpy(frame)
-        if frame.f_back and is_users(frame.f_back.f_code):
-            enter_module(module, frame.f_code.co_name)
+def enter_function(frame: FrameType) -> bool:
+    """Like the others, it says whether calls of this function matter."""
+    module = frame.f_globals.get("__name__") or "builtins"
+    is_from_user = frame.f_back is not None and is_users(frame.f_back.f_code)
+    return (enter_module(module, frame.f_code.co_name, is_from_user)
+            or module.startswith("numpy.") and enter_numpy(frame))
+
+
+def enter_builtin(frame: FrameType, builtin: Any) -> bool:
+    name, is_from_user = builtin.__name__, is_users(frame.f_code)
+    return (enter_module(builtin.__module__ or "builtins", name, is_from_user)
+            or enter_method(name, builtin.__self__, is_from_user))
 
 
 def noting_length(builtin: Callable[..., Any]) -> Callable[..., Any]:
-    """A profile function is not shown the arguments of a builtin."""
+    """A profile function is not shown the arguments of a builtin. A few items are no more than their line."""
     def wrapper(*arguments: Any, **options: Any) -> Any:
-        if arguments and is_users(sys._getframe(1).f_code) and hasattr(type(arguments[0]), "__len__"):
-            note(builtin.__name__, len(arguments[0]) if getattr(arguments[0], "ndim", 1) else 0)
+        if len(arguments) == 1 and is_users(sys._getframe(1).f_code):
+            items = ANY_AMOUNT if isinstance(arguments[0], (map, filter)) else length_hint(arguments[0])
+            if items > 8:
+                note(builtin.__name__, items)
         return builtin(*arguments, **options)
     return functools.update_wrapper(wrapper, builtin)
 
@@ -115,6 +128,7 @@ if importlib.util.find_spec("numpy") and count_ufuncs(importlib.import_module("n
 counted_flops.value = 0
 for name in "sorted", "sum", "min", "max":
     setattr(builtins, name, noting_length(getattr(builtins, name)))
-is_users_callback = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object)(is_users)
-sys.setprofile(watch_calls)
-recorder.meshmul_trace_python(is_users_callback)
+of_one = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object)
+of_two = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.py_object)
+hooks = of_one(is_users), of_one(enter_function), of_two(enter_builtin)
+recorder.meshmul_trace_python(*hooks)
