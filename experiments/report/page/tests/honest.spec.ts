@@ -146,9 +146,9 @@ test("a lower bound reads at least, and a speedup names its baseline", async ({ 
   await expect(chart(page, "speedup")).toContainText("Speedups are over the same program at p = 1.");
   await expect(chart(page, "time")).toContainText("not counted: the loop at line 3 of divisors.c");
   await expect(chart(page, "time").locator(".runs > *")).toHaveCount(2);
-  await expect(page.getByRole("cell", { name: "at least 0 s" })).toHaveCount(2);
+  await expect(page.getByRole("cell", { name: "at least 0", exact: true })).toHaveCount(2);
 
   meshmul.shell("meshmul mpi -p 2 --report run.html -- divisors.c");
   await meshmul.open("run.html");
-  await expect(page.locator(".facts")).toContainText("at least 0 s");
+  await expect(page.locator(".facts")).toContainText("at least 0");
 });
