@@ -64,8 +64,10 @@ std::shared_ptr<const Meeting> meet(const Communicator& parent, const Group& gro
 }
 
 int next_context(Communicator& parent) {
-  static std::map<std::pair<int, int>, int> contexts;
-  const auto [place, is_new] = contexts.try_emplace({parent.context, parent.collective_calls[self().call()]++});
+  static std::map<std::tuple<int, const Group*, std::string_view, int>, int> contexts;
+  const std::string_view call = self().call();
+  const auto [place, is_new] =
+      contexts.try_emplace({parent.context, parent.group, call, parent.collective_calls[call]++});
   return is_new ? place->second = ++last_context : place->second;
 }
 

@@ -25,7 +25,8 @@ struct ErrorScope {
 
 /// One member's view of a communicator.
 struct Communicator : ErrorScope {
-  /// Keeps its messages apart from those of any other communicator with a member in common.
+  /// Keeps its messages apart from those of any other communicator with a member in common. The colours of a split
+  /// share one, so only context and group together identify a communicator.
   int context = 0;
   const Group* group = nullptr;
   int me = 0;
@@ -63,7 +64,7 @@ inline std::shared_ptr<const Meeting> meet(const Communicator& comm, std::any br
   return meet(comm, *comm.group, std::move(brought));
 }
 
-/// The same on every member that has made the present call on `parent` equally often. Nobody waits for it.
+/// A new context, the same on every member that has made the present call on `parent` equally often. Nobody waits.
 int next_context(Communicator& parent);
 
 // Each gives MPI_COMM_NULL to a rank that is left out.
