@@ -145,10 +145,12 @@ void Process::mark(Mark::Kind kind, int name) {
 
 void Process::allow_for_spinning() {
   constexpr std::int64_t most_free_calls = 1'000'000;
-  if (++calls_at_one_instant_ <= most_free_calls) return;
-  world().log.watched_the_clock = true;
-  spin();
-  calls_at_one_instant_ = most_free_calls;
+  if (now().time != instant_) calls_at_one_instant_ = 0;
+  if (++calls_at_one_instant_ > most_free_calls) {
+    world().log.watched_the_clock = true;
+    spin();
+  }
+  instant_ = now().time;
 }
 
 template <class Switch>
@@ -162,12 +164,10 @@ void Process::let_others_run(const Switch& give_way) {
 }
 
 void Process::catch_up() {
-  calls_at_one_instant_ = 0;
   let_others_run([this] { world().run.catch_up(rank); });
 }
 
 void Process::block() {
-  calls_at_one_instant_ = 0;
   is_blocked_ = true;
   let_others_run([this] { world().run.sleep(rank); });
   is_blocked_ = false;
@@ -211,7 +211,6 @@ void Process::spin() {
       std::max(polled_until_, world().run.clock(rank).time) + static_cast<double>(++polls_in_a_row_) * first;
   where.poll_site = where.site;
   world().run.at(polled_until_, [this] { world().run.wake(rank); });
-  calls_at_one_instant_ = 0;
   let_others_run([this] { world().run.sleep(rank); });
 }
 

@@ -34,6 +34,8 @@ class Process {
   void mark(Mark::Kind kind, int name = 0);
   /// For a call that takes no time, but may be what a loop waits on. Very many at one instant start to take some.
   void allow_for_spinning();
+  /// For a call that a waiting loop would not make.
+  void rule_out_spinning() { calls_at_one_instant_ = 0; }
 
   /// Blocks until the request is done, and goes on from its end. Its error, if any, is thrown.
   void wait(const Request& request);
@@ -85,7 +87,7 @@ class Process {
   /// Polling moves this on, and the clock follows in one step when it is next needed.
   double polled_until_ = 0;
   std::int64_t polls_in_a_row_ = 0, calls_at_one_instant_ = 0;
-  double left_at_ = 0, host_seconds_outside_ = 0;
+  double instant_ = 0, left_at_ = 0, host_seconds_outside_ = 0;
 };
 
 /// The running rank.

@@ -166,8 +166,13 @@ void Window::unlock(int member) {
   at_member(member).lock_.release();
 }
 
+// Reading one's own memory takes no time, so a loop that waits for another member's write would stop the clock.
+void Window::allow_for_spinning() const {
+  if (comm.size() > 1) self().allow_for_spinning();
+}
+
 void Window::flush(int member) {
-  if (member == comm.me) self().allow_for_spinning();
+  if (member == comm.me) allow_for_spinning();
   if (const auto issued = issued_.extract(member)) wait_for_all(issued.mapped());
 }
 
@@ -202,11 +207,17 @@ RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) 
 }
 
 RequestPointer Window::put(const Buffer& origin, const Target& target) {
+  self().rule_out_spinning();
   memory_of(target).unpack(origin.pack(), self().rank);
   return transfer(target.member, true, origin.size());
 }
 
 RequestPointer Window::get(const Buffer& origin, const Target& target) {
+  allow_for_spinning();
+  return read(origin, target);
+}
+
+RequestPointer Window::read(const Buffer& origin, const Target& target) {
   const Data data = memory_of(target).pack();
   origin.unpack(data, comm.group->rank_of(target.member));
   return transfer(target.member, false, data.size());
@@ -217,8 +228,9 @@ void Window::accumulate(const std::optional<Buffer>& origin, const std::optional
   const Buffer memory = memory_of(target);
   const Reduction reduction(op, target.type);
   const Data operand = origin ? origin->pack() : Data();
+  result ? allow_for_spinning() : self().rule_out_spinning();
   if (result) at_member(target.member).atomic_.acquire(true);
-  if (result) get(*result, target);
+  if (result) read(*result, target);
   if (origin) memory.fill(reduction(operand, memory.pack()));
   if (result) flush(target.member);
   if (origin) transfer(target.member, true, operand.size());
@@ -230,10 +242,11 @@ void Window::compare_and_swap(const Buffer& origin, const Buffer& expected, cons
                               const Target& target) {
   const Buffer memory = memory_of(target);
   const Data replacement = origin.pack(), wanted = expected.pack();
+  allow_for_spinning();
   at_member(target.member).atomic_.acquire(true);
   const Data found = memory.pack();
   const bool swaps = std::equal(found.start(), found.start() + found.size(), wanted.start());
-  get(result, target);
+  read(result, target);
   if (swaps) memory.fill(replacement);
   flush(target.member);
   if (swaps) transfer(target.member, true, replacement.size());

@@ -77,6 +77,9 @@ class Window : public ErrorScope {
   int checked(int member) const;
   Window& at_member(int member) { return *peers_->from<std::shared_ptr<Window>>(checked(member)); }
   Buffer memory_of(const Target& target) const;
+  void allow_for_spinning() const;
+  /// Lets no other rank run, so it can be part of an atomic call.
+  RequestPointer read(const Buffer& origin, const Target& target);
   RequestPointer transfer(int member, bool is_outward, std::size_t bytes);
   void barrier();
   std::vector<RequestPointer> signal(const Group& others, int tag, bool sends);
