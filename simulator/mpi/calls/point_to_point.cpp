@@ -25,7 +25,9 @@ class Send {
     RequestPointer request = post_send(self().poster(), *to_, envelope_, buffer_.pack(), mode_);
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
-    return request;
+    if (mode_ != SendMode::buffered) return request;
+    add_pending(self().buffered_sends, request);
+    return finished_request();
   }
 
  private:
@@ -160,6 +162,7 @@ FORTRAN_HANDLES(MPI_Message, MPI_Message, probed_letters());
 ENTRY(MPI_Buffer_attach, (void* memory, int size),
       self().attached_buffer = array_of(static_cast<std::byte*>(memory), size));
 ENTRY(MPI_Buffer_detach, (void* pointer, int* size), {
+  for (const RequestPointer& send : std::exchange(self().buffered_sends, {})) self().wait(*send);
   const std::span<std::byte> memory = std::exchange(self().attached_buffer, {});
   at(static_cast<void**>(pointer)) = memory.data();
   at(size) = static_cast<int>(memory.size());

@@ -51,7 +51,7 @@ MPI_Status status_of(const MatchQueue<Letter>::Entry& letter) {
 
 RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode) {
   const bool is_synchronous = mode == SendMode::synchronous;
-  const bool is_buffered = mode == SendMode::buffered || (world().program.buffered && !is_synchronous);
+  const bool is_buffered = world().program.buffered && !is_synchronous;
   const Sending sending{.from = poster.rank,
                         .to = to,
                         .words = words_in(data.size()),

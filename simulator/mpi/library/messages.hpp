@@ -19,6 +19,7 @@ enum class SendMode {
   /// A standard send whose caller does nothing else meanwhile.
   blocking,
   synchronous,
+  /// A standard send from the attached buffer, which only MPI_Buffer_detach waits for.
   buffered
 };
 

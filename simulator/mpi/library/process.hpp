@@ -62,6 +62,7 @@ class Process {
   ErrorScope error_scope;
   Mailbox mailbox;
   std::span<std::byte> attached_buffer;
+  std::vector<RequestPointer> buffered_sends;
   LibcState libc;
   /// Set by a program that names its own lines, as a replay does.
   std::optional<std::pair<std::string, int>> named_line;

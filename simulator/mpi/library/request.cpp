@@ -6,6 +6,11 @@ namespace simulator::mpi {
 
 MPI_Status empty_status() { return {MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0, 0}; }
 
+void add_pending(std::vector<RequestPointer>& pending, RequestPointer request) {
+  if (pending.size() == pending.capacity()) std::erase_if(pending, [](const auto& one) { return one->is_done; });
+  pending.push_back(std::move(request));
+}
+
 void Request::complete(const Chain& at) {
   end = at;
   is_done = true;

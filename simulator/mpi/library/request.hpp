@@ -34,4 +34,7 @@ struct Request {
 
 using RequestPointer = std::shared_ptr<Request>;
 
+/// Adds to a list that may never be waited for, and now and then drops those that are done.
+void add_pending(std::vector<RequestPointer>& pending, RequestPointer request);
+
 }  // namespace simulator::mpi

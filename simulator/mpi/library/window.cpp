@@ -16,11 +16,6 @@ void wait_for_all(const std::vector<RequestPointer>& requests) {
   }
 }
 
-void drop_finished(std::vector<RequestPointer>& requests) {
-  if (requests.size() == requests.capacity())
-    std::erase_if(requests, [](const auto& request) { return request->is_done; });
-}
-
 std::shared_ptr<void> zeroed_memory(MPI_Aint size) {
   std::shared_ptr<void> memory(std::calloc(size + 1, 1), std::free);
   if (!memory) fail(MPI_ERR_NO_MEM, "there is no memory for {} bytes", size);
@@ -199,10 +194,8 @@ RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) 
   request->then = [own, to](const Request& done) {
     for (const Rank rank : {own, to}) world().process(rank).notice(&done);
   };
-  for (auto* list : {&issued_[member], &at_member(is_outward ? member : comm.me).incoming_}) {
-    drop_finished(*list);
-    list->push_back(request);
-  }
+  add_pending(issued_[member], request);
+  add_pending(at_member(is_outward ? member : comm.me).incoming_, request);
   return request;
 }
 
