@@ -97,6 +97,11 @@ std::vector<int> weights_of(Ints weights, int count) {
   return weights == MPI_UNWEIGHTED || count == 0 ? std::vector<int>() : list_of(weights, count);
 }
 
+// SMPI's MPI_UNWEIGHTED is null, which a member with no edges may also give for its weights.
+bool any_gives_weights(const Communicator& comm, bool gives) {
+  return std::ranges::any_of(meet(comm, gives)->brought, [](const std::any& one) { return std::any_cast<bool>(one); });
+}
+
 MPI_Comm distributed_graph(MPI_Comm handle, int count, Ints sources, Ints degrees, Ints destinations, Ints weights) {
   struct Edge {
     int from, to, weight;
@@ -108,7 +113,7 @@ MPI_Comm distributed_graph(MPI_Comm handle, int count, Ints sources, Ints degree
       given.push_back(
           {sources[source], destinations[given.size()], weights == MPI_UNWEIGHTED ? 1 : weights[given.size()]});
   const auto meeting = meet(comm, given);
-  Neighbours own{.is_weighted = weights != MPI_UNWEIGHTED};
+  Neighbours own{.is_weighted = any_gives_weights(comm, weights != MPI_UNWEIGHTED)};
   for (int member = 0; member < comm.size(); ++member)
     for (const Edge& edge : meeting->from<std::vector<Edge>>(member)) {
       if (edge.to == comm.me) own.sources.push_back(edge.from), own.source_weights.push_back(edge.weight);
@@ -281,8 +286,9 @@ ENTRY(MPI_Dist_graph_create_adjacent,
       (MPI_Comm comm, int in, Ints sources, Ints in_weights, int out, Ints destinations, Ints out_weights, MPI_Info,
        int, MPI_Comm* made),
       {
-        const Neighbours own{list_of(sources, in), list_of(destinations, out), weights_of(in_weights, in),
-                             weights_of(out_weights, out), in_weights != MPI_UNWEIGHTED};
+        const Neighbours own{
+            list_of(sources, in), list_of(destinations, out), weights_of(in_weights, in), weights_of(out_weights, out),
+            any_gives_weights(communicator(comm), in_weights != MPI_UNWEIGHTED || out_weights != MPI_UNWEIGHTED)};
         at(made) = with_topology(comm, communicator(comm).size(), own);
       });
 ENTRY(MPI_Dist_graph_neighbors_count, (MPI_Comm comm, int* in, int* out, int* is_weighted), {

@@ -105,7 +105,6 @@ Type darray_type(int size, int rank, int axes, Ints sizes, Ints distributions, I
   return new_datatype(part_of_array(map_of(old), parts, order), recipe);
 }
 
-std::size_t bytes_in(const MPI_Status* status) { return static_cast<unsigned>(at(status).count); }
 int int_or_undefined(std::size_t value) { return value > INT_MAX ? MPI_UNDEFINED : static_cast<int>(value); }
 
 void check_room(int position, const Buffer& buffer, int room) {
@@ -235,17 +234,17 @@ PLAIN_ENTRY(MPI_Aint, MPI_Aint_add, (MPI_Aint base, MPI_Aint offset), return bas
 PLAIN_ENTRY(MPI_Aint, MPI_Aint_diff, (MPI_Aint address, MPI_Aint base), return address - base);
 
 ENTRY(MPI_Get_count, (const MPI_Status* status, Type type, int* count), {
-  const std::size_t size = map_of(type).size(), bytes = bytes_in(status);
+  const std::size_t size = map_of(type).size(), bytes = bytes_in(at(status));
   at(count) = size == 0 ? 0 : bytes % size == 0 ? int_or_undefined(bytes / size) : MPI_UNDEFINED;
 });
 ENTRY(MPI_Get_elements, (MPI_Status * status, Type type, int* count),
-      at(count) = int_or_undefined(map_of(type).elements_in(bytes_in(status))));
+      at(count) = int_or_undefined(map_of(type).elements_in(bytes_in(at(status)))));
 ENTRY(MPI_Get_elements_x, (MPI_Status * status, Type type, MPI_Count* count),
-      at(count) = static_cast<MPI_Count>(map_of(type).elements_in(bytes_in(status))));
+      at(count) = static_cast<MPI_Count>(map_of(type).elements_in(bytes_in(at(status)))));
 ENTRY(MPI_Status_set_elements, (MPI_Status * status, Type type, int count),
-      at(status).count = static_cast<int>(count * map_of(type).size()));
+      set_bytes(at(status), map_of(type).bytes_of(count)));
 ENTRY(MPI_Status_set_elements_x, (MPI_Status * status, Type type, MPI_Count count),
-      at(status).count = static_cast<int>(count * map_of(type).size()));
+      set_bytes(at(status), map_of(type).bytes_of(count)));
 
 ENTRY(MPI_Pack_size, (int count, Type type, MPI_Comm, int* size),
       at(size) = int_or_undefined(non_negative(count, "the count", MPI_ERR_COUNT) * map_of(type).size()));

@@ -68,8 +68,11 @@ void give_list(const std::vector<T>& values, T* first, int room) {
 /// `room` includes the closing zero.
 void give_text(std::string_view text, char* out, std::size_t room, int* length = nullptr);
 
-inline void give_status(MPI_Status* out, const MPI_Status& status) {
-  if (out != MPI_STATUS_IGNORE) *out = status;
+/// Leaves the field MPI_ERROR as it is, which only a call that ends several requests may set.
+inline void give_status(MPI_Status* out, MPI_Status status) {
+  if (out == MPI_STATUS_IGNORE) return;
+  status.MPI_ERROR = out->MPI_ERROR;
+  *out = status;
 }
 
 Handles<MPI_Info, Info>& infos();

@@ -27,7 +27,6 @@ std::optional<Error> finish_request(MPI_Request& handle, MPI_Status* status) {
   const RequestPointer request = std::exchange(held->active, nullptr);
   if (held->query) held->query(request->status);
   if (held->release) held->release();
-  request->status.MPI_ERROR = request->error ? request->error->code : MPI_SUCCESS;
   give_status(status, request->status);
   if (request->error) self().error_scope = held->scope;
   if (!held->start) requests().free(handle);
@@ -40,9 +39,11 @@ void finish_one(MPI_Request& handle, MPI_Status* status) {
 
 void finish_chosen(RequestList list, const std::vector<int>& indices, MPI_Status* statuses) {
   std::optional<Error> first;
-  for (const int index : indices)
-    if (const auto error = finish_request(list[index], statuses == MPI_STATUSES_IGNORE ? statuses : statuses++); !first)
-      first = error;
+  for (const int index : indices) {
+    const auto error = finish_request(list[index], statuses);
+    if (statuses != MPI_STATUSES_IGNORE) (statuses++)->MPI_ERROR = error ? error->code : MPI_SUCCESS;
+    if (!first) first = error;
+  }
   if (first) throw Error{MPI_ERR_IN_STATUS, first->text};
 }
 
@@ -152,11 +153,11 @@ ENTRY(MPI_Request_free, (MPI_Request * request), requests().free(at(request)));
 ENTRY(MPI_Cancel, (MPI_Request * handle), {
   Request* request = requests()[at(handle)]->active.get();
   if (!request || request->is_done || !request->withdraw || !request->withdraw()) return;
-  request->status.cancelled = 1;
+  set_cancelled(request->status, true);
   request->complete(self().now());
 });
-ENTRY(MPI_Test_cancelled, (const MPI_Status* status, int* flag), at(flag) = at(status).cancelled);
-ENTRY(MPI_Status_set_cancelled, (MPI_Status * status, int flag), at(status).cancelled = flag);
+ENTRY(MPI_Test_cancelled, (const MPI_Status* status, int* flag), at(flag) = is_cancelled(at(status)));
+ENTRY(MPI_Status_set_cancelled, (MPI_Status * status, int flag), set_cancelled(at(status), flag));
 FORTRAN_HANDLES(MPI_Request, MPI_Request, requests());
 
 ENTRY(MPI_Grequest_start,

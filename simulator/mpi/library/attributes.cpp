@@ -46,9 +46,9 @@ bool Attributes::get(int key, void* value) const {
 void Attributes::erase(void* owner, int key) {
   void* value = nullptr;
   if (!get(key, &value)) return;
-  std::erase(values_, std::pair(key, value));
   if (const AttributeKey rules = attribute_key(key); rules.erase)
     check_callback(rules.erase(owner, key, value, rules.extra));
+  std::erase(values_, std::pair(key, value));
 }
 
 void Attributes::erase_all(void* owner) {

@@ -1,6 +1,7 @@
 #include "simulator/mpi/library/datatype.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace simulator::mpi {
 
@@ -71,6 +72,16 @@ std::size_t TypeMap::elements_in(std::size_t bytes) const {
     rest -= partial;
   }
   return count;
+}
+
+std::size_t TypeMap::bytes_of(std::size_t elements) const {
+  if (size_ == 0) return 0;
+  const std::size_t in_item = elements_in(size_);
+  const auto is_short = [&](std::size_t bytes) { return elements_in(bytes) < elements % in_item; };
+  std::size_t least = 0;
+  for (std::size_t step = std::bit_floor(size_); step > 0; step /= 2)
+    if (is_short(least + step - 1)) least += step;
+  return elements / in_item * size_ + least;
 }
 
 const Element* TypeMap::only_element() const {

@@ -36,6 +36,8 @@ class TypeMap {
   std::size_t size_without_padding() const;
   /// The elements within the first `bytes` of a message.
   std::size_t elements_in(std::size_t bytes) const;
+  /// The size of a message of so many elements.
+  std::size_t bytes_of(std::size_t elements) const;
   /// The type of all its elements, or null if they differ.
   const Element* only_element() const;
 

@@ -135,7 +135,7 @@ MPI_Status File::move(Direction direction, MPI_Offset& position, const Buffer& b
   if (reads) buffer.fill(data.slice(0, moved));
   position += static_cast<MPI_Offset>(moved) / item_size();
   MPI_Status status = empty_status();
-  status.count = static_cast<int>(moved);
+  set_bytes(status, moved);
   return status;
 }
 

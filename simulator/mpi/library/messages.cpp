@@ -1,7 +1,5 @@
 #include "simulator/mpi/library/messages.hpp"
 
-#include <climits>
-
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
@@ -18,7 +16,7 @@ void hand_to_receiver(Request& request, Data data) {
     if (!world().is_unloading) request.buffer->unpack(data, request.from);
   } catch (const Error& error) {
     request.error = error;
-    request.status.count = static_cast<int>(request.buffer->size());
+    set_bytes(request.status, request.buffer->size());
   }
 }
 
@@ -44,9 +42,9 @@ Receipt new_receipt(const Poster& poster, std::optional<Buffer> buffer) {
 }  // namespace
 
 MPI_Status status_of(const MatchQueue<Letter>::Entry& letter) {
-  // Sizes up to 4 GiB survive in this field, which MPI_Get_count reads as unsigned.
-  return {letter.envelope.source, static_cast<int>(letter.envelope.tag), MPI_SUCCESS,
-          static_cast<int>(std::min<std::size_t>(letter.half.data.size(), UINT_MAX)), 0};
+  MPI_Status status{letter.envelope.source, static_cast<int>(letter.envelope.tag), MPI_SUCCESS};
+  set_bytes(status, letter.half.data.size());
+  return status;
 }
 
 RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode) {

@@ -6,6 +6,15 @@ namespace simulator::mpi {
 
 MPI_Status empty_status() { return {MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0, 0}; }
 
+std::size_t bytes_in(const MPI_Status& status) {
+  return static_cast<std::size_t>(status.cancelled >> 1) << 32 | static_cast<unsigned>(status.count);
+}
+
+void set_bytes(MPI_Status& status, std::size_t bytes) {
+  status.count = static_cast<int>(bytes);
+  status.cancelled = static_cast<int>(bytes >> 32 << 1) | is_cancelled(status);
+}
+
 void add_pending(std::vector<RequestPointer>& pending, RequestPointer request) {
   if (pending.size() == pending.capacity()) std::erase_if(pending, [](const auto& one) { return one->is_done; });
   pending.push_back(std::move(request));

@@ -10,6 +10,11 @@
 namespace simulator::mpi {
 
 MPI_Status empty_status();
+// SMPI's status has an int for the size, so the upper half lies above the flag in `cancelled`.
+std::size_t bytes_in(const MPI_Status& status);
+void set_bytes(MPI_Status& status, std::size_t bytes);
+inline bool is_cancelled(const MPI_Status& status) { return status.cancelled & 1; }
+inline void set_cancelled(MPI_Status& status, bool flag) { status.cancelled = (status.cancelled & ~1) | flag; }
 
 /// Something under way that a rank may wait for. It completes when the run reaches its end.
 struct Request {
