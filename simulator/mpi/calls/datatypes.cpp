@@ -182,9 +182,8 @@ ENTRY(MPI_Type_match_size, (int kind, int size, Type* type), {
   fail(MPI_ERR_ARG, "no datatype of that class has {} bytes", size);
 });
 
-ENTRY(MPI_Type_size, (Type type, int* size), at(size) = int_or_undefined(map_of(type).size_without_padding()));
-ENTRY(MPI_Type_size_x, (Type type, MPI_Count* size),
-      at(size) = static_cast<MPI_Count>(map_of(type).size_without_padding()));
+ENTRY(MPI_Type_size, (Type type, int* size), at(size) = int_or_undefined(map_of(type).size()));
+ENTRY(MPI_Type_size_x, (Type type, MPI_Count* size), at(size) = static_cast<MPI_Count>(map_of(type).size()));
 ENTRY(MPI_Type_get_extent, (Type type, MPI_Aint* lower, MPI_Aint* extent), at(lower) = map_of(type).lower(),
       at(extent) = map_of(type).extent());
 ENTRY(MPI_Type_get_extent_x, (Type type, MPI_Count* lower, MPI_Count* extent), at(lower) = map_of(type).lower(),

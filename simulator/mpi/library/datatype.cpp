@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace simulator::mpi {
 
 TypeMap::TypeMap(const Element& element)
-    : runs_{{0, element.size, &element}},
-      size_(element.size),
-      alignment_(element.alignment),
-      data_({0, static_cast<MPI_Aint>(element.size)}),
-      natural_(data_) {}
+    : alignment_(element.alignment), natural_({0, static_cast<MPI_Aint>(element.extent)}) {
+  append({0, element.value_size, &element});
+  append({static_cast<MPI_Aint>(element.index_offset), element.size - element.value_size, &element});
+  data_ = {0, runs_.back().offset + static_cast<MPI_Aint>(runs_.back().size)};
+}
 
 void TypeMap::append(const Run& run) {
   Run* last = runs_.empty() ? nullptr : &runs_.back();
@@ -57,18 +58,17 @@ TypeMap& TypeMap::pad() {
   return *this;
 }
 
-std::size_t TypeMap::size_without_padding() const {
-  std::size_t size = 0;
-  for (const Run& run : runs_) size += run.size / run.element->size * run.element->size_without_padding;
-  return size;
-}
-
 std::size_t TypeMap::elements_in(std::size_t bytes) const {
   if (size_ == 0) return 0;
-  std::size_t count = 0, rest = bytes % size_;
+  std::size_t count = 0, rest = bytes % size_, begun = 0;
+  const Element* previous = nullptr;
   for (const Run& run : runs_) {
     const std::size_t partial = std::min(rest, run.size);
-    count += (bytes / size_ * run.size + partial) / run.element->size;
+    // Padding may split a pair between two runs.
+    if (std::exchange(previous, run.element) != run.element) begun = 0;
+    begun += bytes / size_ * run.size + partial;
+    count += begun / run.element->size;
+    begun %= run.element->size;
     rest -= partial;
   }
   return count;

@@ -33,7 +33,6 @@ class TypeMap {
   const std::vector<Run>& runs() const { return runs_; }
   /// Of one item in a message.
   std::size_t size() const { return size_; }
-  std::size_t size_without_padding() const;
   /// The elements within the first `bytes` of a message.
   std::size_t elements_in(std::size_t bytes) const;
   /// The size of a message of so many elements.

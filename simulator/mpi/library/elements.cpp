@@ -15,6 +15,13 @@ struct Located {
   Index index;
 };
 
+/// As it lies in a message.
+template <class Value, class Index>
+struct [[gnu::packed]] PackedLocated {
+  Value value;
+  Index index;
+};
+
 template <class T>
 concept IsLocated = requires(T pair) { pair.index; };
 
@@ -55,9 +62,19 @@ bool combine_elements(Arithmetic op, const std::byte* left_bytes, std::byte* rig
 
 template <class T>
 Element element_of(MPI_Datatype handle, std::string_view name) {
-  std::size_t useful = sizeof(T);
-  if constexpr (IsLocated<T>) useful = sizeof(T::value) + sizeof(T::index);
-  return {handle, name, sizeof(T), alignof(T), useful, combine_elements<T>};
+  if constexpr (IsLocated<T>) {
+    using Packed = PackedLocated<decltype(T::value), decltype(T::index)>;
+    return {handle,
+            name,
+            sizeof(Packed),
+            sizeof(T),
+            alignof(T),
+            sizeof(T::value),
+            offsetof(T, index),
+            combine_elements<Packed>};
+  } else {
+    return {handle, name, sizeof(T), sizeof(T), alignof(T), sizeof(T), sizeof(T), combine_elements<T>};
+  }
 }
 
 }  // namespace

@@ -14,11 +14,11 @@ enum class Arithmetic { max, min, sum, prod, land, lor, lxor, band, bor, bxor, m
 struct Element {
   MPI_Datatype handle;
   std::string_view name;
-  /// In memory and in a message, where a pair such as MPI_DOUBLE_INT keeps its padding.
-  std::size_t size, alignment;
-  /// As MPI_Type_size gives it.
-  std::size_t size_without_padding;
-  /// Does `right[i] = left[i] op right[i]`, and says whether the operation applies to this type.
+  /// In a message, and in memory, where a pair such as MPI_DOUBLE_INT has padding.
+  std::size_t size, extent, alignment;
+  /// The bytes of a pair's value and where its index lies in memory. For other types both are `size`.
+  std::size_t value_size, index_offset;
+  /// Does `right[i] = left[i] op right[i]` in a message, and says whether the operation applies to this type.
   bool (*combine)(Arithmetic op, const std::byte* left, std::byte* right, std::size_t count);
 };
 
