@@ -33,7 +33,7 @@ MPI_Comm duplicate(MPI_Comm handle, int context) {
 }
 
 void free_communicator(MPI_Comm& handle) {
-  if (handle == MPI_COMM_WORLD || handle == self().own_communicator)
+  if (handle == MPI_COMM_WORLD || handle == MESHMUL_COMM_SELF)
     fail(MPI_ERR_COMM, "a predefined communicator cannot be freed");
   communicator(handle).attributes.erase_all(handle);
   communicators().free(handle);

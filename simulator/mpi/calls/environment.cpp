@@ -13,12 +13,10 @@ void initialize(int thread_support) {
   meet(process.world_communicator);
   process.stage = Process::Stage::initialized;
   process.thread_support = thread_support;
-  process.own_communicator = new_communicator(process.world_communicator, Group::of({process.rank}), 1);
-  communicators()[process.own_communicator]->name = "MPI_COMM_SELF";
 }
 
 void finalize() {
-  communicator(self().own_communicator).attributes.erase_all(self().own_communicator);
+  communicator(MESHMUL_COMM_SELF).attributes.erase_all(MESHMUL_COMM_SELF);
   self().stage = Process::Stage::finalized;
 }
 
@@ -53,7 +51,11 @@ void declare_flops(const void* return_address, double flops) {
 }  // namespace
 
 Handles<MPI_Info, Info>& infos() {
-  static Handles<MPI_Info, Info> table("info", MPI_ERR_INFO);
+  static auto table = [] {
+    Handles<MPI_Info, Info> made("info", MPI_ERR_INFO);
+    made.predefine(MESHMUL_INFO_ENV, std::make_shared<Info>());
+    return made;
+  }();
   return table;
 }
 
@@ -150,10 +152,14 @@ MESHMUL_REFUSED_CALLS(REFUSE)
 extern "C" {
 
 // What SMPI's header and meshmul.h call.
-MPI_Comm smpi_process_comm_self() { return self().own_communicator; }
-MPI_Info smpi_process_info_env() {
-  static const MPI_Info empty = handle_of(Info());
-  return empty;
+MPI_Comm smpi_process_comm_self() { return MESHMUL_COMM_SELF; }
+MPI_Info smpi_process_info_env() { return MESHMUL_INFO_ENV; }
+// It stands for assert in a program from smpicc. SimGrid's own may do nothing.
+void check_assertion(int holds) asm("MC_assert");
+void check_assertion(int holds) {
+  if (holds) return;
+  const Visit visit("assert", __builtin_return_address(0));
+  world().stop(ProgramLog::Ending::error, "the assertion is false");
 }
 void smpi_execute_flops(double flops) { declare_flops(__builtin_return_address(0), flops); }
 void smpi_execute_flops_benched(double flops) { declare_flops(__builtin_return_address(0), flops); }

@@ -34,7 +34,9 @@ Handles<MPI_Comm, Communicator>& communicators() {
 Communicator& communicator(MPI_Comm handle) {
   Process& process = self();
   process.check_is_initialized();
-  Communicator& comm = handle == MPI_COMM_WORLD ? process.world_communicator : *communicators()[handle];
+  Communicator& comm = handle == MPI_COMM_WORLD      ? process.world_communicator
+                       : handle == MESHMUL_COMM_SELF ? process.own_communicator
+                                                     : *communicators()[handle];
   if (world().is_main_thread()) process.error_scope = comm;
   return comm;
 }

@@ -6,6 +6,7 @@
 #include "simulator/mpi/library/attributes.hpp"
 #include "simulator/mpi/library/group.hpp"
 #include "simulator/mpi/library/topology.hpp"
+#include "simulator/mpi/programs/include/meshmul_handles.h"
 
 namespace simulator::mpi {
 
@@ -40,7 +41,7 @@ struct Communicator : ErrorScope {
   int size() const { return group->size(); }
 };
 
-/// Holds all but the running rank's MPI_COMM_WORLD, whose handle is the same for every rank.
+/// Holds all but MPI_COMM_WORLD and MPI_COMM_SELF, whose handles are the same for every rank.
 Handles<MPI_Comm, Communicator>& communicators();
 /// The running rank's. Errors in the present call go to its handler from now on.
 Communicator& communicator(MPI_Comm handle);

@@ -25,7 +25,9 @@ Process::Process(Rank rank, const Group& everybody)
     : rank(rank),
       where(world().log.ranks[rank]),
       world_communicator{
-          {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"} {}
+          {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"},
+      own_communicator{
+          {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"} {}
 
 void Process::run_program() {
   world().resume(*this);

@@ -56,8 +56,7 @@ class Process {
   Whereabouts& where;
   Stage stage = Stage::before_init;
   int thread_support = MPI_THREAD_SINGLE;
-  Communicator world_communicator;
-  MPI_Comm own_communicator = MPI_COMM_NULL;
+  Communicator world_communicator, own_communicator;
   /// Whose handler gets an error in the present call.
   ErrorScope error_scope;
   Mailbox mailbox;

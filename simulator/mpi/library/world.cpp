@@ -21,7 +21,7 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
              ProgramLog& log)
     : machine(machine), program(program), log(log), image(image_for_ranks(program.image)), run(machine, job, actors) {
   the_world = this;
-  MPI_COMM_WORLD = Handles<MPI_Comm, Communicator>::from_number(0xfffff);
+  MPI_COMM_WORLD = MESHMUL_COMM_WORLD;
   std::vector<int> ranks(job.processors);
   std::iota(ranks.begin(), ranks.end(), 0);
   const Group& everybody = Group::of(ranks);

@@ -16,7 +16,7 @@ set_source_files_properties(../calls/process_calls.cpp PROPERTIES SKIP_UNITY_BUI
 install(TARGETS program_calls DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/mpi)
 
 meshmul_ship(mpi ${CMAKE_CURRENT_SOURCE_DIR}/meshmul.h)
-meshmul_ship(mpi/include ${CMAKE_CURRENT_SOURCE_DIR}/include/mpi.h)
+meshmul_ship(mpi/include ${CMAKE_CURRENT_SOURCE_DIR}/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/include/meshmul_handles.h)
 install(FILES meshmul.h TYPE INCLUDE)
 
 # `meshmul cc` links this into what it makes.

@@ -3,7 +3,19 @@
 #define MESHMUL_MPI_H
 #pragma GCC system_header
 
+/* From SimGrid 3.35 it puts the model checker's assert in place of the program's. */
+#pragma push_macro("assert")
 #include_next <mpi.h>
+#undef assert
+#pragma pop_macro("assert")
+
+#include "meshmul_handles.h"
+#undef MPI_COMM_WORLD
+#undef MPI_COMM_SELF
+#undef MPI_INFO_ENV
+#define MPI_COMM_WORLD MESHMUL_COMM_WORLD
+#define MPI_COMM_SELF MESHMUL_COMM_SELF
+#define MPI_INFO_ENV MESHMUL_INFO_ENV
 
 #ifdef __cplusplus
 extern "C" {
