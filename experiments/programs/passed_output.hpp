@@ -14,7 +14,7 @@ class PassedOutput {
   ~PassedOutput();
 
  private:
-  int real_output_;
+  int real_output_, end_signal_;
   std::thread copier_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 
 #include "simulator/mpi/calls/entry.hpp"
 
@@ -67,6 +68,21 @@ void* allocate_zeros(std::size_t count, std::size_t size) {
   return __builtin_mul_overflow(count, size, &total) ? nullptr : OF_THE_HOST(calloc)(with_slack(total), 1);
 }
 
+void will_redirect(int descriptor) {
+  if (descriptor >= 0 && descriptor <= STDERR_FILENO) self().descriptors.will_change(descriptor);
+}
+
+void will_change_folder() { self().descriptors.will_change(Descriptors::folder); }
+
+// The C library changes the list in place, or else moves it to memory that it will use again for another rank.
+template <class Change>
+int change_environment(const Change& change) {
+  self().libc.copy_environment();
+  const int result = change();
+  self().libc.copy_environment();
+  return result;
+}
+
 /// Beyond any real process, so that a signal sent to it reaches nobody.
 pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
 
@@ -98,6 +114,49 @@ pid_t getpid() noexcept { return rank_pid(); }
 int gethostname(char* name, std::size_t room) noexcept {
   if (room > 0) give_text(world().program.nodes[self().rank], name, room);
   return 0;
+}
+
+std::FILE* freopen(const char* path, const char* mode, std::FILE* stream) {
+  will_redirect(fileno(stream));
+  return OF_THE_HOST(freopen)(path, mode, stream);
+}
+[[gnu::alias("freopen")]] std::FILE* freopen64(const char* path, const char* mode, std::FILE* stream);
+// Programs go on printing to a standard stream that they have closed, so it must not be freed.
+int fclose(std::FILE* stream) {
+  will_redirect(fileno(stream));
+  if (!self().libc.is_standard(stream)) return OF_THE_HOST(fclose)(stream);
+  return OF_THE_HOST(freopen)("/dev/null", "r+", stream) ? 0 : EOF;
+}
+int close(int descriptor) { return will_redirect(descriptor), OF_THE_HOST(close)(descriptor); }
+int dup2(int from, int to) noexcept { return will_redirect(to), OF_THE_HOST(dup2)(from, to); }
+int dup3(int from, int to, int flags) noexcept { return will_redirect(to), OF_THE_HOST(dup3)(from, to, flags); }
+// The real one would give the streams buffers that all ranks share.
+bool sync_with_stdio(bool) asm("_ZNSt8ios_base15sync_with_stdioEb");
+bool sync_with_stdio(bool) { return true; }
+
+int chdir(const char* path) noexcept { return will_change_folder(), OF_THE_HOST(chdir)(path); }
+int fchdir(int folder) noexcept { return will_change_folder(), OF_THE_HOST(fchdir)(folder); }
+void try_current_path(const std::filesystem::path& path,
+                      std::error_code& error) asm("_ZNSt10filesystem12current_pathERKNS_7__cxx114pathERSt10error_code");
+void try_current_path(const std::filesystem::path& path, std::error_code& error) {
+  will_change_folder();
+  error.assign(OF_THE_HOST(chdir)(path.c_str()) == 0 ? 0 : errno, std::generic_category());
+}
+void set_current_path(const std::filesystem::path& path) asm("_ZNSt10filesystem12current_pathERKNS_7__cxx114pathE");
+void set_current_path(const std::filesystem::path& path) {
+  will_change_folder();
+  if (OF_THE_HOST(chdir)(path.c_str()) != 0)
+    throw std::filesystem::filesystem_error("cannot set current path", {errno, std::generic_category()});
+}
+
+int setenv(const char* name, const char* value, int replaces) noexcept {
+  return change_environment([&] { return OF_THE_HOST(setenv)(name, value, replaces); });
+}
+int putenv(char* text) noexcept {
+  return change_environment([&] { return OF_THE_HOST(putenv)(text); });
+}
+int unsetenv(const char* name) noexcept {
+  return change_environment([&] { return OF_THE_HOST(unsetenv)(name); });
 }
 
 char* strtok(char* text, const char* separators) noexcept {

@@ -21,13 +21,14 @@ constexpr double empty_loop_seconds = 2e-6;
 
 }  // namespace
 
-Process::Process(Rank rank, const Group& everybody)
+Process::Process(Rank rank, const Group& everybody, const Descriptors& descriptors)
     : rank(rank),
       where(world().log.ranks[rank]),
       world_communicator{
           {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"},
       own_communicator{
-          {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"} {}
+          {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"},
+      descriptors(descriptors) {}
 
 void Process::run_program() {
   world().resume(*this);
@@ -159,7 +160,6 @@ template <class Switch>
 void Process::let_others_run(const Switch& give_way) {
   world().check_may_switch(*copy_);
   const int depth = world().depth;
-  libc.put_aside();
   give_way();
   world().resume(*this);
   world().depth = depth;

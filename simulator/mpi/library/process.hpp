@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulator/mpi/library/descriptors.hpp"
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
 #include "simulator/mpi/library/messages.hpp"
@@ -12,7 +13,7 @@ class Process {
  public:
   enum class Stage { before_init, initialized, finalized };
 
-  Process(Rank rank, const Group& everybody);
+  Process(Rank rank, const Group& everybody, const Descriptors& descriptors);
 
   /// Loads a copy of the program and runs it to its end.
   void run_program();
@@ -63,6 +64,7 @@ class Process {
   std::span<std::byte> attached_buffer;
   std::vector<RequestPointer> buffered_sends;
   LibcState libc;
+  Descriptors descriptors;
   /// Set by a program that names its own lines, as a replay does.
   std::optional<std::pair<std::string, int>> named_line;
   bool gives_own_host_time = false;

@@ -26,13 +26,18 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
   std::iota(ranks.begin(), ranks.end(), 0);
   const Group& everybody = Group::of(ranks);
   log.ranks.resize(ranks.size());
-  for (const Rank rank : ranks) processes_.emplace_back(rank, everybody);
+  host_libc_.put_aside();
+  const Descriptors without_input = host_descriptors_.without_input();
+  for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
   running_ = &processes_.front();
 }
 
 void World::run_all() {
   const int signal = surviving_signals(
       program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
+  if (installed_) installed_->libc.put_aside();
+  host_descriptors_.take_up();
+  host_libc_.take_up();
   if (signal != 0) {
     blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
     const auto frames = frames_at_signal();
@@ -55,7 +60,13 @@ void World::run_all() {
 
 void World::resume(Process& process) {
   running_ = &process;
+  Process* const previous = std::exchange(installed_, &process);
+  if (previous == &process) return;
+  if (previous) previous->libc.put_aside();
+  const bool is_saved = !previous || previous->descriptors.put_aside();
+  process.descriptors.take_up();
   process.libc.take_up();
+  if (!is_saved) stop(Ending::error, "the ranks together have more files open than `ulimit -n` allows");
 }
 
 void World::check_may_switch(const LoadedProgram& copy) {

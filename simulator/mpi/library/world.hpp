@@ -59,6 +59,11 @@ class World {
 
   std::deque<Process> processes_;
   Process* running_ = nullptr;
+  /// The rank whose streams and the like the process has.
+  Process* installed_ = nullptr;
+  /// What it had before the run.
+  LibcState host_libc_;
+  Descriptors host_descriptors_ = Descriptors::of_process();
   pthread_t thread_ = pthread_self();
   std::map<std::pair<const char*, std::uintptr_t>, int> sites_by_address_;
   std::map<std::pair<std::string_view, std::pair<std::string, int>>, int> sites_by_line_;
