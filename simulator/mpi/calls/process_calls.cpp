@@ -2,6 +2,8 @@
 #include <dlfcn.h>
 #include <getopt.h>
 #include <malloc.h>
+#include <sys/resource.h>
+#include <sys/times.h>
 
 #include <cmath>
 #include <cstring>
@@ -32,8 +34,8 @@ int give_time(std::string_view call, const void* caller, timespec* time) {
   return 0;
 }
 
-int give_time(const void* caller, timeval* time) {
-  const std::int64_t now = clock_nanoseconds("gettimeofday", caller);
+int give_time(std::string_view call, const void* caller, timeval* time) {
+  const std::int64_t now = clock_nanoseconds(call, caller);
   *time = {now / nanoseconds_per_second, now % nanoseconds_per_second / 1000};
   return 0;
 }
@@ -82,6 +84,16 @@ int change_environment(const Change& change) {
   self().libc.copy_environment();
   return result;
 }
+
+template <class Number, class Generator, class... State>
+Number drawn(Generator generator, State*... state) {
+  Number value = 0;
+  generator(state..., &value);
+  return value;
+}
+
+/// Its first word, before the state, holds the generator's type.
+char* random_table() { return reinterpret_cast<char*>(self().libc.additive.state - 1); }
 
 /// Beyond any real process, so that a signal sent to it reaches nobody.
 pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
@@ -163,40 +175,46 @@ char* strtok(char* text, const char* separators) noexcept {
   return strtok_r(text, separators, &self().libc.rest_of_tokens);
 }
 
-long random() noexcept {
-  std::int32_t value = 0;
-  random_r(&self().libc.additive, &value);
-  return value;
-}
+long random() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
 void srandom(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
-int rand() noexcept {
-  std::int32_t value = 0;
-  random_r(&self().libc.additive, &value);
-  return value;
+char* initstate(unsigned seed, char* table, std::size_t size) noexcept {
+  char* const previous = random_table();
+  return initstate_r(seed, table, size, &self().libc.additive) == 0 ? previous : nullptr;
 }
+char* setstate(char* table) noexcept {
+  char* const previous = random_table();
+  return setstate_r(table, &self().libc.additive) == 0 ? previous : nullptr;
+}
+int rand() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
 void srand(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
-double drand48() noexcept {
-  double value = 0;
-  drand48_r(&self().libc.congruential, &value);
-  return value;
-}
-long lrand48() noexcept {
-  long value = 0;
-  lrand48_r(&self().libc.congruential, &value);
-  return value;
-}
-long mrand48() noexcept {
-  long value = 0;
-  mrand48_r(&self().libc.congruential, &value);
-  return value;
-}
+double drand48() noexcept { return drawn<double>(drand48_r, &self().libc.congruential); }
+long lrand48() noexcept { return drawn<long>(lrand48_r, &self().libc.congruential); }
+long mrand48() noexcept { return drawn<long>(mrand48_r, &self().libc.congruential); }
 void srand48(long seed) noexcept { srand48_r(seed, &self().libc.congruential); }
+unsigned short* seed48(unsigned short* seed) noexcept {
+  seed48_r(seed, &self().libc.congruential);
+  return self().libc.congruential.__old_x;
+}
+void lcong48(unsigned short* parameters) noexcept { lcong48_r(parameters, &self().libc.congruential); }
+double erand48(unsigned short* state) noexcept { return drawn<double>(erand48_r, state, &self().libc.congruential); }
+long nrand48(unsigned short* state) noexcept { return drawn<long>(nrand48_r, state, &self().libc.congruential); }
+long jrand48(unsigned short* state) noexcept { return drawn<long>(jrand48_r, state, &self().libc.congruential); }
 
 // Every clock starts at 0 with the run.
 int clock_gettime(clockid_t, timespec* time) noexcept { return give_time("clock_gettime", CALLER, time); }
 int timespec_get(timespec* time, int base) noexcept { return give_time("timespec_get", CALLER, time) + base; }
-int gettimeofday(timeval* time, void*) noexcept { return give_time(CALLER, time); }
+int gettimeofday(timeval* time, void*) noexcept { return give_time("gettimeofday", CALLER, time); }
 clock_t clock() noexcept { return clock_nanoseconds("clock", CALLER) / (nanoseconds_per_second / CLOCKS_PER_SEC); }
+// As for `clock`, a rank uses its processor even while it waits. Other resources are shared, and are given as 0.
+int getrusage(int who, rusage* usage) noexcept {
+  *usage = {};
+  return who == RUSAGE_CHILDREN ? 0 : give_time("getrusage", CALLER, &usage->ru_utime);
+}
+clock_t times(tms* usage) noexcept {
+  const clock_t ticks = clock_nanoseconds("times", CALLER) / (nanoseconds_per_second / sysconf(_SC_CLK_TCK));
+  if (usage) *usage = {.tms_utime = ticks};
+  return ticks;
+}
 double omp_get_wtime() { return read_clock("omp_get_wtime", CALLER, Mark::Kind::other_clock); }
 // It seeds generators more often than it times anything, so it leaves no mark.
 time_t time(time_t* out) noexcept {
@@ -229,7 +247,7 @@ void smpi_shared_free(void* memory) { OF_THE_HOST(free)(memory); }
 void smpi_exit(int status) { exit_rank(status); }
 pid_t smpi_getpid() { return rank_pid(); }
 int smpi_clock_gettime(clockid_t, timespec* time) { return give_time("clock_gettime", CALLER, time); }
-int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time(CALLER, time); }
+int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time("gettimeofday", CALLER, time); }
 unsigned smpi_sleep(unsigned seconds) { return sleep_for("sleep", CALLER, seconds); }
 int smpi_usleep(useconds_t microseconds) { return sleep_for("usleep", CALLER, microseconds / 1e6); }
 int smpi_nanosleep(const timespec* time, timespec*) { return sleep_for("nanosleep", CALLER, seconds_in(*time)); }
