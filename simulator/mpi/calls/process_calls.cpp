@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/library/zeroed_memory.hpp"
 
 #define CALLER __builtin_return_address(0)
 /// The function of this name that the rest of the process uses.
@@ -67,7 +68,7 @@ void* allocate(std::size_t size) {
 
 void* allocate_zeros(std::size_t count, std::size_t size) {
   std::size_t total = 0;
-  return __builtin_mul_overflow(count, size, &total) ? nullptr : OF_THE_HOST(calloc)(with_slack(total), 1);
+  return __builtin_mul_overflow(count, size, &total) ? nullptr : allocate_zeroed(with_slack(total));
 }
 
 void will_redirect(int descriptor) {

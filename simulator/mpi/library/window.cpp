@@ -2,6 +2,7 @@
 
 #include "simulator/mpi/library/collectives.hpp"
 #include "simulator/mpi/library/world.hpp"
+#include "simulator/mpi/library/zeroed_memory.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -17,7 +18,7 @@ void wait_for_all(const std::vector<RequestPointer>& requests) {
 }
 
 std::shared_ptr<void> zeroed_memory(MPI_Aint size) {
-  std::shared_ptr<void> memory(std::calloc(size + 1, 1), std::free);
+  std::shared_ptr<void> memory(allocate_zeroed(size + 1), std::free);
   if (!memory) fail(MPI_ERR_NO_MEM, "there is no memory for {} bytes", size);
   return memory;
 }
