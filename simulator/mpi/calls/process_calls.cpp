@@ -51,11 +51,6 @@ int sleep_for(std::string_view call, const void* caller, double seconds) {
   return 0;
 }
 
-[[noreturn]] void exit_rank(int status) {
-  if (!world().is_main_thread()) world().refuse("exit from a second thread");
-  self().exit(status);
-}
-
 // Programs get away with writing a little past an array, and with reading a small one that they never set. Here that
 // would touch another rank's memory, so there is some slack, and small arrays start as zeros.
 constexpr std::size_t allocation_slack = 16, most_zeroed_bytes = 1 << 17;
@@ -104,6 +99,8 @@ pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, bugprone-reserved-identifier)
 extern "C" {
 
+int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
+
 // The program's own lookup would find the C library's allocator, which may not be the one that this process uses.
 void* malloc(std::size_t size) noexcept { return allocate(size); }
 void* calloc(std::size_t count, std::size_t size) noexcept { return allocate_zeros(count, size); }
@@ -120,9 +117,17 @@ int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexc
 }
 std::size_t malloc_usable_size(void* memory) noexcept { return OF_THE_HOST(malloc_usable_size)(memory); }
 
-void exit(int status) noexcept { exit_rank(status); }
-void _exit(int status) { exit_rank(status); }
-void _Exit(int status) noexcept { exit_rank(status); }
+void exit(int status) noexcept { self().exit(status); }
+void _exit(int status) { self().exit(status); }
+void _Exit(int status) noexcept { self().exit(status); }
+void quick_exit(int status) noexcept { self().exit(status); }
+// The ranks share a thread, which outlives them.
+int add_thread_destructor(void (*destructor)(void*), void* object, void* library) asm("__cxa_thread_atexit");
+int add_thread_destructor(void (*destructor)(void*), void* object, void* library) {
+  if (!world().is_main_thread()) return __cxa_thread_atexit_impl(destructor, object, library);
+  self().program().add_thread_destructor(destructor, object);
+  return 0;
+}
 pid_t getpid() noexcept { return rank_pid(); }
 int gethostname(char* name, std::size_t room) noexcept {
   if (room > 0) give_text(world().program.nodes[self().rank], name, room);
@@ -245,7 +250,7 @@ void* smpi_shared_realloc_intercept(void* memory, std::size_t size, const char*,
   return OF_THE_HOST(realloc)(memory, with_slack(size));
 }
 void smpi_shared_free(void* memory) { OF_THE_HOST(free)(memory); }
-void smpi_exit(int status) { exit_rank(status); }
+void smpi_exit(int status) { self().exit(status); }
 pid_t smpi_getpid() { return rank_pid(); }
 int smpi_clock_gettime(clockid_t, timespec* time) { return give_time("clock_gettime", CALLER, time); }
 int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time("gettimeofday", CALLER, time); }

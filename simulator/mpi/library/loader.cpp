@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <optional>
@@ -50,6 +51,16 @@ std::size_t loaded_size(std::string_view image) {
   return size;
 }
 
+/// One of them calls the destructors of its statics, and what it gave to atexit.
+std::span<void (*const)()> finalizers_of(const link_map& map) {
+  std::uintptr_t first = 0, bytes = 0;
+  for (const ElfW(Dyn)* entry = map.l_ld; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_FINI_ARRAY) first = map.l_addr + entry->d_un.d_ptr;
+    if (entry->d_tag == DT_FINI_ARRAYSZ) bytes = entry->d_un.d_val;
+  }
+  return {reinterpret_cast<void (**)()>(first), bytes / sizeof(void (*)())};  // NOLINT(performance-no-int-to-ptr)
+}
+
 }  // namespace
 
 // Debugging information may be most of the file, and every rank would hold a copy.
@@ -65,29 +76,35 @@ std::string LoadedProgram::load(const std::string& image, int rank) {
   path += std::to_string(file);
   std::ofstream(path, std::ios::binary) << image;
   // Deep binding gives it our MPI, clocks and generators, and its own globals even if the C library has their names.
-  library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+  void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
   close(file);
-  main = reinterpret_cast<decltype(main)>(library_ ? dlsym(library_, "main") : nullptr);
+  main = reinterpret_cast<decltype(main)>(library ? dlsym(library, "main") : nullptr);
   if (!main) {
     const std::string_view reason = dlerror();
     return std::string(reason.starts_with("/proc/") ? reason.substr(reason.find(' ') + 1) : reason);
   }
   link_map* map = nullptr;
-  dlinfo(library_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+  dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));
   start_ = map->l_addr;
   size_ = reinterpret_cast<std::uintptr_t>(map->l_ld) - start_;  // the code lies before the dynamic section
-  counted_flops_ = static_cast<std::uint64_t*>(dlsym(library_, "meshmul_counted_flops"));
-  take_uncounted_ = reinterpret_cast<decltype(take_uncounted_)>(dlsym(library_, "meshmul_take_uncounted"));
-  omp_get_level_ = reinterpret_cast<int (*)()>(dlsym(library_, "omp_get_level"));
+  finalizers_ = finalizers_of(*map);
+  counted_flops_ = static_cast<std::uint64_t*>(dlsym(library, "meshmul_counted_flops"));
+  take_uncounted_ = reinterpret_cast<decltype(take_uncounted_)>(dlsym(library, "meshmul_take_uncounted"));
+  omp_get_level_ = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_level"));
   take_counted_flops();
   return {};
 }
 
-void LoadedProgram::unload() {
-  // Its destructors may call MPI, and its libraries go with it.
-  counted_flops_ = nullptr;
-  omp_get_level_ = nullptr;
-  if (library_) dlclose(std::exchange(library_, nullptr));
+// dlclose would not do: it leaves a library as it is while any thread has a variable of it to destroy.
+void LoadedProgram::destroy() {
+  counted_flops_ = nullptr;  // destructors may call MPI, and are not timed
+  while (!thread_destructors_.empty()) {
+    const auto [destructor, object] = thread_destructors_.back();
+    thread_destructors_.pop_back();
+    destructor(object);
+  }
+  const auto finalizers = std::exchange(finalizers_, {});
+  std::for_each(finalizers.rbegin(), finalizers.rend(), [](auto finalizer) { finalizer(); });
 }
 
 std::uintptr_t LoadedProgram::offset_of(const void* address) const {

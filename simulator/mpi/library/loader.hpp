@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "simulator/mpi/counting/counters.hpp"
 
@@ -16,8 +18,11 @@ class LoadedProgram {
  public:
   /// Runs its constructors. Gives what went wrong, if anything did.
   std::string load(const std::string& image, int rank);
-  /// Runs its destructors.
-  void unload();
+  /// Runs its destructors, first those of its thread-local variables.
+  void destroy();
+  void add_thread_destructor(void (*destructor)(void*), void* object) {
+    thread_destructors_.emplace_back(destructor, object);
+  }
 
   /// 0 for an address outside it.
   std::uintptr_t offset_of(const void* address) const;
@@ -32,7 +37,8 @@ class LoadedProgram {
   int (*main)(int, char**, char**) = nullptr;
 
  private:
-  void* library_ = nullptr;
+  std::vector<std::pair<void (*)(void*), void*>> thread_destructors_;
+  std::span<void (*const)()> finalizers_;
   std::uintptr_t start_ = 0, size_ = 0;
   std::uint64_t* counted_flops_ = nullptr;
   decltype(&meshmul_take_uncounted) take_uncounted_ = nullptr;

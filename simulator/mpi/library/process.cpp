@@ -50,6 +50,7 @@ void Process::run_program() {
 
 // Its destructors run only when all ranks have ended, since its globals may still be the buffer of a message.
 void Process::exit(int status) {
+  if (!world().is_main_thread()) world().refuse("exit from a second thread");
   if (!where.exit_status) {
     world().depth = 1;
     enter("the program's end", nullptr);
@@ -57,7 +58,7 @@ void Process::exit(int status) {
     world().note_end();
     wait_until([] { return world().is_unloading; });
     world().depth = 0;
-    copy_->unload();
+    copy_->destroy();
   }
   mark(Mark::Kind::end);
   world().run.finish(rank);

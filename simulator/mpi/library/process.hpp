@@ -51,6 +51,7 @@ class Process {
   void notice(const Request* request) const;
   bool is_blocked() const { return is_blocked_; }
   std::uintptr_t offset_of(const void* address) const { return copy_ ? copy_->offset_of(address) : 0; }
+  LoadedProgram& program() { return *copy_; }
   void forget_counted_flops() const { copy_->take_counted_flops(); }
 
   const Rank rank;

@@ -1,5 +1,6 @@
 #include "simulator/mpi/library/sudden_end.hpp"
 
+#include <cxxabi.h>
 #include <execinfo.h>
 #include <pthread.h>
 #include <sys/time.h>
@@ -9,6 +10,7 @@
 #include <cmath>
 #include <csetjmp>
 #include <csignal>
+#include <cstdlib>
 
 namespace simulator::mpi {
 namespace {
@@ -41,6 +43,17 @@ void set_timer(double seconds) {
 }
 
 }  // namespace
+
+// exit destroys the thread's variables, and then calls its handlers, the newest first. Only those get the status.
+void catch_exit(void (*instead)(int status)) {
+  static constexpr auto handler = [](int status, void* function) {
+    const auto instead = reinterpret_cast<void (*)(int)>(function);
+    catch_exit(instead);
+    instead(status);
+  };
+  abi::__cxa_thread_atexit([](void* function) { on_exit(handler, function); }, reinterpret_cast<void*>(instead),
+                           &way_out);
+}
 
 std::span<void* const> frames_at_signal() { return std::span(signal_frames).first(signal_frame_count); }
 

@@ -9,6 +9,10 @@ namespace simulator::mpi {
 /// (unless that is 0), it is abandoned as it stands, and this gives the signal: SIGALRM for the timeout.
 int surviving_signals(double timeout, const std::function<void()>& work);
 
+/// From now on, when a library calls exit on this thread, as errx does, `instead` is called first with the status.
+/// If that never returns, nothing of the process has been destroyed.
+void catch_exit(void (*instead)(int status));
+
 /// The return addresses that led to that signal, the innermost first.
 std::span<void* const> frames_at_signal();
 

@@ -1,6 +1,8 @@
 #include "simulator/mpi/library/world.hpp"
 
+#include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <numeric>
 
 #include "simulator/mpi/library/sudden_end.hpp"
@@ -33,9 +35,14 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
 }
 
 void World::run_all() {
+  // errx and assert begin their messages with it.
+  program_invocation_short_name = strdup(basename(program.arguments[0].c_str()));
+  catch_exit([](int status) {
+    if (world().installed_) self().exit(status);
+  });
   const int signal = surviving_signals(
       program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
-  if (installed_) installed_->libc.put_aside();
+  if (installed_) std::exchange(installed_, nullptr)->libc.put_aside();
   host_descriptors_.take_up();
   host_libc_.take_up();
   if (signal != 0) {
