@@ -8,37 +8,24 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
-#include <optional>
 #include <utility>
 
+#include "simulator/mpi/programs/elf_image.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
 
 namespace simulator::mpi {
 namespace {
 
-template <class Record>
-std::optional<Record> record_at(std::string_view image, std::size_t offset) {
-  if (offset > image.size() || image.size() - offset < sizeof(Record)) return std::nullopt;
-  Record record;
-  std::memcpy(&record, image.data() + offset, sizeof record);
-  return record;
-}
+using elf::record_at;
 
 // g++ marks the statics of inline functions and templates as unique, and the loader then makes one for the process.
 std::string with_private_statics(std::string_view image) {
   std::string changed(image);
-  const auto header = record_at<ElfW(Ehdr)>(image, 0);
-  for (std::size_t index = 0; header && index < header->e_shnum; ++index) {
-    const auto section = record_at<ElfW(Shdr)>(image, header->e_shoff + index * sizeof(ElfW(Shdr)));
-    if (!section || section->sh_type != SHT_DYNSYM) continue;
-    for (std::size_t at = section->sh_offset; at - section->sh_offset < section->sh_size; at += sizeof(ElfW(Sym))) {
-      auto symbol = record_at<ElfW(Sym)>(image, at);
-      if (!symbol) break;
-      if (ELF64_ST_BIND(symbol->st_info) != STB_GNU_UNIQUE) continue;
-      symbol->st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol->st_info));
-      std::memcpy(changed.data() + at, &*symbol, sizeof *symbol);
-    }
-  }
+  elf::for_each_record<ElfW(Sym)>(image, SHT_DYNSYM, [&](ElfW(Sym) symbol, std::size_t at, std::string_view) {
+    if (ELF64_ST_BIND(symbol.st_info) != STB_GNU_UNIQUE) return;
+    symbol.st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol.st_info));
+    std::memcpy(changed.data() + at, &symbol, sizeof symbol);
+  });
   return changed;
 }
 

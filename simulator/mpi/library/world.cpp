@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/programs/shared_process.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -166,6 +167,12 @@ void World::refuse(std::string_view what) {
 
 void simulator::meshmul_host_program(const platforms::Machine& machine, const Job& job, Actors& actors,
                                      const HostedProgram& program, ProgramLog& log) {
+  if (const auto obstacle = obstacle_to_sharing(program.image)) {
+    log.ending = ProgramLog::Ending::cannot_load;
+    log.error = fmt::format("it {}. Give meshmul mpi its source, or build it with mpicc, to record it under Open MPI",
+                            *obstacle);
+    return;
+  }
   // It is never torn down: ranks may still be asleep in it.
   (new mpi::World(machine, job, actors, program, log))->run_all();
 }
