@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "experiments/programs/compiler.hpp"
+#include "experiments/programs/needs_processes.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
@@ -19,7 +20,6 @@
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
-#include "simulator/mpi/programs/refused_calls.hpp"
 #include "simulator/mpi/recording/format.hpp"
 
 namespace experiments {
@@ -45,20 +45,6 @@ bool names(std::string_view image, std::string_view symbol) {
 }
 
 bool is_counted(std::string_view image) { return names(image, "libmeshmul-counting.so"); }
-
-std::optional<std::string_view> refused_call_in(std::string_view image) {
-#define MESHMUL_NAME_OF(call) std::string_view(#call),
-  for (const std::string_view call : {MESHMUL_REFUSED_CALLS(MESHMUL_NAME_OF)})
-    if (names(image, call)) return call;
-#undef MESHMUL_NAME_OF
-  return std::nullopt;
-}
-
-/// Through a library such as ScaLAPACK.
-bool needs_open_mpi(std::string_view image) {
-  const MemoryFile file(image);
-  return run_quietly({"ldd", file.path()}).text.find("libmpi.so") != std::string::npos;
-}
 
 /// Such as `libsimgrid.so.3.32`.
 std::string simgrid_library() {
@@ -112,10 +98,7 @@ Prepared prepare_source(const Source& source, const Building& building) {
       throw InputError("{}", first.what());
     }
   }
-  if (const auto call = refused_call_in(image))
-    return compiled_for_open_mpi(source, building, fmt::format("{} calls {}", name, *call));
-  if (!source.build_with.empty() && needs_open_mpi(image))
-    return compiled_for_open_mpi(source, building, name + " uses a library that was built for Open MPI");
+  if (const auto why = why_it_needs_processes(image)) return compiled_for_open_mpi(source, building, name + " " + *why);
   return {Route::loaded, std::move(image)};
 }
 
