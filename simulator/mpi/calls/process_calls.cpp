@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <getopt.h>
 #include <malloc.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/times.h>
 
@@ -232,6 +233,11 @@ std::int64_t steady_clock_now() { return clock_nanoseconds("std::chrono", CALLER
 std::int64_t system_clock_now() asm("_ZNSt6chrono3_V212system_clock3nowEv");
 std::int64_t system_clock_now() { return clock_nanoseconds("std::chrono", CALLER); }
 
+// A loop that waits for another rank may call nothing else.
+int sched_yield() noexcept {
+  read_clock("sched_yield", CALLER, std::nullopt);
+  return 0;
+}
 unsigned sleep(unsigned seconds) { return sleep_for("sleep", CALLER, seconds); }
 int usleep(useconds_t microseconds) { return sleep_for("usleep", CALLER, microseconds / 1e6); }
 int nanosleep(const timespec* time, timespec*) { return sleep_for("nanosleep", CALLER, seconds_in(*time)); }

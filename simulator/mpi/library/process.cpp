@@ -66,6 +66,7 @@ void Process::exit(int status) {
 
 void Process::enter(std::string_view call, const void* return_address) {
   call_ = call;
+  world().spin_watch.reset();
   where.site =
       named_line ? world().site_at_line(call, *named_line) : world().site_at_address(call, offset_of(return_address));
   where.awaited = {};

@@ -11,28 +11,34 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
+#include <utility>
 
 namespace simulator::mpi {
 namespace {
 
-constexpr std::array sudden_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM};
+constexpr std::array sudden_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM, SIGVTALRM};
 
 sigjmp_buf way_out;
 pthread_t working_thread;
 std::array<void*, 32> signal_frames;
 int signal_frame_count = 0;
+bool (*stuck_check)(const ucontext_t&) = nullptr;
 
-void leave_by_signal(int signal) {
+void leave_by_signal(int signal, siginfo_t* /*details*/, void* context) {
+  const bool is_working_thread = pthread_equal(pthread_self(), working_thread);
+  if (signal == SIGVTALRM && !(is_working_thread && stuck_check && stuck_check(*static_cast<ucontext_t*>(context))))
+    return;
   if (signal_frame_count == 0) signal_frame_count = backtrace(signal_frames.data(), signal_frames.size());
-  if (pthread_equal(pthread_self(), working_thread)) siglongjmp(way_out, signal);
+  if (is_working_thread) siglongjmp(way_out, signal);
   pthread_kill(working_thread, signal);
   while (true) pause();
 }
 
-void handle_signals(void (*handler)(int)) {
+void handle_signals() {
   struct sigaction action {};
-  action.sa_flags = SA_ONSTACK;
-  action.sa_handler = handler;
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO | SA_RESTART;
+  action.sa_sigaction = leave_by_signal;
   for (const int signal : sudden_signals) sigaction(signal, &action, nullptr);
 }
 
@@ -43,6 +49,18 @@ void set_timer(double seconds) {
 }
 
 }  // namespace
+
+// A timer on the whole process's clock would make that clock coarse, and computation is timed by it.
+void check_regularly(bool (*is_stuck)(const ucontext_t& context)) {
+  if (std::exchange(stuck_check, is_stuck)) return;
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGVTALRM;
+  constexpr timespec period{0, 10'000'000};
+  constexpr itimerspec every_period{period, period};
+  if (timer_t timer{}; timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
+    timer_settime(timer, 0, &every_period, nullptr);
+}
 
 // exit destroys the thread's variables, and then calls its handlers, the newest first. Only those get the status.
 void catch_exit(void (*instead)(int status)) {
@@ -66,12 +84,12 @@ int surviving_signals(double timeout, const std::function<void()>& work) {
   backtrace(signal_frames.data(), 1);  // loads the unwinder, which a handler must not do
   const int signal = sigsetjmp(way_out, 1);
   if (signal == 0) {
-    handle_signals(leave_by_signal);
+    handle_signals();
     set_timer(timeout);
     work();
   }
   set_timer(0);
-  handle_signals(SIG_DFL);
+  for (const int sudden : sudden_signals) std::signal(sudden, sudden == SIGVTALRM ? SIG_IGN : SIG_DFL);
   return signal;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ucontext.h>
+
 #include <functional>
 #include <span>
 
@@ -8,6 +10,9 @@ namespace simulator::mpi {
 /// Calls `work`, and gives 0 if it returns. If it crashes on any thread, or is still going after `timeout` seconds
 /// (unless that is 0), it is abandoned as it stands, and this gives the signal: SIGALRM for the timeout.
 int surviving_signals(double timeout, const std::function<void()>& work);
+
+/// For the rest of that work, asks after every 10 ms of it whether it `is_stuck`. If so it ends with SIGVTALRM.
+void check_regularly(bool (*is_stuck)(const ucontext_t& context));
 
 /// From now on, when a library calls exit on this thread, as errx does, `instead` is called first with the status.
 /// If that never returns, nothing of the process has been destroyed.

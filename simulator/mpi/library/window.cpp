@@ -1,6 +1,7 @@
 #include "simulator/mpi/library/window.hpp"
 
 #include "simulator/mpi/library/collectives.hpp"
+#include "simulator/mpi/library/sudden_end.hpp"
 #include "simulator/mpi/library/world.hpp"
 #include "simulator/mpi/library/zeroed_memory.hpp"
 
@@ -83,6 +84,9 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
       made->at_member(member).base = static_cast<std::byte*>(memory.get()) + offset;
     }
   }
+  if (parent.size() > 1)
+    check_regularly(
+        [](const ucontext_t& context) { return world().depth == 0 && world().spin_watch.is_spinning(context); });
   const MPI_Win handle = windows().add(made);
   made->handle = handle;
   return handle;

@@ -47,7 +47,13 @@ void World::run_all() {
   host_descriptors_.take_up();
   host_libc_.take_up();
   if (signal != 0) {
-    blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
+    if (signal == SIGVTALRM)
+      blame(Ending::error,
+            "it seems to wait for a window's memory in a loop with no MPI call, where no other rank can run; call "
+            "MPI_Win_sync in the loop",
+            0);
+    else
+      blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
     const auto frames = frames_at_signal();
     const auto own = std::ranges::find_if(frames, [this](void* frame) { return running_->offset_of(frame) != 0; });
     // The frame that was interrupted holds the instruction itself, and each of the others the one after a call.

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "simulator/mpi/library/process.hpp"
+#include "simulator/mpi/library/spin_watch.hpp"
 
 namespace simulator::mpi {
 
@@ -47,6 +48,7 @@ class World {
   ProgramLog& log;
   const std::string image;
   ProgramRun run;
+  SpinWatch spin_watch;
   /// How many calls of the library the running rank is within.
   int depth = 0;
   /// Messages and reductions that will end by themselves.
