@@ -1,12 +1,15 @@
 #include "simulator/simgrid/actors.hpp"
 
 #include <smpi/smpi.h>
+#include <sys/mman.h>
 
 #include <boost/container/static_vector.hpp>
 #include <exception>
 #include <queue>
 #include <utility>
 
+#include "platforms/base/errors.hpp"
+#include "platforms/base/quantity.hpp"
 #include "simulator/simgrid/kernel.hpp"
 
 namespace simulator {
@@ -19,6 +22,18 @@ struct NoActorCanGoOn {};
   constexpr std::size_t cache_line = 64;
 #pragma GCC unroll 8
   for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
+}
+
+// Large stacks take address space rather than memory, and SimGrid aborts if it gets none. Aligning them wastes a third.
+void check_room_for_stacks(int count, std::size_t stack_bytes) {
+  constexpr std::size_t for_the_rest = 100 << 20;
+  const std::size_t bytes = count * (stack_bytes / 3 * 4 + (100 << 10)) + for_the_rest;
+  void* const room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED)
+    throw platforms::InputError(
+        "the stacks of {} ranks need about {} of address space, more than `ulimit -v` leaves; raise it, or lower p",
+        platforms::format_count(count), platforms::format_bytes(static_cast<double>(bytes)));
+  munmap(room, bytes);
 }
 
 class SimGridActors : public Actors {
@@ -78,8 +93,10 @@ class SimGridActors : public Actors {
   // A guard page costs two of the process's 65,530 mappings. The depth of a small stack does not grow with the number
   // of actors, so small runs prove that it is large enough.
   void configure_stacks(int count) const {
+    const bool are_large = stack_bytes_ > 128 * 1024;
+    if (are_large) check_room_for_stacks(count, stack_bytes_);
     sg::Engine::set_config("contexts/stack-size", stack_bytes_ / 1024);
-    sg::Engine::set_config("contexts/guard-size", count <= 256 || stack_bytes_ > 128 * 1024 ? 1 : 0);
+    sg::Engine::set_config("contexts/guard-size", count <= 256 || are_large ? 1 : 0);
   }
 
   void live(const std::function<void(Rank)>& body) {
