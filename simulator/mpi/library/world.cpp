@@ -29,6 +29,7 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
   std::iota(ranks.begin(), ranks.end(), 0);
   const Group& everybody = Group::of(ranks);
   log.ranks.resize(ranks.size());
+  host_libc_.copy_environment();  // a rank's setenv may free the present list
   host_libc_.put_aside();
   const Descriptors without_input = host_descriptors_.without_input();
   for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
