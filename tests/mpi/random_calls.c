@@ -1,6 +1,6 @@
 /* Random correct MPI: `random_calls SEED TURNS`. Every rank draws the same numbers, so all make matching calls on
-   random communicators, datatypes and counts. Rank 0 prints a digest of each turn's memory on each rank, gaps included.
-   The output depends only on what the standard says, so it is the same under any MPI. */
+   random communicators, windows, datatypes and counts. Rank 0 prints a digest of each turn's memory on each rank, gaps
+   included. The output depends only on what the standard says, so it is the same under any MPI. */
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -189,6 +189,122 @@ static const char* shift(MPI_Comm comm, int me, int size, int steps, int count, 
   return (const char*[]){"sendrecv", "replace", "persistent", "packed"}[kind];
 }
 
+/* A window's memory starts so far before the place that is used, since datatypes may reach backwards. */
+enum { margin = 4 * longest_type, slot = 3 * margin, cells = 4 * slot };
+
+struct Window {
+  MPI_Win handle;
+  int* memory;
+  int flavour;
+  /* For each member: the displacement of its first cell, and of one cell from the next. */
+  MPI_Aint starts[most_ranks], steps[most_ranks];
+};
+
+static struct Window open_window(MPI_Comm comm, int me, int size) {
+  struct Window window = {.flavour = draw(4)};
+  const int in_bytes = draw(1 << size), bytes = cells * sizeof(int), unit = in_bytes >> me & 1 ? 1 : sizeof(int);
+  if (window.flavour < 2) window.memory = malloc(bytes);
+  if (window.flavour == 0) MPI_Win_create(window.memory, bytes, unit, MPI_INFO_NULL, comm, &window.handle);
+  if (window.flavour == 1) MPI_Win_create_dynamic(MPI_INFO_NULL, comm, &window.handle);
+  if (window.flavour == 2) MPI_Win_allocate(bytes, unit, MPI_INFO_NULL, comm, &window.memory, &window.handle);
+  if (window.flavour == 3) MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, comm, &window.memory, &window.handle);
+  for (int at = 0; at < size; ++at) window.steps[at] = window.flavour == 1 || in_bytes >> at & 1 ? sizeof(int) : 1;
+  if (window.flavour == 1) MPI_Win_attach(window.handle, window.memory, bytes);
+  if (window.flavour == 1) MPI_Get_address(window.memory, &window.starts[me]);
+  for (int at = 0; at < cells; ++at) window.memory[at] = at * 3 + world_rank * 503;
+  MPI_Allgather(MPI_IN_PLACE, 1, MPI_AINT, window.starts, 1, MPI_AINT, comm);
+  return window;
+}
+
+static void close_window(struct Window* window, MPI_Comm comm, int me) {
+  MPI_Barrier(comm);
+  MPI_Win_lock(MPI_LOCK_SHARED, me, 0, window->handle);
+  for (int at = 0; at < cells; ++at) note(window->memory[at]);
+  MPI_Win_unlock(me, window->handle);
+  if (window->flavour == 1) MPI_Win_detach(window->handle, window->memory);
+  MPI_Win_free(&window->handle);
+  if (window->flavour < 2) free(window->memory);
+}
+
+/* One call on a slot of the target's window that no other call of the epoch uses. What it reads goes to `got`. */
+static void access_slot(const struct Window* window, int target, int index, int* got, MPI_Datatype type,
+                        int is_passive) {
+  const MPI_Op ops[] = {MPI_SUM, MPI_MAX, MPI_BXOR, MPI_REPLACE, MPI_NO_OP};
+  const int kind = draw(8);
+  MPI_Aint lower, first, extent;
+  MPI_Type_get_extent(type, &lower, &extent);
+  MPI_Type_get_true_extent(type, &first, &extent);
+  /* Open MPI 4.1 accumulates from the lower bound of a type without gaps, even if its data starts elsewhere. */
+  if (kind >= 4 && lower != first && extent == ints_in(type) * (MPI_Aint)sizeof(int)) type = MPI_INT;
+  const int count = 1 + draw(2), ints = count * ints_in(type), blocks = draw(2) || !is_passive;
+  const MPI_Op op = ops[draw(kind == 4 ? 4 : 5)];
+  const MPI_Win win = window->handle;
+  const MPI_Aint place = window->starts[target] + (index * slot + margin) * window->steps[target];
+  MPI_Request request;
+  /* It is what the cell first held on one of the ranks, so some swaps succeed. */
+  static int guesses[4];
+  guesses[index] = (index * slot + margin) * 3 + draw(world_size) * 503;
+  if (kind == 0) EITHER(MPI_Put, MPI_Rput, out, ints, MPI_INT, target, place, count, type, win);
+  if (kind == 1) EITHER(MPI_Put, MPI_Rput, out, count, type, target, place, ints, MPI_INT, win);
+  if (kind == 2) EITHER(MPI_Get, MPI_Rget, got, ints, MPI_INT, target, place, count, type, win);
+  if (kind == 3) EITHER(MPI_Get, MPI_Rget, got, count, type, target, place, ints, MPI_INT, win);
+  if (kind == 4) EITHER(MPI_Accumulate, MPI_Raccumulate, out, ints, MPI_INT, target, place, count, type, op, win);
+  if (kind == 5)
+    EITHER(MPI_Get_accumulate, MPI_Rget_accumulate, out, ints, MPI_INT, got, ints, MPI_INT, target, place, count, type,
+           op, win);
+  if (kind == 6) MPI_Fetch_and_op(out, got, MPI_INT, target, place, op, win);
+  if (kind == 7) MPI_Compare_and_swap(out, &guesses[index], got, MPI_INT, target, place, win);
+}
+
+/* Each member accesses the one so many steps ahead, under one of the four kinds of synchronisation. */
+static void epoch(const struct Window* window, MPI_Comm comm, int me, int size, int* got, MPI_Datatype type) {
+  const int steps = draw(size), to = (me + steps) % size, from = (me + size - steps) % size, kind = draw(4);
+  const int lock = draw(2) ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE;
+  const MPI_Win win = window->handle;
+  MPI_Group all, origin, target;
+  MPI_Win_get_group(win, &all);
+  MPI_Group_incl(all, 1, &from, &origin);
+  MPI_Group_incl(all, 1, &to, &target);
+  if (kind == 0) MPI_Win_fence(draw(2) ? MPI_MODE_NOPRECEDE : 0, win);
+  if (kind == 1) MPI_Win_post(origin, 0, win), MPI_Win_start(target, 0, win);
+  if (kind == 2) MPI_Win_lock(lock, to, 0, win);
+  if (kind == 3) MPI_Win_lock_all(0, win);
+  for (int index = draw(3); index < 3; ++index) access_slot(window, to, index, got + index * slot, type, kind >= 2);
+  if (kind == 0 || kind == 3) {
+    /* All add to one cell, and the order does not matter. */
+    MPI_Accumulate(out, 1, MPI_INT, steps, window->starts[steps] + 3 * slot * window->steps[steps], 1, MPI_INT, MPI_SUM,
+                   win);
+  }
+  if (kind >= 2 && draw(2)) {
+    draw(2) ? MPI_Win_flush(to, win) : MPI_Win_flush_local(to, win);
+    for (int at = 0; at < 3 * slot; ++at) note(got[at]);
+  }
+  if (kind == 0) MPI_Win_fence(MPI_MODE_NOSUCCEED, win);
+  if (kind == 1) MPI_Win_complete(win);
+  if (kind == 1 && draw(2))
+    MPI_Win_wait(win);
+  else
+    for (int done = kind != 1; !done;) MPI_Win_test(win, &done);
+  if (kind == 2) MPI_Win_unlock(to, win);
+  if (kind == 3) MPI_Win_unlock_all(win);
+  MPI_Group_free(&all), MPI_Group_free(&origin), MPI_Group_free(&target);
+  MPI_Barrier(comm);
+}
+
+/* Two windows are open at once, on the communicator or on a duplicate of it. */
+static const char* use_windows(MPI_Comm comm, int me, int size, MPI_Datatype type) {
+  MPI_Comm comms[2] = {comm, comm};
+  MPI_Request request;
+  if (draw(2)) MPI_Comm_idup(comm, &comms[1], &request), MPI_Wait(&request, MPI_STATUS_IGNORE);
+  struct Window windows[2];
+  for (int at = 0; at < 2; ++at) windows[at] = open_window(comms[at], me, size);
+  for (int turn = 0; turn < 4; ++turn)
+    epoch(&windows[draw(2)], comm, me, size, in + (turn - 2) * 3 * slot + margin, type);
+  for (int at = 0; at < 2; ++at) close_window(&windows[at], comm, me);
+  if (comms[1] != comm) MPI_Comm_free(&comms[1]);
+  return "windows";
+}
+
 /* One side has the datatype, and the other as many plain ints. */
 static const char* communicate(MPI_Comm comm, MPI_Datatype type) {
   int me, size, counts[most_ranks], places[most_ranks], int_counts[most_ranks], int_places[most_ranks];
@@ -204,7 +320,7 @@ static const char* communicate(MPI_Comm comm, MPI_Datatype type) {
     int_counts[at] = counts[at] * each, int_places[at] = 3 * each * at;
     pair_counts[at] = (at + me + count) % 3, pair_ints[at] = pair_counts[at] * each;
   }
-  switch (draw(15)) {
+  switch (draw(19)) {
     case 0:
       return EITHER(MPI_Bcast, MPI_Ibcast, in, me == root ? count : ints, me == root ? type : MPI_INT, root, comm),
              "bcast";
@@ -236,6 +352,10 @@ static const char* communicate(MPI_Comm comm, MPI_Datatype type) {
              "alltoallv";
     case 9:
     case 10: return shift(comm, me, size, root, count, type);
+    case 11:
+    case 12:
+    case 13:
+    case 14: return use_windows(comm, me, size, type);
     default: return reduce(comm, me, size, root, count, counts);
   }
 }
