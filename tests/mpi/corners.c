@@ -183,6 +183,75 @@ static void files(void) {
   MPI_File_close(&file);
 }
 
+/* A pair is its two members, whatever padding lies between or after them. */
+static void pairs(void) {
+  struct {
+    short value;
+    int index;
+  } located[3] = {{1, 2}, {3, 4}, {(short)(5 + rank % 2), rank}};
+  struct {
+    int index;
+    short value;
+  } turned[3];
+  int lengths[2] = {1, 1}, count;
+  MPI_Aint offsets[2] = {sizeof(int), 0}, lower, extent;
+  MPI_Datatype members[2] = {MPI_SHORT, MPI_INT}, type;
+  MPI_Status status;
+  MPI_Type_create_struct(2, lengths, offsets, members, &type);
+  MPI_Type_commit(&type);
+  MPI_Allreduce(MPI_IN_PLACE, located, 3, MPI_SHORT_INT, MPI_MAXLOC, WORLD);
+  MPI_Sendrecv(located, 3, MPI_SHORT_INT, next, 0, turned, 3, type, previous, 0, WORLD, &status);
+  EXPECT(turned[1].value == 3 && turned[1].index == 4 && turned[2].value == 6 && turned[2].index == 1);
+  MPI_Get_count(&status, MPI_SHORT_INT, &count);
+  MPI_Type_get_true_extent(MPI_DOUBLE_INT, &lower, &extent);
+  EXPECT(count == 3 && extent == 12);
+
+  MPI_Status_set_elements(&status, type, 4);
+  MPI_Get_count(&status, type, &count);
+  EXPECT(count == 2);
+  MPI_Status_set_elements(&status, type, 5);
+  MPI_Get_elements(&status, type, &count);
+  EXPECT(count == 5);
+}
+
+static void statuses(void) {
+  MPI_Status status = {.MPI_ERROR = -7};
+  MPI_Request request;
+  MPI_Count count;
+  int got, is_cancelled;
+  MPI_Irecv(&got, 1, MPI_INT, previous, 0, WORLD, &request);
+  MPI_Send(&rank, 1, MPI_INT, next, 0, WORLD);
+  MPI_Wait(&request, &status);
+  EXPECT(status.MPI_ERROR == -7 && status.MPI_SOURCE == previous);
+  MPI_Status_set_elements_x(&status, MPI_INT, 3LL << 32 | 5);
+  MPI_Test_cancelled(&status, &is_cancelled);
+  MPI_Status_set_cancelled(&status, 1);
+  MPI_Get_elements_x(&status, MPI_INT, &count);
+  EXPECT(count == (3LL << 32 | 5) && !is_cancelled);
+}
+
+static int delete_at_second_try(MPI_Comm comm, int key, void* value, void* tries) {
+  (void)comm, (void)key, (void)value;
+  return ++*(int*)tries == 1 ? MPI_ERR_OTHER : MPI_SUCCESS;
+}
+
+/* Only rank 2 has an edge to give. */
+static void graph_with_attribute(void) {
+  int to = 3, degree = 1, weight = 9, in, out, is_weighted, key, tries = 0, found;
+  void* value;
+  MPI_Comm graph;
+  MPI_Dist_graph_create(WORLD, rank == 2, &rank, &degree, &to, rank == 2 ? &weight : NULL, MPI_INFO_NULL, 0, &graph);
+  MPI_Dist_graph_neighbors_count(graph, &in, &out, &is_weighted);
+  EXPECT(is_weighted && in == (rank == 3) && out == (rank == 2));
+  MPI_Comm_set_errhandler(graph, MPI_ERRORS_RETURN);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, delete_at_second_try, &key, &tries);
+  MPI_Comm_set_attr(graph, key, &weight);
+  EXPECT(MPI_Comm_delete_attr(graph, key) != MPI_SUCCESS);
+  MPI_Comm_get_attr(graph, key, &value, &found);
+  MPI_Comm_free(&graph);
+  EXPECT(found && tries == 2);
+}
+
 static void library_state(void) {
   char list[] = "1,2,3", *words[] = {"corners", "-n", "7", "-v", NULL};
   int sum = 0, letters = 0;
@@ -199,6 +268,7 @@ int main(int count, char** words) {
   MPI_Comm_rank(WORLD, &rank);
   next = (rank + 1) % 4, previous = (rank + 3) % 4;
   grids(), padded_structs(), requests(), returned_errors(), attributes(), windows(), files(), library_state();
+  pairs(), statuses(), graph_with_attribute();
   if (rank == 0) puts("done");
   MPI_Finalize();
   return failures > 0;

@@ -77,9 +77,9 @@ static void work(void) {
 static void echo(int count, char** arguments) {
   char line[80] = "", name[MPI_MAX_PROCESSOR_NAME];
   int length;
-  if (rank != size - 1) return;
   MPI_Get_processor_name(name, &length);
-  fprintf(stderr, "on %s\n", name);
+  if (rank == size - 1) fprintf(stderr, "on %s\n", name);
+  if (rank > 0) return;
   for (int at = 2; at < count; ++at) printf("[%s]", arguments[at]);
   if (scanf("%79s", line) == 1) printf(" read %s", line);
 }
