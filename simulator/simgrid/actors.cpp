@@ -11,6 +11,7 @@
 #include "platforms/base/errors.hpp"
 #include "platforms/base/quantity.hpp"
 #include "simulator/simgrid/kernel.hpp"
+#include "simulator/simgrid/sanitizer_stacks.hpp"
 
 namespace simulator {
 namespace {
@@ -39,6 +40,10 @@ void check_room_for_stacks(int count, std::size_t stack_bytes) {
 class SimGridActors : public Actors {
  public:
   explicit SimGridActors(int stack_bytes) : stack_bytes_(stack_bytes) { start_simgrid(); }
+  // A crash leaves an actor's stack by a jump.
+  ~SimGridActors() override {
+    if (main_stack_.bottom) announce_stack(main_stack_);
+  }
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
     advance_ = &advance;
@@ -69,7 +74,9 @@ class SimGridActors : public Actors {
     Sleeper& sleeper = actors_[self];
     sleeper.stack = static_cast<const std::byte*>(__builtin_frame_address(0));
     sleeper.needs = needs;
+    const StackBounds own = announce_stack(main_stack_);
     block(*sleeper.actor, self);
+    announce_stack(own);
   }
 
   // Taking ranks in order, a band of frames at a time, lets each go several steps while its neighbours are still
@@ -101,6 +108,9 @@ class SimGridActors : public Actors {
 
   void live(const std::function<void(Rank)>& body) {
     const Rank self = running();
+    const auto* const top = static_cast<const std::byte*>(__builtin_frame_address(0));
+    const StackBounds last = announce_stack({top - stack_bytes_, static_cast<std::size_t>(stack_bytes_)});
+    if (!main_stack_.bottom) main_stack_ = last;
     try {
       body(self);
     } catch (const std::exception&) {
@@ -137,6 +147,7 @@ class SimGridActors : public Actors {
   }
 
   const int stack_bytes_;
+  StackBounds main_stack_;
   const std::function<bool()>* advance_ = nullptr;
   std::vector<Sleeper> actors_;
   /// Those not yet resumed, as the pass above the rank, the lowest first.

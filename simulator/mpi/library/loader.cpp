@@ -48,6 +48,12 @@ std::span<void (*const)()> finalizers_of(const link_map& map) {
   return {reinterpret_cast<void (**)()>(first), bytes / sizeof(void (*)())};  // NOLINT(performance-no-int-to-ptr)
 }
 
+// AddressSanitizer's dlopen refuses deep binding, lest a library bypass its allocator. Our malloc leads there.
+void* open_library(const char* path, int flags) {
+  static const auto of_c_library = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_NEXT, "dlopen"));
+  return of_c_library(path, flags);
+}
+
 }  // namespace
 
 // Debugging information may be most of the file, and every rank would hold a copy.
@@ -63,7 +69,7 @@ std::string LoadedProgram::load(const std::string& image, int rank) {
   path += std::to_string(file);
   std::ofstream(path, std::ios::binary) << image;
   // Deep binding gives it our MPI, clocks and generators, and its own globals even if the C library has their names.
-  void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+  void* const library = open_library(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
   close(file);
   main = reinterpret_cast<decltype(main)>(library ? dlsym(library, "main") : nullptr);
   if (!main) {
