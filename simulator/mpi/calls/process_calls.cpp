@@ -233,8 +233,9 @@ std::int64_t steady_clock_now() { return clock_nanoseconds("std::chrono", CALLER
 std::int64_t system_clock_now() asm("_ZNSt6chrono3_V212system_clock3nowEv");
 std::int64_t system_clock_now() { return clock_nanoseconds("std::chrono", CALLER); }
 
-// A loop that waits for another rank may call nothing else.
+// A loop that waits for another rank may call nothing else. A library's loop waits for a thread.
 int sched_yield() noexcept {
+  if (!world().is_main_thread() || self().offset_of(CALLER) == 0) return OF_THE_HOST(sched_yield)();
   read_clock("sched_yield", CALLER, std::nullopt);
   return 0;
 }
