@@ -1,10 +1,12 @@
 #pragma once
 
-#ifdef MESHMUL_SANITIZE
-#include <sanitizer/common_interface_defs.h>
-#endif
-
 #include <cstddef>
+
+// Their header comes with the sanitizers' runtime, which the linter's version of Clang need not have.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t size);
+extern "C" void __sanitizer_finish_switch_fiber(void* fake_stack, const void** old_bottom, std::size_t* old_size);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace simulator {
 
