@@ -138,6 +138,14 @@ def test_what_needs_processes_is_recorded_or_refused(meshmul, statement, links, 
     assert why in meshmul.refusal("mpi", "-p", 2, "--", "./main")
 
 
+def test_a_shared_library_that_was_built_for_the_simulator_is_refused(meshmul):
+    meshmul.write("part.c", "#include <mpi.h>\nint start(void) { return MPI_Init(0, 0); }\n")
+    meshmul.write("main.c", "int start(void);\nint main() { return start(); }\n")
+    meshmul("cc", "-shared", "part.c", "-o", "libpart.so")
+    assert "libpart.so; link it statically" in meshmul.refusal("mpi", "-p", 2, "--build-with",
+                                                               meshmul.folder / "libpart.so", "--", "main.c")
+
+
 def test_a_name_that_is_only_mentioned_keeps_the_direct_route(meshmul):
     meshmul.write("main.c", '#include <mpi.h>\nint main() { puts("fork"); puts("MPI_Comm_spawn"); }\n')
     assert "Open MPI" not in run(meshmul, 1, "main.c").stdout

@@ -22,13 +22,19 @@ constexpr auto shareable_libraries = std::to_array<std::string_view>(
      "libgomp.",  "libubsan.",    "libmeshmul", "libsimgrid.", "libopenblas",  "libblas.",
      "libcblas.", "libgslcblas.", "liblapack.", "liblapacke."});
 
+inline std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+inline bool is_shareable(std::string_view library) {
+  return std::ranges::any_of(shareable_libraries,
+                             [&](std::string_view start) { return file_name(library).starts_with(start); });
+}
+
 /// Such as `calls fork`. Nothing if its ranks can share a process.
 inline std::optional<std::string> obstacle_to_sharing(std::string_view image) {
-  for (const std::string_view path : elf::needed_libraries(image)) {
-    const std::string_view name = path.substr(path.rfind('/') + 1);
-    if (std::ranges::none_of(shareable_libraries, [&](std::string_view start) { return name.starts_with(start); }))
-      return "uses the shared library " + std::string(name) + ", whose variables each rank needs for itself";
-  }
+  for (const std::string_view library : elf::needed_libraries(image))
+    if (!is_shareable(library))
+      return "uses the shared library " + std::string(file_name(library)) +
+             ", whose variables each rank needs for itself";
   const auto imported = elf::imported_symbols(image);
   const auto call = std::ranges::find_first_of(imported, process_wide_calls);
   return call == imported.end() ? std::nullopt : std::optional("calls " + std::string(*call));
