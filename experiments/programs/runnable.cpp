@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "experiments/programs/compiler.hpp"
+#include "experiments/programs/needs_processes.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
@@ -19,7 +20,6 @@
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
-#include "simulator/mpi/programs/refused_calls.hpp"
 #include "simulator/mpi/recording/format.hpp"
 
 namespace experiments {
@@ -63,20 +63,6 @@ bool wants_counts(const Building& building) {
          (!building.record_to.empty() && building.compute != Compute::timed);
 }
 
-std::optional<std::string_view> refused_call_in(std::string_view image) {
-#define MESHMUL_NAME_OF(call) std::string_view(#call),
-  for (const std::string_view call : {MESHMUL_REFUSED_CALLS(MESHMUL_NAME_OF)})
-    if (names(image, call)) return call;
-#undef MESHMUL_NAME_OF
-  return std::nullopt;
-}
-
-/// Through a library such as ScaLAPACK.
-bool needs_open_mpi(std::string_view image) {
-  const MemoryFile file(image);
-  return run_quietly({"ldd", file.path()}).text.find("libmpi.so") != std::string::npos;
-}
-
 /// Such as `libsimgrid.so.3.32`.
 std::string simgrid_library() {
   Dl_info library{};
@@ -108,15 +94,15 @@ std::string read_program(const std::filesystem::path& file, double most_bytes) {
   return read_bytes(file);
 }
 
-Prepared compiled_for_open_mpi(const Source& source, const Building& /*building*/, std::string why) {
+Prepared compiled_for_open_mpi(const Source& source, std::string why) {
   check_can_record(1, why);
   return {Route::recorded, compile(source, BuildFor::open_mpi), std::move(why), {.counts_arithmetic = source.counts}};
 }
 
 Prepared prepare_source(const Source& source, const Building& building) {
   const std::string name = source.file;
-  if (language_of(name) == Language::fortran) return compiled_for_open_mpi(source, building, name + " is Fortran");
-  if (!building.record_to.empty()) return compiled_for_open_mpi(source, building, "a recording is asked for");
+  if (language_of(name) == Language::fortran) return compiled_for_open_mpi(source, name + " is Fortran");
+  if (!building.record_to.empty()) return compiled_for_open_mpi(source, "a recording is asked for");
   std::string image;
   try {
     image = compile(source, BuildFor::simulator);
@@ -124,15 +110,12 @@ Prepared prepare_source(const Source& source, const Building& building) {
     throw;
   } catch (const InputError& first) {
     try {
-      return compiled_for_open_mpi(source, building, name + " compiles only with Open MPI's mpi.h");
+      return compiled_for_open_mpi(source, name + " compiles only with Open MPI's mpi.h");
     } catch (const InputError&) {
       throw InputError("{}", first.what());
     }
   }
-  if (const auto call = refused_call_in(image))
-    return compiled_for_open_mpi(source, building, fmt::format("{} calls {}", name, *call));
-  if (!source.build_with.empty() && needs_open_mpi(image))
-    return compiled_for_open_mpi(source, building, name + " uses a library that was built for Open MPI");
+  if (const auto why = why_it_needs_processes(image)) return compiled_for_open_mpi(source, name + " " + *why);
   return loaded(std::move(image));
 }
 

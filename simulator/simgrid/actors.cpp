@@ -1,13 +1,17 @@
 #include "simulator/simgrid/actors.hpp"
 
 #include <smpi/smpi.h>
+#include <sys/mman.h>
 
 #include <boost/container/static_vector.hpp>
 #include <exception>
 #include <queue>
 #include <utility>
 
+#include "platforms/base/errors.hpp"
+#include "platforms/base/quantity.hpp"
 #include "simulator/simgrid/kernel.hpp"
+#include "simulator/simgrid/sanitizer_stacks.hpp"
 
 namespace simulator {
 namespace {
@@ -21,9 +25,25 @@ struct NoActorCanGoOn {};
   for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
 }
 
+// Large stacks take address space rather than memory, and SimGrid aborts if it gets none. Aligning them wastes a third.
+void check_room_for_stacks(int count, std::size_t stack_bytes) {
+  constexpr std::size_t for_the_rest = 100 << 20;
+  const std::size_t bytes = count * (stack_bytes / 3 * 4 + (100 << 10)) + for_the_rest;
+  void* const room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED)
+    throw platforms::InputError(
+        "the stacks of {} ranks need about {} of address space, more than `ulimit -v` leaves; raise it, or lower p",
+        platforms::format_count(count), platforms::format_bytes(static_cast<double>(bytes)));
+  munmap(room, bytes);
+}
+
 class SimGridActors : public Actors {
  public:
   explicit SimGridActors(int stack_bytes) : stack_bytes_(stack_bytes) { start_simgrid(); }
+  // A crash leaves an actor's stack by a jump.
+  ~SimGridActors() override {
+    if (main_stack_.bottom) announce_stack(main_stack_);
+  }
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
     advance_ = &advance;
@@ -54,7 +74,9 @@ class SimGridActors : public Actors {
     Sleeper& sleeper = actors_[self];
     sleeper.stack = static_cast<const std::byte*>(__builtin_frame_address(0));
     sleeper.needs = needs;
+    const StackBounds own = announce_stack(main_stack_);
     block(*sleeper.actor, self);
+    announce_stack(own);
   }
 
   // Taking ranks in order, a band of frames at a time, lets each go several steps while its neighbours are still
@@ -78,12 +100,17 @@ class SimGridActors : public Actors {
   // A guard page costs two of the process's 65,530 mappings. The depth of a small stack does not grow with the number
   // of actors, so small runs prove that it is large enough.
   void configure_stacks(int count) const {
+    const bool are_large = stack_bytes_ > 128 * 1024;
+    if (are_large) check_room_for_stacks(count, stack_bytes_);
     sg::Engine::set_config("contexts/stack-size", stack_bytes_ / 1024);
-    sg::Engine::set_config("contexts/guard-size", count <= 256 || stack_bytes_ > 128 * 1024 ? 1 : 0);
+    sg::Engine::set_config("contexts/guard-size", count <= 256 || are_large ? 1 : 0);
   }
 
   void live(const std::function<void(Rank)>& body) {
     const Rank self = running();
+    const auto* const top = static_cast<const std::byte*>(__builtin_frame_address(0));
+    const StackBounds last = announce_stack({top - stack_bytes_, static_cast<std::size_t>(stack_bytes_)});
+    if (!main_stack_.bottom) main_stack_ = last;
     try {
       body(self);
     } catch (const std::exception&) {
@@ -120,6 +147,7 @@ class SimGridActors : public Actors {
   }
 
   const int stack_bytes_;
+  StackBounds main_stack_;
   const std::function<bool()>* advance_ = nullptr;
   std::vector<Sleeper> actors_;
   /// Those not yet resumed, as the pass above the rank, the lowest first.

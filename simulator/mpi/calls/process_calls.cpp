@@ -2,11 +2,16 @@
 #include <dlfcn.h>
 #include <getopt.h>
 #include <malloc.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/times.h>
 
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 
 #include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/library/zeroed_memory.hpp"
 
 #define CALLER __builtin_return_address(0)
 /// The function of this name that the rest of the process uses.
@@ -31,8 +36,8 @@ int give_time(std::string_view call, const void* caller, timespec* time) {
   return 0;
 }
 
-int give_time(const void* caller, timeval* time) {
-  const std::int64_t now = clock_nanoseconds("gettimeofday", caller);
+int give_time(std::string_view call, const void* caller, timeval* time) {
+  const std::int64_t now = clock_nanoseconds(call, caller);
   *time = {now / nanoseconds_per_second, now % nanoseconds_per_second / 1000};
   return 0;
 }
@@ -47,11 +52,6 @@ int sleep_for(std::string_view call, const void* caller, double seconds) {
   return 0;
 }
 
-[[noreturn]] void exit_rank(int status) {
-  if (!world().is_main_thread()) world().refuse("exit from a second thread");
-  self().exit(status);
-}
-
 // Programs get away with writing a little past an array, and with reading a small one that they never set. Here that
 // would touch another rank's memory, so there is some slack, and small arrays start as zeros.
 constexpr std::size_t allocation_slack = 16, most_zeroed_bytes = 1 << 17;
@@ -64,8 +64,33 @@ void* allocate(std::size_t size) {
 
 void* allocate_zeros(std::size_t count, std::size_t size) {
   std::size_t total = 0;
-  return __builtin_mul_overflow(count, size, &total) ? nullptr : OF_THE_HOST(calloc)(with_slack(total), 1);
+  return __builtin_mul_overflow(count, size, &total) ? nullptr : allocate_zeroed(with_slack(total));
 }
+
+void will_redirect(int descriptor) {
+  if (descriptor >= 0 && descriptor <= STDERR_FILENO) self().descriptors.will_change(descriptor);
+}
+
+void will_change_folder() { self().descriptors.will_change(Descriptors::folder); }
+
+// The C library changes the list in place, or else moves it to memory that it will use again for another rank.
+template <class Change>
+int change_environment(const Change& change) {
+  self().libc.copy_environment();
+  const int result = change();
+  self().libc.copy_environment();
+  return result;
+}
+
+template <class Number, class Generator, class... State>
+Number drawn(Generator generator, State*... state) {
+  Number value = 0;
+  generator(state..., &value);
+  return value;
+}
+
+/// Its first word, before the state, holds the generator's type.
+char* random_table() { return reinterpret_cast<char*>(self().libc.additive.state - 1); }
 
 /// Beyond any real process, so that a signal sent to it reaches nobody.
 pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
@@ -74,6 +99,8 @@ pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, bugprone-reserved-identifier)
 extern "C" {
+
+int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
 
 // The program's own lookup would find the C library's allocator, which may not be the one that this process uses.
 void* malloc(std::size_t size) noexcept { return allocate(size); }
@@ -91,53 +118,110 @@ int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexc
 }
 std::size_t malloc_usable_size(void* memory) noexcept { return OF_THE_HOST(malloc_usable_size)(memory); }
 
-void exit(int status) noexcept { exit_rank(status); }
-void _exit(int status) { exit_rank(status); }
-void _Exit(int status) noexcept { exit_rank(status); }
+void exit(int status) noexcept { self().exit(status); }
+void _exit(int status) { self().exit(status); }
+void _Exit(int status) noexcept { self().exit(status); }
+void quick_exit(int status) noexcept { self().exit(status); }
+// The ranks share a thread, which outlives them.
+int add_thread_destructor(void (*destructor)(void*), void* object, void* library) asm("__cxa_thread_atexit");
+int add_thread_destructor(void (*destructor)(void*), void* object, void* library) {
+  if (!world().is_main_thread()) return __cxa_thread_atexit_impl(destructor, object, library);
+  self().program().add_thread_destructor(destructor, object);
+  return 0;
+}
 pid_t getpid() noexcept { return rank_pid(); }
 int gethostname(char* name, std::size_t room) noexcept {
   if (room > 0) give_text(world().program.nodes[self().rank], name, room);
   return 0;
 }
 
+std::FILE* freopen(const char* path, const char* mode, std::FILE* stream) {
+  will_redirect(fileno(stream));
+  return OF_THE_HOST(freopen)(path, mode, stream);
+}
+[[gnu::alias("freopen")]] std::FILE* freopen64(const char* path, const char* mode, std::FILE* stream);
+// Programs go on printing to a standard stream that they have closed, so it must not be freed.
+int fclose(std::FILE* stream) {
+  will_redirect(fileno(stream));
+  if (!self().libc.is_standard(stream)) return OF_THE_HOST(fclose)(stream);
+  return OF_THE_HOST(freopen)("/dev/null", "r+", stream) ? 0 : EOF;
+}
+int close(int descriptor) { return will_redirect(descriptor), OF_THE_HOST(close)(descriptor); }
+int dup2(int from, int to) noexcept { return will_redirect(to), OF_THE_HOST(dup2)(from, to); }
+int dup3(int from, int to, int flags) noexcept { return will_redirect(to), OF_THE_HOST(dup3)(from, to, flags); }
+// The real one would give the streams buffers that all ranks share.
+bool sync_with_stdio(bool) asm("_ZNSt8ios_base15sync_with_stdioEb");
+bool sync_with_stdio(bool) { return true; }
+
+int chdir(const char* path) noexcept { return will_change_folder(), OF_THE_HOST(chdir)(path); }
+int fchdir(int folder) noexcept { return will_change_folder(), OF_THE_HOST(fchdir)(folder); }
+void try_current_path(const std::filesystem::path& path,
+                      std::error_code& error) asm("_ZNSt10filesystem12current_pathERKNS_7__cxx114pathERSt10error_code");
+void try_current_path(const std::filesystem::path& path, std::error_code& error) {
+  will_change_folder();
+  error.assign(OF_THE_HOST(chdir)(path.c_str()) == 0 ? 0 : errno, std::generic_category());
+}
+void set_current_path(const std::filesystem::path& path) asm("_ZNSt10filesystem12current_pathERKNS_7__cxx114pathE");
+void set_current_path(const std::filesystem::path& path) {
+  will_change_folder();
+  if (OF_THE_HOST(chdir)(path.c_str()) != 0)
+    throw std::filesystem::filesystem_error("cannot set current path", {errno, std::generic_category()});
+}
+
+int setenv(const char* name, const char* value, int replaces) noexcept {
+  return change_environment([&] { return OF_THE_HOST(setenv)(name, value, replaces); });
+}
+int putenv(char* text) noexcept {
+  return change_environment([&] { return OF_THE_HOST(putenv)(text); });
+}
+int unsetenv(const char* name) noexcept {
+  return change_environment([&] { return OF_THE_HOST(unsetenv)(name); });
+}
+
 char* strtok(char* text, const char* separators) noexcept {
   return strtok_r(text, separators, &self().libc.rest_of_tokens);
 }
 
-long random() noexcept {
-  std::int32_t value = 0;
-  random_r(&self().libc.additive, &value);
-  return value;
-}
+long random() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
 void srandom(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
-int rand() noexcept {
-  std::int32_t value = 0;
-  random_r(&self().libc.additive, &value);
-  return value;
+char* initstate(unsigned seed, char* table, std::size_t size) noexcept {
+  char* const previous = random_table();
+  return initstate_r(seed, table, size, &self().libc.additive) == 0 ? previous : nullptr;
 }
+char* setstate(char* table) noexcept {
+  char* const previous = random_table();
+  return setstate_r(table, &self().libc.additive) == 0 ? previous : nullptr;
+}
+int rand() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
 void srand(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
-double drand48() noexcept {
-  double value = 0;
-  drand48_r(&self().libc.congruential, &value);
-  return value;
-}
-long lrand48() noexcept {
-  long value = 0;
-  lrand48_r(&self().libc.congruential, &value);
-  return value;
-}
-long mrand48() noexcept {
-  long value = 0;
-  mrand48_r(&self().libc.congruential, &value);
-  return value;
-}
+double drand48() noexcept { return drawn<double>(drand48_r, &self().libc.congruential); }
+long lrand48() noexcept { return drawn<long>(lrand48_r, &self().libc.congruential); }
+long mrand48() noexcept { return drawn<long>(mrand48_r, &self().libc.congruential); }
 void srand48(long seed) noexcept { srand48_r(seed, &self().libc.congruential); }
+unsigned short* seed48(unsigned short* seed) noexcept {
+  seed48_r(seed, &self().libc.congruential);
+  return self().libc.congruential.__old_x;
+}
+void lcong48(unsigned short* parameters) noexcept { lcong48_r(parameters, &self().libc.congruential); }
+double erand48(unsigned short* state) noexcept { return drawn<double>(erand48_r, state, &self().libc.congruential); }
+long nrand48(unsigned short* state) noexcept { return drawn<long>(nrand48_r, state, &self().libc.congruential); }
+long jrand48(unsigned short* state) noexcept { return drawn<long>(jrand48_r, state, &self().libc.congruential); }
 
 // Every clock starts at 0 with the run.
 int clock_gettime(clockid_t, timespec* time) noexcept { return give_time("clock_gettime", CALLER, time); }
 int timespec_get(timespec* time, int base) noexcept { return give_time("timespec_get", CALLER, time) + base; }
-int gettimeofday(timeval* time, void*) noexcept { return give_time(CALLER, time); }
+int gettimeofday(timeval* time, void*) noexcept { return give_time("gettimeofday", CALLER, time); }
 clock_t clock() noexcept { return clock_nanoseconds("clock", CALLER) / (nanoseconds_per_second / CLOCKS_PER_SEC); }
+// As for `clock`, a rank uses its processor even while it waits. Other resources are shared, and are given as 0.
+int getrusage(int who, rusage* usage) noexcept {
+  *usage = {};
+  return who == RUSAGE_CHILDREN ? 0 : give_time("getrusage", CALLER, &usage->ru_utime);
+}
+clock_t times(tms* usage) noexcept {
+  const clock_t ticks = clock_nanoseconds("times", CALLER) / (nanoseconds_per_second / sysconf(_SC_CLK_TCK));
+  if (usage) *usage = {.tms_utime = ticks};
+  return ticks;
+}
 double omp_get_wtime() { return read_clock("omp_get_wtime", CALLER, Mark::Kind::other_clock); }
 // It seeds generators more often than it times anything, so it leaves no mark.
 time_t time(time_t* out) noexcept {
@@ -149,6 +233,12 @@ std::int64_t steady_clock_now() { return clock_nanoseconds("std::chrono", CALLER
 std::int64_t system_clock_now() asm("_ZNSt6chrono3_V212system_clock3nowEv");
 std::int64_t system_clock_now() { return clock_nanoseconds("std::chrono", CALLER); }
 
+// A loop that waits for another rank may call nothing else. A library's loop waits for a thread.
+int sched_yield() noexcept {
+  if (!world().is_main_thread() || self().offset_of(CALLER) == 0) return OF_THE_HOST(sched_yield)();
+  read_clock("sched_yield", CALLER, std::nullopt);
+  return 0;
+}
 unsigned sleep(unsigned seconds) { return sleep_for("sleep", CALLER, seconds); }
 int usleep(useconds_t microseconds) { return sleep_for("usleep", CALLER, microseconds / 1e6); }
 int nanosleep(const timespec* time, timespec*) { return sleep_for("nanosleep", CALLER, seconds_in(*time)); }
@@ -167,10 +257,10 @@ void* smpi_shared_realloc_intercept(void* memory, std::size_t size, const char*,
   return OF_THE_HOST(realloc)(memory, with_slack(size));
 }
 void smpi_shared_free(void* memory) { OF_THE_HOST(free)(memory); }
-void smpi_exit(int status) { exit_rank(status); }
+void smpi_exit(int status) { self().exit(status); }
 pid_t smpi_getpid() { return rank_pid(); }
 int smpi_clock_gettime(clockid_t, timespec* time) { return give_time("clock_gettime", CALLER, time); }
-int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time(CALLER, time); }
+int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time("gettimeofday", CALLER, time); }
 unsigned smpi_sleep(unsigned seconds) { return sleep_for("sleep", CALLER, seconds); }
 int smpi_usleep(useconds_t microseconds) { return sleep_for("usleep", CALLER, microseconds / 1e6); }
 int smpi_nanosleep(const timespec* time, timespec*) { return sleep_for("nanosleep", CALLER, seconds_in(*time)); }

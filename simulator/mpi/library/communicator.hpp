@@ -6,6 +6,7 @@
 #include "simulator/mpi/library/attributes.hpp"
 #include "simulator/mpi/library/group.hpp"
 #include "simulator/mpi/library/topology.hpp"
+#include "simulator/mpi/programs/include/meshmul_handles.h"
 
 namespace simulator::mpi {
 
@@ -25,7 +26,8 @@ struct ErrorScope {
 
 /// One member's view of a communicator.
 struct Communicator : ErrorScope {
-  /// Keeps its messages apart from those of any other communicator with a member in common.
+  /// Keeps its messages apart from those of any other communicator with a member in common. The colours of a split
+  /// share one, so only context and group together identify a communicator.
   int context = 0;
   const Group* group = nullptr;
   int me = 0;
@@ -39,7 +41,7 @@ struct Communicator : ErrorScope {
   int size() const { return group->size(); }
 };
 
-/// Holds all but the running rank's MPI_COMM_WORLD, whose handle is the same for every rank.
+/// Holds all but MPI_COMM_WORLD and MPI_COMM_SELF, whose handles are the same for every rank.
 Handles<MPI_Comm, Communicator>& communicators();
 /// The running rank's. Errors in the present call go to its handler from now on.
 Communicator& communicator(MPI_Comm handle);
@@ -63,7 +65,7 @@ inline std::shared_ptr<const Meeting> meet(const Communicator& comm, std::any br
   return meet(comm, *comm.group, std::move(brought));
 }
 
-/// The same on every member that has made the present call on `parent` equally often. Nobody waits for it.
+/// A new context, the same on every member that has made the present call on `parent` equally often. Nobody waits.
 int next_context(Communicator& parent);
 
 // Each gives MPI_COMM_NULL to a rank that is left out.

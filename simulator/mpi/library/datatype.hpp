@@ -33,9 +33,10 @@ class TypeMap {
   const std::vector<Run>& runs() const { return runs_; }
   /// Of one item in a message.
   std::size_t size() const { return size_; }
-  std::size_t size_without_padding() const;
   /// The elements within the first `bytes` of a message.
   std::size_t elements_in(std::size_t bytes) const;
+  /// The size of a message of so many elements.
+  std::size_t bytes_of(std::size_t elements) const;
   /// The type of all its elements, or null if they differ.
   const Element* only_element() const;
 

@@ -21,11 +21,14 @@ constexpr double empty_loop_seconds = 2e-6;
 
 }  // namespace
 
-Process::Process(Rank rank, const Group& everybody)
+Process::Process(Rank rank, const Group& everybody, const Descriptors& descriptors)
     : rank(rank),
       where(world().log.ranks[rank]),
       world_communicator{
-          {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"} {}
+          {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"},
+      own_communicator{
+          {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"},
+      descriptors(descriptors) {}
 
 void Process::run_program() {
   world().resume(*this);
@@ -47,6 +50,7 @@ void Process::run_program() {
 
 // Its destructors run only when all ranks have ended, since its globals may still be the buffer of a message.
 void Process::exit(int status) {
+  if (!world().is_main_thread()) world().refuse("exit from a second thread");
   if (!where.exit_status) {
     world().depth = 1;
     enter("the program's end", nullptr);
@@ -54,7 +58,7 @@ void Process::exit(int status) {
     world().note_end();
     wait_until([] { return world().is_unloading; });
     world().depth = 0;
-    copy_->unload();
+    copy_->destroy();
   }
   mark(Mark::Kind::end);
   world().run.finish(rank);
@@ -62,6 +66,7 @@ void Process::exit(int status) {
 
 void Process::enter(std::string_view call, const void* return_address) {
   call_ = call;
+  world().spin_watch.reset();
   where.site =
       named_line ? world().site_at_line(call, *named_line) : world().site_at_address(call, offset_of(return_address));
   where.awaited = {};
@@ -145,29 +150,28 @@ void Process::mark(Mark::Kind kind, int name) {
 
 void Process::allow_for_spinning() {
   constexpr std::int64_t most_free_calls = 1'000'000;
-  if (++calls_at_one_instant_ <= most_free_calls) return;
-  world().log.watched_the_clock = true;
-  spin();
-  calls_at_one_instant_ = most_free_calls;
+  if (now().time != instant_) calls_at_one_instant_ = 0;
+  if (++calls_at_one_instant_ > most_free_calls) {
+    world().log.watched_the_clock = true;
+    spin();
+  }
+  instant_ = now().time;
 }
 
 template <class Switch>
 void Process::let_others_run(const Switch& give_way) {
   world().check_may_switch(*copy_);
   const int depth = world().depth;
-  libc.put_aside();
   give_way();
   world().resume(*this);
   world().depth = depth;
 }
 
 void Process::catch_up() {
-  calls_at_one_instant_ = 0;
   let_others_run([this] { world().run.catch_up(rank); });
 }
 
 void Process::block() {
-  calls_at_one_instant_ = 0;
   is_blocked_ = true;
   let_others_run([this] { world().run.sleep(rank); });
   is_blocked_ = false;
@@ -211,7 +215,6 @@ void Process::spin() {
       std::max(polled_until_, world().run.clock(rank).time) + static_cast<double>(++polls_in_a_row_) * first;
   where.poll_site = where.site;
   world().run.at(polled_until_, [this] { world().run.wake(rank); });
-  calls_at_one_instant_ = 0;
   let_others_run([this] { world().run.sleep(rank); });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulator/mpi/library/descriptors.hpp"
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
 #include "simulator/mpi/library/messages.hpp"
@@ -12,7 +13,7 @@ class Process {
  public:
   enum class Stage { before_init, initialized, finalized };
 
-  Process(Rank rank, const Group& everybody);
+  Process(Rank rank, const Group& everybody, const Descriptors& descriptors);
 
   /// Loads a copy of the program and runs it to its end.
   void run_program();
@@ -34,6 +35,8 @@ class Process {
   void mark(Mark::Kind kind, int name = 0);
   /// For a call that takes no time, but may be what a loop waits on. Very many at one instant start to take some.
   void allow_for_spinning();
+  /// For a call that a waiting loop would not make.
+  void rule_out_spinning() { calls_at_one_instant_ = 0; }
 
   /// Blocks until the request is done, and goes on from its end. Its error, if any, is thrown.
   void wait(const Request& request);
@@ -48,19 +51,21 @@ class Process {
   void notice(const Request* request) const;
   bool is_blocked() const { return is_blocked_; }
   std::uintptr_t offset_of(const void* address) const { return copy_ ? copy_->offset_of(address) : 0; }
+  LoadedProgram& program() { return *copy_; }
   void forget_counted_flops() const { copy_->take_counted_flops(); }
 
   const Rank rank;
   Whereabouts& where;
   Stage stage = Stage::before_init;
   int thread_support = MPI_THREAD_SINGLE;
-  Communicator world_communicator;
-  MPI_Comm own_communicator = MPI_COMM_NULL;
+  Communicator world_communicator, own_communicator;
   /// Whose handler gets an error in the present call.
   ErrorScope error_scope;
   Mailbox mailbox;
   std::span<std::byte> attached_buffer;
+  std::vector<RequestPointer> buffered_sends;
   LibcState libc;
+  Descriptors descriptors;
   /// Set by a program that names its own lines, as a replay does.
   std::optional<std::pair<std::string, int>> named_line;
   bool gives_own_host_time = false;
@@ -85,7 +90,7 @@ class Process {
   /// Polling moves this on, and the clock follows in one step when it is next needed.
   double polled_until_ = 0;
   std::int64_t polls_in_a_row_ = 0, calls_at_one_instant_ = 0;
-  double left_at_ = 0, host_seconds_outside_ = 0;
+  double instant_ = 0, left_at_ = 0, host_seconds_outside_ = 0;
 };
 
 /// The running rank.

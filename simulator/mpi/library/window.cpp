@@ -1,7 +1,9 @@
 #include "simulator/mpi/library/window.hpp"
 
 #include "simulator/mpi/library/collectives.hpp"
+#include "simulator/mpi/library/sudden_end.hpp"
 #include "simulator/mpi/library/world.hpp"
+#include "simulator/mpi/library/zeroed_memory.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -16,13 +18,8 @@ void wait_for_all(const std::vector<RequestPointer>& requests) {
   }
 }
 
-void drop_finished(std::vector<RequestPointer>& requests) {
-  if (requests.size() == requests.capacity())
-    std::erase_if(requests, [](const auto& request) { return request->is_done; });
-}
-
 std::shared_ptr<void> zeroed_memory(MPI_Aint size) {
-  std::shared_ptr<void> memory(std::calloc(size + 1, 1), std::free);
+  std::shared_ptr<void> memory(allocate_zeroed(size + 1), std::free);
   if (!memory) fail(MPI_ERR_NO_MEM, "there is no memory for {} bytes", size);
   return memory;
 }
@@ -87,6 +84,9 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
       made->at_member(member).base = static_cast<std::byte*>(memory.get()) + offset;
     }
   }
+  if (parent.size() > 1)
+    check_regularly(
+        [](const ucontext_t& context) { return world().depth == 0 && world().spin_watch.is_spinning(context); });
   const MPI_Win handle = windows().add(made);
   made->handle = handle;
   return handle;
@@ -166,8 +166,13 @@ void Window::unlock(int member) {
   at_member(member).lock_.release();
 }
 
+// Reading one's own memory takes no time, so a loop that waits for another member's write would stop the clock.
+void Window::allow_for_spinning() const {
+  if (comm.size() > 1) self().allow_for_spinning();
+}
+
 void Window::flush(int member) {
-  if (member == comm.me) self().allow_for_spinning();
+  if (member == comm.me) allow_for_spinning();
   if (const auto issued = issued_.extract(member)) wait_for_all(issued.mapped());
 }
 
@@ -194,19 +199,23 @@ RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) 
   request->then = [own, to](const Request& done) {
     for (const Rank rank : {own, to}) world().process(rank).notice(&done);
   };
-  for (auto* list : {&issued_[member], &at_member(is_outward ? member : comm.me).incoming_}) {
-    drop_finished(*list);
-    list->push_back(request);
-  }
+  add_pending(issued_[member], request);
+  add_pending(at_member(is_outward ? member : comm.me).incoming_, request);
   return request;
 }
 
 RequestPointer Window::put(const Buffer& origin, const Target& target) {
+  self().rule_out_spinning();
   memory_of(target).unpack(origin.pack(), self().rank);
   return transfer(target.member, true, origin.size());
 }
 
 RequestPointer Window::get(const Buffer& origin, const Target& target) {
+  allow_for_spinning();
+  return read(origin, target);
+}
+
+RequestPointer Window::read(const Buffer& origin, const Target& target) {
   const Data data = memory_of(target).pack();
   origin.unpack(data, comm.group->rank_of(target.member));
   return transfer(target.member, false, data.size());
@@ -217,8 +226,9 @@ void Window::accumulate(const std::optional<Buffer>& origin, const std::optional
   const Buffer memory = memory_of(target);
   const Reduction reduction(op, target.type);
   const Data operand = origin ? origin->pack() : Data();
+  result ? allow_for_spinning() : self().rule_out_spinning();
   if (result) at_member(target.member).atomic_.acquire(true);
-  if (result) get(*result, target);
+  if (result) read(*result, target);
   if (origin) memory.fill(reduction(operand, memory.pack()));
   if (result) flush(target.member);
   if (origin) transfer(target.member, true, operand.size());
@@ -230,10 +240,11 @@ void Window::compare_and_swap(const Buffer& origin, const Buffer& expected, cons
                               const Target& target) {
   const Buffer memory = memory_of(target);
   const Data replacement = origin.pack(), wanted = expected.pack();
+  allow_for_spinning();
   at_member(target.member).atomic_.acquire(true);
   const Data found = memory.pack();
   const bool swaps = std::equal(found.start(), found.start() + found.size(), wanted.start());
-  get(result, target);
+  read(result, target);
   if (swaps) memory.fill(replacement);
   flush(target.member);
   if (swaps) transfer(target.member, true, replacement.size());

@@ -1,9 +1,12 @@
 #include "simulator/mpi/library/world.hpp"
 
+#include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <numeric>
 
 #include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/programs/shared_process.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -21,20 +24,37 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
              ProgramLog& log)
     : machine(machine), program(program), log(log), image(image_for_ranks(program.image)), run(machine, job, actors) {
   the_world = this;
-  MPI_COMM_WORLD = Handles<MPI_Comm, Communicator>::from_number(0xfffff);
+  MPI_COMM_WORLD = MESHMUL_COMM_WORLD;
   std::vector<int> ranks(job.processors);
   std::iota(ranks.begin(), ranks.end(), 0);
   const Group& everybody = Group::of(ranks);
   log.ranks.resize(ranks.size());
-  for (const Rank rank : ranks) processes_.emplace_back(rank, everybody);
+  host_libc_.copy_environment();  // a rank's setenv may free the present list
+  host_libc_.put_aside();
+  const Descriptors without_input = host_descriptors_.without_input();
+  for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
   running_ = &processes_.front();
 }
 
 void World::run_all() {
+  // errx and assert begin their messages with it.
+  program_invocation_short_name = strdup(basename(program.arguments[0].c_str()));
+  catch_exit([](int status) {
+    if (world().installed_) self().exit(status);
+  });
   const int signal = surviving_signals(
       program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
+  if (installed_) std::exchange(installed_, nullptr)->libc.put_aside();
+  host_descriptors_.take_up();
+  host_libc_.take_up();
   if (signal != 0) {
-    blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
+    if (signal == SIGVTALRM)
+      blame(Ending::error,
+            "it seems to wait for a window's memory in a loop with no MPI call, where no other rank can run; call "
+            "MPI_Win_sync in the loop",
+            0);
+    else
+      blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
     const auto frames = frames_at_signal();
     const auto own = std::ranges::find_if(frames, [this](void* frame) { return running_->offset_of(frame) != 0; });
     // The frame that was interrupted holds the instruction itself, and each of the others the one after a call.
@@ -55,7 +75,13 @@ void World::run_all() {
 
 void World::resume(Process& process) {
   running_ = &process;
+  Process* const previous = std::exchange(installed_, &process);
+  if (previous == &process) return;
+  if (previous) previous->libc.put_aside();
+  const bool is_saved = !previous || previous->descriptors.put_aside();
+  process.descriptors.take_up();
   process.libc.take_up();
+  if (!is_saved) stop(Ending::error, "the ranks together have more files open than `ulimit -n` allows");
 }
 
 void World::check_may_switch(const LoadedProgram& copy) {
@@ -148,6 +174,12 @@ void World::refuse(std::string_view what) {
 
 void simulator::meshmul_host_program(const platforms::Machine& machine, const Job& job, Actors& actors,
                                      const HostedProgram& program, ProgramLog& log) {
+  if (const auto obstacle = obstacle_to_sharing(program.image)) {
+    log.ending = ProgramLog::Ending::cannot_load;
+    log.error = fmt::format("it {}. Give meshmul mpi its source, or build it with mpicc, to record it under Open MPI",
+                            *obstacle);
+    return;
+  }
   // It is never torn down: ranks may still be asleep in it.
   (new mpi::World(machine, job, actors, program, log))->run_all();
 }

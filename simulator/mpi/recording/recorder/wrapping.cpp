@@ -46,7 +46,6 @@ void Call::note_untimed(std::string_view detail) {
   journal().untimed.insert("MPI_" + std::string(name_) + std::string(detail));
 }
 
-// A pair such as MPI_DOUBLE_INT travels with its padding.
 Item item_of(MPI_Datatype type) {
   if (type == MPI_DATATYPE_NULL) return {};
   int integer_count = 0, address_count = 0, type_count = 0, combiner = 0;
@@ -54,11 +53,7 @@ Item item_of(MPI_Datatype type) {
   MPI_Count size = 0;
   MPI_Type_size_x(type, &size);
   if (size == 0) return {};
-  if (type_count == 0) {
-    MPI_Aint lower = 0, extent = 0;
-    MPI_Type_get_extent(type, &lower, &extent);
-    return {static_cast<double>(extent), 1};
-  }
+  if (type_count == 0) return {static_cast<double>(size), 1};
   std::vector<int> integers(integer_count);
   std::vector<MPI_Aint> addresses(address_count);
   std::vector<MPI_Datatype> parts(type_count);

@@ -59,6 +59,9 @@ MPI_Request* Replay::new_request() {
 }
 
 MPI_Datatype Replay::item(int bytes, int elements) {
+  // Only a pair is one element of these sizes.
+  if (elements == 1 && (bytes == 6 || bytes == 12 || bytes == 20))
+    return bytes == 6 ? MPI_SHORT_INT : bytes == 12 ? MPI_DOUBLE_INT : MPI_LONG_DOUBLE_INT;
   const auto [known, is_new] = items_.try_emplace({bytes, elements});
   if (!is_new) return known->second;
   // From the fewest elements that fill the bytes, large ones are halved until there are enough.
