@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "experiments/programs/expected_output.hpp"
+#include "experiments/settings/placeholders.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
@@ -11,21 +12,35 @@
 namespace experiments {
 namespace {
 
+/// The file of the setting `expect`, before a point's settings are placed in it.
+struct Answer {
+  std::string text, file;
+  double tolerance = 0;
+
+  ExpectedOutput at(const Point& point) const {
+    return {with_settings_placed(text, file, point.settings), file, tolerance};
+  }
+};
+
 class MarkedProgram final : public Workload {
  public:
   MarkedProgram(std::shared_ptr<const Workload> program, std::optional<std::string> input,
-                std::optional<ExpectedOutput> expected)
+                std::optional<Answer> expected)
       : program_(std::move(program)), input_(std::move(input)), expected_(std::move(expected)) {}
 
   std::string describe(int p) const override { return program_->describe(p); }
   platforms::MachineRequest machine_request(int p) const override { return program_->machine_request(p); }
   const algorithms::Plan* plan() const override { return program_->plan(); }
-  void check(const Point& point) const override { program_->check(point); }
   void prepare(const Point& point) const override { program_->prepare(point); }
   HostCost host_cost(const Point& point) const override { return program_->host_cost(point); }
   std::vector<std::filesystem::path> outputs() const override { return program_->outputs(); }
   double fraction_done(const Point& point, const RunProgress& progress) const override {
     return program_->fraction_done(point, progress);
+  }
+
+  void check(const Point& point) const override {
+    program_->check(point);
+    if (expected_) std::ignore = expected_->at(point);
   }
 
   std::vector<Fact> facts(const Result& result) const override {
@@ -35,7 +50,10 @@ class MarkedProgram final : public Workload {
   }
 
   Run run(const Point& point, const RunOptions& options) const override {
-    if (input_) redirect_stream(STDIN_FILENO, *input_);
+    if (const auto text = placed_input(point.settings))
+      redirect_stream(STDIN_FILENO, MemoryFile(*text).path());
+    else if (input_)
+      redirect_stream(STDIN_FILENO, *input_);
     if (!expected_) return program_->run(point, options);
 
     // Output that is kept in a file is read from there, so that a program that hangs leaves what it printed.
@@ -50,7 +68,7 @@ class MarkedProgram final : public Workload {
     const std::string output = read_bytes(printed);
     if (options.output_file.empty()) std::fwrite(output.data(), 1, output.size(), stdout);
 
-    if (run.result.is_ok()) run.result.reason = expected_->fault_in(output);
+    if (run.result.is_ok()) run.result.reason = expected_->at(point).fault_in(output);
     if (!run.result.reason.empty()) run.result.status = Status::failed;
     return run;
   }
@@ -58,8 +76,19 @@ class MarkedProgram final : public Workload {
  private:
   std::shared_ptr<const Workload> program_;
   std::optional<std::string> input_;
-  std::optional<ExpectedOutput> expected_;
+  std::optional<Answer> expected_;
 };
+
+// The record then names the very file, and a stored row depends on it.
+std::optional<std::string> take_file(platforms::SettingReader& settings, std::string_view name) {
+  const auto given = settings.text(name);
+  if (!given) return std::nullopt;
+  std::string file = with_settings_placed(*given, fmt::format("the name {}", platforms::in_quotes(*given)),
+                                          [&](const Setting& setting) { return settings.take(setting.name); });
+  settings.resolved(name, file);
+  settings.depends_on(file);
+  return file;
+}
 
 }  // namespace
 
@@ -67,18 +96,15 @@ std::shared_ptr<const Workload> with_input_and_marking(platforms::SettingReader&
                                                        std::shared_ptr<const Workload> program) {
   for (const Setting& setting : all_settings())
     if (is_parameter(setting)) settings.take(setting.name);
-  const auto input = settings.text("input"), answer = settings.text("expect");
+  const auto input = take_file(settings, "input"), answer = take_file(settings, "expect");
   settings.assume("own_folder", answer.has_value());
   settings.take("own_folder");
   if (input && access(input->c_str(), R_OK) != 0)
     throw platforms::InputError("cannot read the input {}", platforms::in_quotes(*input));
-  if (input) settings.depends_on(*input);
-  std::optional<ExpectedOutput> expected;
-  if (answer) {
-    settings.depends_on(*answer);
-    expected.emplace(platforms::read_text_file(*answer, "expected output", platforms::limits::settings_file_bytes),
-                     *answer, *settings.number("tolerance"));
-  }
+  std::optional<Answer> expected;
+  if (answer)
+    expected = {platforms::read_text_file(*answer, "expected output", platforms::limits::settings_file_bytes), *answer,
+                *settings.number("tolerance")};
   settings.leave_out({"tolerance"}, "it applies to the numbers of expect");
   if (!input && !expected) return program;
   return std::make_shared<MarkedProgram>(std::move(program), input, std::move(expected));

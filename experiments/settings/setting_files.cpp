@@ -1,14 +1,33 @@
 #include "experiments/settings/setting_files.hpp"
 
+#include <glob.h>
+
+#include "experiments/settings/placeholders.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/resources.hpp"
 
 namespace experiments {
+namespace {
+
+/// The files that a name with placeholders may stand for, while their values are not known.
+std::vector<std::string> files_named_like(const std::string& name) {
+  const std::string pattern = with_settings_placed(
+      name, "", [](const Setting& setting) { return Value(std::string(setting.is_numeric() ? "[-0-9]*" : "*")); });
+  if (pattern == name) return {name};
+  glob_t found{};
+  glob(pattern.c_str(), 0, nullptr, &found);
+  std::vector<std::string> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return files;
+}
+
+}  // namespace
 
 void add_file_of(const Setting& setting, const Value& value, FilesInUse& files) {
   const std::string text = value_text(value), what(setting.name);
   if (setting.is_output) return files.writes(text, what);
-  if (setting.kind == Kind::file) files.reads(text, what);
+  if (setting.kind == Kind::file)
+    for (const std::string& file : files_named_like(text)) files.reads(file, what);
   if (setting.kind == Kind::name_or_file && !platforms::find_name(text, setting.choices))
     files.reads(file_or_shipped(text, "machines", "machine"), what);
   // A program may read any file that its arguments name.
