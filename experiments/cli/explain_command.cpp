@@ -2,7 +2,7 @@
 
 #include "experiments/analysis/sentences.hpp"
 #include "experiments/analysis/summary.hpp"
-#include "experiments/cli/command.hpp"
+#include "experiments/cli/options.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"
@@ -74,7 +74,8 @@ std::string link_table(const std::vector<LinkLoss>& links) {
 }
 
 int explain_run(const Arguments& arguments) {
-  const Point point = resolve(single_values(arguments.settings), arguments.formulas, Unused::refuse);
+  Point point = resolve(single_values(arguments.settings), arguments.formulas, Unused::refuse);
+  point.timeout = timeout_seconds(arguments);
   const auto [result, explanation] = explain(point, arguments.get("--against"));
   if (!explanation) return print_result(point, result, arguments.has("--json"));
 
@@ -103,7 +104,8 @@ extern const Command explain_command{
     .summary = "Say why the simulated time is not what a formula says",
     .example = "meshmul explain -a cannon -n 128 -p 64",
     .options = {{"--against", "FORMULA", "a formula's name or text [grama, else gergel, else exact]"},
-                {"--json", "", "print the record, with the gap and its explanation"}},
+                {"--json", "", "print the record, with the gap and its explanation"},
+                {"--timeout", "SECONDS", "stop a run that takes longer than this on the host"}},
     .run = explain_run,
 };
 

@@ -27,6 +27,15 @@ std::string way_out_of_memory(const Point& point, double available) {
                      platforms::format_bytes(bytes_for(lighter)));
 }
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// A user's program stops itself, and can then say where its ranks were.
+std::optional<double> limit_from_outside(const Point& point) {
+  return point.workload->runs_once() ? std::nullopt : point.timeout;
+}
+
 std::string run_and_pack(const Point& point, const RunOptions& options) {
   return packed_result(run_here(point, options).result);
 }
@@ -50,7 +59,7 @@ void check_fits_in_memory(const Point& point, double available) {
 Run run_here(const Point& point, const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Run run = point.workload->run(point, options);
-  run.result.wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  run.result.wall_seconds = seconds_since(start);
   return run;
 }
 
@@ -63,7 +72,10 @@ std::string run_in_child(const Point& point, const std::function<std::string(Run
   Child child([&] { return work({.progress = progress.get()}); }, shares_terminal);
   if (shares_terminal) return child.answer();
   ProgressBar bar;
+  const auto start = std::chrono::steady_clock::now();
   return child.answer([&] {
+    if (const auto limit = limit_from_outside(point); limit && seconds_since(start) > *limit)
+      throw platforms::RunFailure("timed out after {} s; raise --timeout to let it finish", *limit);
     bar.show(
         point.workload->fraction_done(point, *progress),
         progress->blocks > 0 ? "multiplying" : "simulating, " + count_of(progress->simulation.messages, "message"));
@@ -106,7 +118,7 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
     task.finish = [&, index](const auto& answer) { results[index] = unpacked_result(answer()); };
     return task;
   };
-  run_in_pool(costs, {}, task_at, progress);
+  run_in_pool(costs, {.timeout = points.empty() ? std::nullopt : limit_from_outside(points[0])}, task_at, progress);
   return results;
 }
 

@@ -26,7 +26,7 @@ Result run_point(const Point& point);
 PoolTask task_for(Point point, int threads, std::function<std::string(const Point&, const RunOptions&)> work);
 
 /// The results of the points' rehearsals, in order, on all cores. The first error ends them all.
-/// Without `progress` it draws a bar of its own.
+/// Without `progress` it draws a bar of its own. The points have the same timeout.
 std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress progress = {});
 
 }  // namespace experiments
