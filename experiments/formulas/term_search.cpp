@@ -92,7 +92,10 @@ bool varies(const std::vector<Sample>& samples, double Sample::*variable) {
 
 std::vector<SizeFactor> size_factors(const std::vector<Sample>& samples) {
   if (!varies(samples, &Sample::n)) return {{}};
-  return {{0}, {2}, {4}, {6}, {8}, {0, true}, {2, true}, {4, true}, {6, true}, {1}, {3}};
+  std::vector<SizeFactor> factors{{0}, {2}, {4}, {6}, {8}, {1}, {3}};
+  for (const bool rounds_up : {false, true})
+    for (const int halves : {0, 2, 4, 6}) factors.push_back({halves, true, rounds_up});
+  return factors;
 }
 
 // Counts are whole numbers, so a factor with log2(9) in it is no part of one. Of factors that are alike on these
@@ -213,6 +216,8 @@ Sum nearest_sum(const Counts& counts, const Side& side) {
     for (Vector& column : columns) column[row] /= scale;
   }
 
+  // Coefficients of three digits are themselves off by this much, so a term that mends less is noise.
+  const long double rounding = 1e-6L * dot(target, target);
   Sum best;
   long double least = dot(target, target);
   for (std::size_t first = 0; first < terms.size(); ++first)
@@ -220,7 +225,7 @@ Sum nearest_sum(const Counts& counts, const Side& side) {
       const Choice choice = first == second ? Choice{first} : Choice{first, second};
       const auto solution = solve(picked(columns, choice), target);
       // A second term must halve the error.
-      const long double score = solution ? (solution->squared_error + 1e-20L) * (first == second ? 1 : 4) : least;
+      const long double score = solution ? (solution->squared_error + rounding) * (first == second ? 1 : 4) : least;
       if (score >= least) continue;
       least = score;
       best = picked(terms, choice);

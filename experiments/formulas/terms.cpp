@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <optional>
+#include <set>
 
 namespace experiments {
 namespace {
@@ -39,7 +40,11 @@ int logarithms_in(const MachineFactor& factor) {
   return factor.logarithm == Logarithm::none ? 0 : factor.logarithm == Logarithm::of_p_squared ? 2 : 1;
 }
 
-auto growth_of(const Term& term) { return std::tuple(term.size, term.machine.power, logarithms_in(term.machine)); }
+auto growth_of(const Term& term) {
+  return std::tuple(term.size.halves, term.size.has_log, term.machine.power, logarithms_in(term.machine));
+}
+
+std::string logarithm_text(const SizeFactor& size) { return size.rounds_up ? "ceil(log2(n))" : "log2(n)"; }
 
 /// Without its sign.
 std::string term_text(const Term& term, const Side& side) {
@@ -47,7 +52,7 @@ std::string term_text(const Term& term, const Side& side) {
   if (std::abs(term.numerator) != 1) above.push_back(fmt::format("{}", std::abs(term.numerator)));
   if (term.denominator != 1) below.push_back(fmt::format("{}", term.denominator));
   if (term.size.halves > 0) above.push_back(power_text("n", term.size.halves, 2));
-  if (term.size.has_log) above.emplace_back("log2(n)");
+  if (term.size.has_log) above.push_back(logarithm_text(term.size));
   if (const int power = term.machine.power; power != 0)
     (power > 0 ? above : below)
         .push_back(side.text == "q" ? power_text("q", std::abs(power), 1)
@@ -88,11 +93,26 @@ std::optional<Term> words_of_a_message(Sum startups, Sum words) {
   return ratio;
 }
 
+/// Where every term has the same logarithm of n, takes it out of them and gives its text.
+std::string take_common_logarithm(CostFormula& formula) {
+  const std::array sums{&formula.startups, &formula.words, &formula.flops};
+  std::set<std::string> logarithms;
+  for (const Sum* sum : sums)
+    for (const Term& term : *sum) logarithms.insert(term.size.has_log ? logarithm_text(term.size) : "");
+  if (logarithms.size() != 1) return "";
+  for (Sum* sum : sums)
+    for (Term& term : *sum) term.size = {term.size.halves};
+  return *logarithms.begin();
+}
+
 }  // namespace
 
 long double SizeFactor::at(const Sample& sample) const {
   const long double n = sample.n;
-  return std::pow(n, halves / 2) * (halves % 2 == 1 ? std::sqrt(n) : 1) * (has_log ? std::log2(n) : 1);
+  const long double logarithm = rounds_up ? std::bit_width(static_cast<std::uint64_t>(n) - 1)
+                                : has_log ? std::log2(n)
+                                          : 1;
+  return std::pow(n, halves / 2) * (halves % 2 == 1 ? std::sqrt(n) : 1) * logarithm;
 }
 
 long double MachineFactor::at(const Sample& sample) const {
@@ -127,24 +147,28 @@ std::string sum_text(Sum sum, const Side& side) {
 }
 
 std::string CostFormula::text() const {
-  std::vector<std::string> parts{times(flops, side, "t_flop")};
-  if (const auto each = words_of_a_message(startups, words)) {
-    const std::string size = term_text(*each, side);
-    parts.push_back(times(startups, side, size == "1" ? "(t_s + t_w)" : "(t_s + t_w*" + size + ")"));
+  CostFormula round = *this;
+  const std::string rounds = take_common_logarithm(round);
+  std::vector<std::string> parts{times(round.flops, side, "t_flop")};
+  if (const auto each = words_of_a_message(round.startups, round.words)) {
+    const std::string size = term_text(*each, side), message = size == "1" ? "t_s + t_w" : "t_s + t_w*" + size;
+    parts.push_back(sum_text(round.startups, side) == "1" ? message : times(round.startups, side, "(" + message + ")"));
   } else {
-    parts.insert(parts.end(), {times(startups, side, "t_s"), times(words, side, "t_w")});
+    parts.insert(parts.end(), {times(round.startups, side, "t_s"), times(round.words, side, "t_w")});
   }
   std::string text;
   for (const std::string& part : parts)
     if (!part.empty()) text += text.empty() ? part : part[0] == '-' ? " - " + part.substr(1) : " + " + part;
-  return text.empty() ? "0" : text;
+  return text.empty() ? "0" : rounds.empty() ? text : fmt::format("{}*({})", rounds, text);
 }
 
-// The work W = n^w must keep up with p times each other term n^a·p^b·log^l p, so W ~ (p^(b+1)·log^l p)^(w/(w-a)).
-std::string CostFormula::isoefficiency() const {
-  if (flops.empty()) return "";
+// The work W = n^w·log^k n must keep up with p times each other term n^a·log^j n·p^b·log^l p. Since log n then grows
+// like log p, W ~ (p^(b+1)·log^(l+j-k) p)^(w/(w-a))·log^k p.
+std::optional<std::string> CostFormula::isoefficiency() const {
+  if (flops.empty()) return std::nullopt;
   const Term work = std::ranges::max(flops, {}, growth_of);
-  if (work.machine != MachineFactor{-side.root} || work.size.halves == 0) return "";
+  if (work.size.halves == 0 || work.machine < MachineFactor{-side.root}) return std::nullopt;
+  if (work.machine != MachineFactor{-side.root}) return "";
   struct Growth {
     int of_p, of_log, below;
   };
@@ -152,17 +176,23 @@ std::string CostFormula::isoefficiency() const {
     return std::pair(1.0 * growth.of_p / growth.below, 1.0 * growth.of_log / growth.below);
   };
   Growth fastest{1, 0, 1};
+  bool is_power = true;
   for (const Sum* sum : {&startups, &words, &flops})
     for (const Term& term : *sum) {
       const int of_side = term.machine.power + side.root, logarithms = logarithms_in(term.machine);
-      if (term.numerator < 0 || of_side < 0 || (of_side == 0 && logarithms == 0)) continue;
-      const int w = work.size.halves, lead = w - term.size.halves;
-      if (lead <= 0) return "";
-      fastest =
-          std::ranges::max(fastest, Growth{of_side * w, logarithms * w * side.root, lead * side.root}, {}, rank_of);
+      const int w = work.size.halves, lead = w - term.size.halves, k = work.size.has_log, j = term.size.has_log;
+      if (term.numerator < 0) continue;
+      if (lead < 0 || (lead == 0 && j > k)) return "";
+      if (of_side < 0 || (of_side == 0 && logarithms == 0)) continue;
+      if (lead == 0 && j == k) return "";
+      is_power = is_power && lead > 0;
+      const Growth growth{of_side * w, ((logarithms + j - k) * w + k * lead) * side.root, lead * side.root};
+      if (lead > 0) fastest = std::ranges::max(fastest, growth, {}, rank_of);
     }
+  if (!is_power) return std::nullopt;
   const std::string text = power_text("p", fastest.of_p, fastest.below);
-  return fastest.of_log == 0 ? text : text + "*" + power_text("log2(p)", fastest.of_log, fastest.below);
+  if (fastest.of_log == 0) return text;
+  return text + (fastest.of_log > 0 ? "*" : "/") + power_text("log2(p)", std::abs(fastest.of_log), fastest.below);
 }
 
 }  // namespace experiments

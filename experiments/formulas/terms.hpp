@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,14 +20,14 @@ struct Sample {
   double n = 1, p = 1, side = 1;
 };
 
-/// n^(halves/2), and perhaps times log2(n).
+/// n^(halves/2), and perhaps times log2(n), which may be rounded up.
 struct SizeFactor {
   int halves = 0;
-  bool has_log = false;
+  bool has_log = false, rounds_up = false;
 
   long double at(const Sample& sample) const;
   /// The lower, the likelier in a textbook.
-  int oddness() const { return (halves > 0 ? 1 : 0) + 4 * (halves % 2) + (has_log ? 3 : 0); }
+  int oddness() const { return (halves > 0 ? 1 : 0) + 4 * (halves % 2) + (has_log ? 3 : 0) + (rounds_up ? 1 : 0); }
   auto operator<=>(const SizeFactor&) const = default;
 };
 
@@ -69,9 +70,9 @@ struct CostFormula {
 
   /// As `--formula` takes it.
   std::string text() const;
-  /// How the work must grow with p to hold an efficiency, such as `p^(3/2)`. Empty where no growth is enough, and
-  /// where there are no flops.
-  std::string isoefficiency() const;
+  /// How the work must grow with p to hold an efficiency, such as `p^(3/2)`. Empty where no growth is enough.
+  /// Nothing where the flops do not grow with n, or the growth is no power of p and of its logarithm.
+  std::optional<std::string> isoefficiency() const;
 };
 
 /// The largest term first. An empty sum is `0`.

@@ -1,4 +1,5 @@
-/* Adds the reciprocals of the primes below n², which no short formula counts. */
+/* Tests the numbers below n² for primes. No short formula counts the divisions. */
+#include <meshmul.h>
 #include <mpi.h>
 #include <stdlib.h>
 
@@ -8,12 +9,9 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &p);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   const int n = atoi(argv[1]), share = n * n / p;
-  double sum = 0;
-  for (int number = rank * share + 2; number < (rank + 1) * share; ++number) {
-    int divisor = 2;
-    while (divisor * divisor <= number && number % divisor != 0) ++divisor;
-    if (divisor * divisor > number) sum += 1.0 / number;
-  }
-  MPI_Finalize();
-  return sum < 0;
+  long divisions = 0;
+  for (int number = rank * share + 2; number < (rank + 1) * share; ++number)
+    for (int divisor = 2; divisor * divisor <= number && number % divisor != 0; ++divisor) ++divisions;
+  meshmul_flops((double)divisions);
+  return MPI_Finalize();
 }
