@@ -177,6 +177,13 @@ double count_beyond_exact(const CountedRun& run, const PathCount& count) {
   return std::abs(more - std::round(more)) <= 1e-6 + 1e-13 * std::abs(expected) ? std::round(more) : more;
 }
 
+std::optional<CostFormula> difference_from_exact(const Runs& runs, const Side& side) {
+  // A maximum, as overlap gives, has no terms to compare.
+  if (!std::ranges::all_of(runs, &Coefficients::linear, exact_coefficients)) return std::nullopt;
+  const Fitted fitted = fit_to(runs, side, count_beyond_exact);
+  return fitted.missed ? std::nullopt : std::optional(fitted.formula);
+}
+
 }  // namespace
 
 FoundFormula find_formula(const Given& given, const std::vector<Value>& processors, const std::vector<Value>& orders,
@@ -196,9 +203,7 @@ FoundFormula find_formula(const Given& given, const std::vector<Value>& processo
     for (const CountedRun& run : *some)
       if (*run.result.time > 0)
         found.error = std::max(found.error, std::abs(time_of(found.formula, run) / *run.result.time - 1));
-  // A maximum, as overlap gives, has no terms to compare.
-  if (runs[0].point.plan() && std::ranges::all_of(runs, &Coefficients::linear, exact_coefficients))
-    found.difference = fit_to(runs, counter.side(), count_beyond_exact).formula;
+  if (found.range && runs[0].point.plan()) found.difference = difference_from_exact(runs, counter.side());
 
   for (const auto* notices : {&runs[0].result.notices, &counter.notices()})
     found.notices.insert(found.notices.begin(), notices->begin(), notices->end());

@@ -29,7 +29,7 @@ struct FoundFormula {
   /// The largest relative error in time.
   double error = 0;
   std::vector<CountedRun> fitted_on, checked_on;
-  /// The counts less those of the `exact` formula of the algorithm beside the workload, where that is a sum.
+  /// The counts less those of the `exact` formula of the algorithm beside the workload, where both are sums.
   std::optional<CostFormula> difference;
   std::vector<std::string> notices;
 };

@@ -16,8 +16,8 @@ using Runs = std::vector<CountedRun>;
 constexpr double most_messages = 250'000, most_operations = 1e8, largest_order = 1e7;
 // Starting a rank takes as long as this many messages.
 constexpr double algorithm_rank = 15, program_rank = 150;
-// Work that the counts do not show ends it sooner. These are seconds on the host.
-constexpr double slow_run = 3, runaway_run = 30;
+// Work that the counts do not show ends it sooner, as starting real processes does. These are seconds on the host.
+constexpr double slow_climb = 4, runaway_run = 30;
 
 SamplePattern pattern_of(const Runs& runs, const Side& side) {
   std::vector<Sample> samples(runs.size());
@@ -55,6 +55,7 @@ class FormulaCheck {
     };
     const auto [fewest, most] = std::ranges::minmax_element(given_, {}, by(&Sample::p));
     const auto [smallest, largest] = std::ranges::minmax_element(given_, {}, by(&Sample::n));
+    busy_share_ = *most->result.messages / std::max(1.0, startups_on_all_ranks(most->sample));
     // This comes first, since messages that the formula does not show would make the far runs long.
     check_at_extreme_costs(given_);
     if (pattern.p_varies())
@@ -81,9 +82,12 @@ class FormulaCheck {
     return is_program_ ? sample.p * static_cast<double>(on_path) : 0;
   }
 
+  double startups_on_all_ranks(const Sample& sample) const {
+    return sample.p * static_cast<double>(value_of(formula_.startups, sample));
+  }
+
   double messages_at(const Sample& sample) const {
-    const auto on_path = static_cast<double>(value_of(formula_.startups, sample));
-    return sample.p * (on_path + (is_program_ ? program_rank : algorithm_rank));
+    return busy_share_ * startups_on_all_ranks(sample) + sample.p * (is_program_ ? program_rank : algorithm_rank);
   }
 
   bool is_affordable(const Sample& sample, int runs = 1) const {
@@ -96,10 +100,12 @@ class FormulaCheck {
   /// Always takes one step, and then goes on while that is cheap. Says whether the formula held at the first.
   bool climb(std::string_view where, Sample from,
              const std::function<std::optional<Sample>(const Sample&, bool is_first)>& step_from) {
+    double seconds = 0;
     for (bool is_first = true;; is_first = false) {
       const std::optional<Sample> next = step_from(from, is_first);
       if (!next || !(is_first || is_affordable(*next)) || !holds_at(where, *next)) return !is_first;
-      if (*further_.runs.back().result.wall_seconds > std::max(slow_run, slowest_)) return true;
+      seconds += *further_.runs.back().result.wall_seconds;
+      if (seconds > std::max(slow_climb, slowest_)) return true;
       from = *next;
     }
   }
@@ -135,10 +141,10 @@ class FormulaCheck {
       for (std::size_t at = 0; at < runs.size() && further_.fault.empty(); ++at) {
         const PathCount& count = *trials[at].only;
         if (!gives_time_of(formula_, runs[at]))
-          further_.fault =
-              fmt::format("where {} dominates, the path at {} has {:.12g} {}, and the formula {:.12g}", count.kind.name,
-                          runs[at].place(), *runs[at].result.time / runs[at].point.machine.costs.*count.kind.cost,
-                          count.name, static_cast<double>(value_of(formula_.*count.sum, runs[at].sample)));
+          further_.fault = fmt::format(
+              "where {} dominates, the {} at {} come to {:.12g}, and the formula gives {:.12g}", count.kind.name,
+              count.name, runs[at].place(), *runs[at].result.time / runs[at].point.machine.costs.*count.kind.cost,
+              static_cast<double>(value_of(formula_.*count.sum, runs[at].sample)));
       }
     } catch (const std::runtime_error& error) {
       further_.fault = fmt::format("it could not be checked at other costs, since {}", error.what());
@@ -150,6 +156,8 @@ class FormulaCheck {
   const PathCounter& counter_;
   bool is_program_;
   double affordable_operations_ = most_operations, slowest_ = 0;
+  /// The messages that a rank sends for each on the path. Where a root sends them all, that is few.
+  double busy_share_ = 1;
   FurtherRuns further_;
 };
 

@@ -77,7 +77,7 @@ def test_a_program_without_a_formula_gets_the_nearest_and_its_error(meshmul):
 ])
 def test_a_formula_that_is_not_exact_has_a_reason(meshmul, flags, reason):
     found = meshmul.json("analyze", "formula", *flags)
-    assert not found["exact"] and reason in found["reason"]
+    assert not found["exact"] and reason in found["reason"] and found["difference"] is None
     assert "Isoefficiency" not in meshmul("analyze", "formula", *flags).stdout
 
 
@@ -93,7 +93,7 @@ def test_an_exact_formula_says_how_far_it_was_checked(meshmul):
     assert (found["formula"], found["exact"], found["isoefficiency"]) == (ONE_ROUND, True, "p")
     checked = found["range"]
     assert (checked["where"], checked["costs"]) == (["n is a multiple of p"], None)
-    for name, far in ("n", 10 * 180), ("p", 100 * 6):
+    for name, far in ("n", 10 * 180), ("p", 20 * 6):
         values = [run[name] for run in found["runs"]]
         assert checked[name] == [min(values), max(values)] and max(values) > far
 
@@ -116,7 +116,7 @@ def test_messages_that_overlap_hides_show_at_extreme_costs(meshmul):
     # One flop takes longer than any of the messages.
     found = meshmul.json(*regimes("overlap", *LINE, "--t-flop", "1ms"))
     assert (found["formula"], found["exact"]) == ("n^2/p*t_flop", False)
-    assert re.fullmatch("where t_s dominates, the path at .* has 1 start-ups, and the formula 0", found["reason"])
+    assert re.fullmatch("where t_s dominates, the start-ups at .* come to 1, and the formula gives 0", found["reason"])
     assert found["range"]["costs"] == dict(t_s=10e-6, t_w=10e-9, t_flop=1e-3)
 
 
