@@ -143,9 +143,11 @@ std::vector<Value> PathCounter::orders_that_suit(const std::vector<Value>& proce
   std::vector<Value> orders;
   std::int64_t sides = 1;
   for (const Point& point : points_at(processors, {1e6}))
-    for (const int side : point.machine.grid)
-      if ((sides = std::lcm(sides, side)) > platforms::limits::matrix_side)
+    for (const int side : point.machine.grid) {
+      sides = std::lcm(sides, side);
+      if (sides > platforms::limits::matrix_side)
         throw platforms::InputError("no order suits the grids of all these p; give fewer, or give -n");
+    }
   for (const std::int64_t step : {sides, sides * sides}) {
     orders.clear();
     for (int multiple = 1; multiple <= 5; ++multiple) orders.emplace_back(static_cast<double>(multiple * step));

@@ -190,7 +190,7 @@ std::optional<std::string> CostFormula::isoefficiency() const {
       if (lead > 0) fastest = std::ranges::max(fastest, growth, {}, rank_of);
     }
   if (!is_power) return std::nullopt;
-  const std::string text = power_text("p", fastest.of_p, fastest.below);
+  std::string text = power_text("p", fastest.of_p, fastest.below);
   if (fastest.of_log == 0) return text;
   return text + (fastest.of_log > 0 ? "*" : "/") + power_text("log2(p)", std::abs(fastest.of_log), fastest.below);
 }
