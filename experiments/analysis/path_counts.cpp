@@ -104,7 +104,6 @@ PathCounter::PathCounter(Given given, std::optional<double> timeout) : given_(st
   check_not_timed(given_);
   if (!given_.emplace("network", "ideal").second && given_.at("network") != Value("ideal"))
     throw platforms::InputError("a formula in t_s, t_w and t_flop is that of the ideal network; leave out --network");
-  if (given_.contains("program")) given_.emplace("compute", "counted");
 }
 
 Point PathCounter::point_at(const Value& p, const std::optional<Value>& n) const {
