@@ -32,6 +32,7 @@ class MarkedProgram final : public Workload {
   platforms::MachineRequest machine_request(int p) const override { return program_->machine_request(p); }
   const algorithms::Plan* plan() const override { return program_->plan(); }
   void prepare(const Point& point) const override { program_->prepare(point); }
+  std::string_view built(const Point& point) const override { return program_->built(point); }
   HostCost host_cost(const Point& point) const override { return program_->host_cost(point); }
   std::vector<std::filesystem::path> outputs() const override { return program_->outputs(); }
   double fraction_done(const Point& point, const RunProgress& progress) const override {
@@ -97,7 +98,7 @@ std::shared_ptr<const Workload> with_input_and_marking(platforms::SettingReader&
   for (const Setting& setting : all_settings())
     if (is_parameter(setting)) settings.take(setting.name);
   const auto input = take_file(settings, "input"), answer = take_file(settings, "expect");
-  settings.assume("own_folder", answer.has_value());
+  if (answer) settings.assume("own_folder", true);
   settings.take("own_folder");
   if (input && access(input->c_str(), R_OK) != 0)
     throw platforms::InputError("cannot read the input {}", platforms::in_quotes(*input));

@@ -38,11 +38,15 @@ void remove_links_and_empty_folders(const fs::path& path) {
 PrivateFolder::PrivateFolder(fs::path home, fs::path turns) : home_(canonical(home)), turns_(absolute(turns)) {
   setenv("TMPDIR", temporary_.path().c_str(), 1);
   write_bytes(log_, "");
-  watch_.emplace([this](const fs::path& path, PathUse use) { before_use(path, use); },
-                 [this] {
-                   std::error_code ignored;
-                   remove_all(temporary_.path(), ignored);
-                 });
+  try {
+    watch_.emplace([this](const fs::path& path, PathUse use) { before_use(path, use); },
+                   [this] {
+                     std::error_code ignored;
+                     remove_all(temporary_.path(), ignored);
+                   });
+  } catch (const platforms::RunFailure& unwatched) {
+    throw platforms::RunFailure("{}; with --no-own-folder the runs take turns in your folder", unwatched.what());
+  }
 }
 
 fs::path PrivateFolder::make_working_folder() const {

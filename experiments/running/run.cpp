@@ -3,6 +3,7 @@
 #include <unistd.h>
 #include <chrono>
 
+#include "experiments/running/private_folder.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/system/child.hpp"
 #include "experiments/system/files.hpp"
@@ -38,6 +39,15 @@ std::optional<double> limit_from_outside(const Point& point) {
 
 std::string run_and_pack(const Point& point, const RunOptions& options) {
   return packed_result(run_here(point, options).result);
+}
+
+// Programs that run at once must not meet in a file.
+std::string run_apart_and_pack(const Point& point, RunOptions options, const std::filesystem::path& home) {
+  if (works_in_users_folder(point)) return run_and_pack(point, options);
+  create_directories(home);
+  const PrivateFolder folder(home, home.parent_path() / "turns");
+  options.working_folder = folder.make_working_folder();
+  return run_and_pack(point, options);
 }
 
 }  // namespace
@@ -113,8 +123,14 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
   if (!progress) progress = [&](double fraction, std::size_t) { bar.show(fraction, "simulating"); };
 
   std::vector<Result> results(points.size());
+  std::optional<ScratchFolder> homes;
   const auto task_at = [&](std::size_t index, int threads) {
-    PoolTask task = task_for(rehearsal_of(points[index]), threads, run_and_pack);
+    if (points[index].workload->runs_once() && !homes) homes.emplace();
+    PoolTask task =
+        task_for(rehearsal_of(points[index]), threads, [&, index](const Point& point, const RunOptions& options) {
+          return point.workload->runs_once() ? run_apart_and_pack(point, options, homes->path() / std::to_string(index))
+                                             : run_and_pack(point, options);
+        });
     task.finish = [&, index](const auto& answer) { results[index] = unpacked_result(answer()); };
     return task;
   };

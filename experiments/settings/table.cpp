@@ -70,7 +70,8 @@ std::vector<Setting> make_table() {
        {"allgather", choice, "the method of MPI_Allgather", "doubling", simulator::CollectiveMethods::all_gather_names},
        {"buffered", yes_no, "let your program's sends return before their receive", "no"}});
   add(program_group,
-      {{"input", file, "a file for your program's standard input; meshmul's own unless given"},
+      {{"input", file,
+        "a file for your program's standard input, in whose name and text {n} works; meshmul's own unless given"},
        {"expect", file, "a file of lines that your program must print, in this order"},
        {"tolerance", real, "by what share a printed number may differ from the expected one", "1e-6", {}, 0, 1},
        {"own_folder", yes_no,

@@ -65,9 +65,8 @@ RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOp
   const bool needs_users_files = !hides_users_files(point) && !works_in_users_folder(point);
   try {
     private_.emplace(folder, ResultsPaths{results}.turns());
-  } catch (const platforms::RunFailure& unwatched) {
-    if (needs_users_files)
-      throw platforms::RunFailure("{}; with --no-own-folder the runs take turns in your folder", unwatched.what());
+  } catch (const platforms::RunFailure&) {
+    if (needs_users_files) throw;
   }
   if (needs_users_files) options.working_folder = private_->make_working_folder();
 }

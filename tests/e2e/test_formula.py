@@ -1,6 +1,7 @@
 """analyze formula, against formulas that were derived by hand."""
 import math
 import re
+import subprocess
 
 import pytest
 from conftest import ROOT
@@ -202,3 +203,18 @@ def test_a_program_that_hangs_is_stopped(meshmul, command):
                                      ["analyze", "formula", "-p", "16384,65536"]], ids=lambda c: c[0])
 def test_a_long_simulation_is_stopped(meshmul, command):
     assert "timed out after 0.1 s" in meshmul(*command, "-a", "cannon", "-n", 4096, "--timeout", 0.1, status=1).stderr
+
+
+def test_uncounted_work_gets_no_formula(meshmul):
+    meshmul.write("divisors.c", """#include <mpi.h>
+        #include <stdlib.h>
+        int main(int count, char** words) {
+          int n = atoi(words[1]), divisors = 0;
+          MPI_Init(&count, &words);
+          for (int i = 1; i <= n * n; ++i) divisors += n % i == 0;
+          MPI_Allreduce(MPI_IN_PLACE, &divisors, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+          return MPI_Finalize();
+        }""")
+    assert "line 6 of divisors.c" in meshmul.refusal("analyze", "formula", *LINE, "--", "divisors.c", "{n}")
+    subprocess.run(["smpicc", "divisors.c", "-o", "built", "-Wl,--no-as-needed"], cwd=meshmul.folder, check=True)
+    assert "timed" in meshmul.refusal("analyze", "formula", *LINE, "--", "./built", "{n}")

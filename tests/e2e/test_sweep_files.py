@@ -108,3 +108,9 @@ def test_overwrite_deletes_only_what_a_sweep_made(meshmul):
     kept = meshmul.write("out/runs/job-0123456789abcdef/notes.txt", "mine")
     sweep(meshmul, "--program", "reader.c", "-p", 3, "--overwrite")
     assert kept.read_text() == "mine" and not (meshmul.folder / "out" / first["output"]).parent.exists()
+
+
+def test_the_runs_for_a_formula_write_their_own_files_too(meshmul):
+    meshmul.write("writer.c", WRITER.replace("300", "30").replace("x[1000]", "x[1 << 24]"))
+    found = meshmul.json("analyze", "formula", "-p", 2, "-n", "100..500:+100", "--", "writer.c", "{n}", "new.txt", "w")
+    assert found["words"] == "n" and not (meshmul.folder / "new.txt").exists()
