@@ -90,9 +90,9 @@ std::string repetitions_of(const Result& result) {
 
 std::string speedup_in_words(const Result& result) {
   if (result.speedup)
-    return fmt::format("{} over {} ({}), an efficiency of {}%", format_ratio(*result.speedup, 2),
-                       printable(result.baseline), format_seconds(*result.serial_time, 4),
-                       format_ratio(100 * *result.efficiency, 1));
+    return fmt::format("{}, an efficiency of {}%, over {} ({})", format_ratio(*result.speedup, 2),
+                       format_ratio(100 * *result.efficiency, 1), printable(result.baseline),
+                       format_seconds(*result.serial_time, 4));
   if (const std::string why = why_no_speedup(result); !why.empty()) return "none, since " + why;
   return fmt::format("none without a baseline; give -p 1,{}, or a serial time such as --serial '2*n^3*t_flop'",
                      value_text(result.settings.at("p")));

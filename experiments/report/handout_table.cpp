@@ -109,7 +109,9 @@ std::vector<std::string> usual_columns(const RecordTable& table) {
 }
 
 std::string heading_of_column(std::string_view name, const RecordTable& table) {
-  if (const std::set<std::string> baselines = table.texts("baseline"); name == "speedup" && baselines.size() == 1)
+  // That of a built-in algorithm goes without saying.
+  const bool has_own_baseline = table.has_any("program") || table.has_any("serial");
+  if (const auto baselines = table.texts("baseline"); name == "speedup" && has_own_baseline && baselines.size() == 1)
     return "speedup over " + *baselines.begin();
   const std::string_view key = name.substr(name.find('.') + 1);
   if (name.starts_with("formula_errors.")) return fmt::format("over {}", key);

@@ -94,7 +94,7 @@ def test_the_hosts_speed_is_given_or_measured(meshmul, built):
         return meshmul("mpi", "-p", 1, "--compute", "timed", "--host-speed", speed, "--", built("scenes.c"),
                        "work").stdout
 
-    assert "multiplied by t_flop / 50 ps" in text("20Gflop/s") and "t_flop / 1 ns" not in text("measured")
+    assert "whose 20 Gflop/s" in text("20Gflop/s") and "whose 1 Gflop/s" not in text("measured")
     assert 1e2 < record_of(meshmul, built("scenes.c"), "work", p=1, compute="timed", t_flop="1us",
                            host_speed="1Tflop/s")["time"] < 1e6
     assert "20Gflop/s" in meshmul.refusal("mpi", "-p", 1, "--compute", "timed", "--host-speed", "fast", "--",
@@ -109,7 +109,7 @@ def test_a_timed_sweep_takes_its_speedup_from_one_rank(meshmul, built):
 
 
 def test_clocks_are_simulated_and_statics_are_private(meshmul, built):
-    lines = meshmul("mpi", "-p", 3, "--json", "--", built("clocks.cpp")).stdout.splitlines()
+    lines = meshmul("mpi", "-p", 3, "--compute", "free", "--json", "--", built("clocks.cpp")).stdout.splitlines()
     assert lines[:5] == ["1.111"] * 5 and sorted(lines[5:-1]) == ["rank 0 1.1", "rank 1 1.125", "rank 2 1.125"]
 
 

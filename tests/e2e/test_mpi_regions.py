@@ -29,7 +29,7 @@ def test_timers_cut_the_run_into_phases(scene, name):
     assert whole["stretches"] == approx(kernel)
     assert list(whole["phases"]) == [f"before line {FIRST}", *kernel, f"after line {THIRD}"]
 
-    timed = scene(name, region="timers")
+    timed = scene(name, region="timers", serial="10000*t_flop")
     assert timed["phases"] == approx(kernel) and timed["flops"] == 10_000
     assert (timed["messages"], timed["words"]) == (3 + 8, 300)
     assert [timed["path"][term] for term in ("startups", "words", "flops", "other")] == [4, 200, 4000, 0]
@@ -62,7 +62,7 @@ def test_work_outside_the_region_is_only_waited_for(scene):
 
 def test_flops_that_are_not_the_products_are_said(scene):
     record = scene("all-time", algorithm="fox", n=100)
-    assert record["efficiency"] < 1
+    assert record["speedup"] == approx(2 * 100**3 * T_FLOP / record["time"])
     assert any("10,000 flops" in text and "2,000,000" in text for text in record["notices"])
 
 

@@ -18,8 +18,8 @@ file(GLOB gcc_plugin_header CONFIGURE_DEPENDS ${gcc_folder}/plugin/include/gcc-p
 cmake_path(GET gcc_folder FILENAME gcc_version)
 set(MESHMUL_GCC_VERSION ${gcc_version} CACHE INTERNAL "Of the compiler for users' programs")
 if(gcc_plugin_header)
-  meshmul_program_library(meshmul-gcc plugin.cpp callees.cpp data_flow.cpp operations.cpp runtime_calls.cpp
-                          uncounted_work.cpp)
+  meshmul_program_library(meshmul-gcc plugin.cpp callees.cpp data_flow.cpp given_elements.cpp operations.cpp
+                          runtime_calls.cpp uncounted_work.cpp)
   # It asks the counting library which routines are known.
   set_target_properties(meshmul-gcc PROPERTIES BUILD_RPATH $ORIGIN)
   add_dependencies(meshmul-gcc meshmul-counting)

@@ -39,7 +39,7 @@ bool is_counted(cgraph_node* node) {
   return header.empty() || header.starts_with("valarray") ||
          is_among(header, {"stl_algo.h", "stl_algobase.h", "stl_function.h", "stl_heap.h", "stl_numeric.h", "numeric",
                            "predefined_ops.h", "complex", "ranges_algo.h", "ranges_algobase.h", "ranges_cmp.h",
-                           "ranges_util.h", "invoke.h", "stl_pair.h", "compare"});
+                           "ranges_util.h", "invoke.h", "std_function.h", "stl_pair.h", "compare"});
 }
 
 cgraph_node* callee_of(gimple* statement) {
@@ -92,7 +92,7 @@ bool calls_out_of_sight(gimple* statement) {
 }
 
 bool may_be_called_out_of_sight(cgraph_node* node) {
-  return !DECL_IN_SYSTEM_HEADER(node->decl) &&
+  return !DECL_EXTERNAL(node->decl) &&
          (node->address_taken || DECL_VIRTUAL_P(node->decl) || (TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl)));
 }
 

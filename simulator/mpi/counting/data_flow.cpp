@@ -60,7 +60,7 @@ class Flow {
   }
 
   Findings findings() {
-    Findings found{.result_origin = origins_[function_]};
+    Findings found{.result_origin = origins_[function_], .stores_elements = stores_elements_};
     for (tree parameter : parameters_) found.parameter_uses.push_back(uses_[parameter]);
     for (gimple* statement : statements_) {
       if (const int flops = flops_in(statement); flops > 0 && works_on_data(statement))
@@ -139,7 +139,19 @@ class Flow {
            (carries_round_loop(statement) ? from_loop : 0U);
   }
 
+  // As `load(a, i, value)` does, where `value` is a reference.
+  void note_element_stored_at(tree address) {
+    if (TREE_CODE(address) == ADDR_EXPR && DECL_P(TREE_OPERAND(address, 0)))
+      add(origins_, TREE_OPERAND(address, 0), from_element);
+    const auto at = std::ranges::find(parameters_, place_of(address)) - parameters_.begin();
+    if (at < std::min<std::ptrdiff_t>(std::ssize(parameters_), most_arguments)) stores_elements_ |= 1U << at;
+  }
+
   void follow_forward(gimple* statement) {
+    if (cgraph_node* callee = counted_callee_of(statement))
+      for (unsigned at = 0; at < std::min(gimple_call_num_args(statement), most_arguments); ++at)
+        if (findings_for(callee, elements_in(statement)).stores_elements >> at & 1)
+          note_element_stored_at(gimple_call_arg(statement, at));
     if (is_a<greturn*>(statement)) add(origins_, function_, origin_of_operands(statement));
     if (reads_clock(statement))
       for (tree argument : operands_of(statement))
@@ -147,6 +159,9 @@ class Flow {
     tree result = result_of(statement);
     if (!result || gimple_clobber_p(statement)) return;
     const unsigned origin = origin_of_result(statement, result) & (is_integer(result) ? ~from_real : ~0U);
+    if (TREE_CODE(result) == MEM_REF && (origin & from_element) && !is_pointer(result) &&
+        !AGGREGATE_TYPE_P(TREE_TYPE(result)))
+      note_element_stored_at(TREE_OPERAND(result, 0));
     // One member that holds an element does not make the others data.
     while (TREE_CODE(result) == ARRAY_REF) result = TREE_OPERAND(result, 0);
     if (TREE_CODE(result) == SSA_NAME || DECL_P(result)) add(origins_, result, origin);
@@ -257,7 +272,8 @@ class Flow {
     if (origin_of_operands(statement) & from_clock) return false;
     if (is_comparison(statement)) return !tests_bound(statement) && is_on_data(statement) && !tests_outcome(statement);
     const unsigned use = use_of_result(statement);
-    return is_integer(operands[0]) && flops_in(statement) > 0 && (use & to_decide) && !(use & to_steer);
+    return !DECL_IN_SYSTEM_HEADER(function_) && is_integer(operands[0]) && flops_in(statement) > 0 &&
+           (use & to_decide) && !(use & to_steer);
   }
 
   // Such as `if (less(a, b))`, whose work was done elsewhere.
@@ -278,11 +294,7 @@ class Flow {
     cgraph_node* callee = counted_callee_of(call);
     if (!callee) return 0;
     const Elements elements = data_in(call);
-    const Findings &special = findings_for(callee, elements), &plain = findings_for(callee, 0);
-    const auto counts = [](const Findings& found) {
-      return std::tie(found.flops, found.special_calls, found.calls_out_of_sight, found.uncounted);
-    };
-    return counts(special) == counts(plain) ? 0 : elements;
+    return findings_for(callee, elements).counts_like(findings_for(callee, 0)) ? 0 : elements;
   }
 
   bool may_count_flops(gimple* call) {
@@ -300,6 +312,7 @@ class Flow {
   std::map<tree, unsigned> origins_, uses_;
   std::set<tree> counters_;
   std::set<gimple*> steps_;
+  Elements stores_elements_ = 0;
   bool has_changed_ = true;
 };
 

@@ -42,7 +42,14 @@ struct Findings {
   /// The calls that count flops, or that are out of sight and may.
   std::set<gimple*> calls_with_flops;
   unsigned result_origin = 0;
+  /// The pointers among its parameters through which it stores an element.
+  Elements stores_elements = 0;
   std::vector<unsigned> parameter_uses;
+
+  bool counts_like(const Findings& other) const {
+    return std::tie(flops, special_calls, calls_out_of_sight, uncounted) ==
+           std::tie(other.flops, other.special_calls, other.calls_out_of_sight, other.uncounted);
+  }
 };
 
 /// Notes the arrays that a function gives to MPI as counts or coordinates. They hold no data, in any function.

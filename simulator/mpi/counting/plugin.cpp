@@ -1,5 +1,6 @@
 // A plugin for GCC that makes a program count its flops. It sees every function before any is optimised or inlined.
 #include "callees.hpp"
+#include "given_elements.hpp"
 #include "runtime_calls.hpp"
 #include "uncounted_work.hpp"
 
@@ -23,7 +24,7 @@ class Versions {
     }
     // No call is changed until all have been looked at.
     for (const auto& [function, arguments] : all_)
-      if (may_be_called_out_of_sight(function)) note_flops_on_arguments(function);
+      if (may_be_called_out_of_sight(function)) given_.examine(function);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
     for (std::size_t at = 0; at < all_.size(); ++at)
       for (const auto& [call, arguments] : findings_for(all_[at].first, all_[at].second).special_calls)
@@ -32,19 +33,9 @@ class Versions {
 
   const std::vector<Copy>& all() const { return all_; }
   cgraph_node* target_of(gimple* call) const { return targets_.at(call); }
-  /// The flops that count only if a caller out of sight gives an element, and in which arguments.
-  const std::map<gimple*, std::pair<int, Elements>>& flops_on_arguments() const { return flops_on_arguments_; }
+  const GivenElements& given() const { return given_; }
 
  private:
-  void note_flops_on_arguments(cgraph_node* node) {
-    const Findings& plain = findings_for(node, 0);
-    if (findings_for(node, ~0U).flops == plain.flops) return;
-    for (unsigned at = 0; at < std::min<std::size_t>(plain.parameter_uses.size(), most_arguments); ++at)
-      for (const auto& [statement, flops] : findings_for(node, 1U << at).flops)
-        if (!plain.flops.contains(statement))
-          flops_on_arguments_[statement] = {flops, flops_on_arguments_[statement].second | 1U << at};
-  }
-
   cgraph_node* copy_of(cgraph_node* original, Elements arguments) {
     cgraph_node*& copy = copies_[{original, arguments}];
     if (copy) return copy;
@@ -58,7 +49,7 @@ class Versions {
   std::vector<Copy> all_;
   std::map<Copy, cgraph_node*> copies_;
   std::map<gimple*, cgraph_node*> targets_;
-  std::map<gimple*, std::pair<int, Elements>> flops_on_arguments_;
+  GivenElements given_;
 };
 
 void hand_in_before(gimple* statement, tree local) {
@@ -75,44 +66,12 @@ void hand_in_before(gimple* statement, tree local) {
   insert_before(statement, gimple_build_assign(local, counter_value(0)));
 }
 
-tree called_function() { return external_variable("meshmul_called_function", counter_type()); }
-tree given_elements() { return external_variable("meshmul_given_elements", counter_type()); }
-
-void say_which_arguments_are_elements(gimple* call, Elements elements) {
-  tree function = gimple_call_fn(call);
-  if (TREE_CODE(function) == OBJ_TYPE_REF) function = OBJ_TYPE_REF_EXPR(function);
-  insert_before(call, gimple_build_assign(called_function(), compute_before(call, counter_type(), NOP_EXPR, function)));
-  insert_before(call, gimple_build_assign(given_elements(), counter_value(elements)));
-}
-
-/// At the present function's start: what its caller said, if it spoke of this very function.
-tree take_given_elements() {
-  gimple* start = gimple_build_assign(called_function(), counter_value(0));
-  gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), start);
-  const auto compute = [&](tree_code operation, tree left, tree right = nullptr) {
-    return compute_before(start, operation == EQ_EXPR ? boolean_type_node : counter_type(), operation, left, right);
-  };
-  TREE_ADDRESSABLE(cfun->decl) = 1;
-  tree is_meant =
-      compute(EQ_EXPR, compute(VAR_DECL, called_function()), compute(NOP_EXPR, build_fold_addr_expr(cfun->decl)));
-  return compute(MULT_EXPR, compute(NOP_EXPR, is_meant), compute(VAR_DECL, given_elements()));
-}
-
-tree flops_if_given(gimple* statement, tree given, int flops, Elements elements) {
-  tree shared = compute_before(statement, counter_type(), BIT_AND_EXPR, given, counter_value(elements));
-  tree any = compute_before(statement, counter_type(), MIN_EXPR, shared, counter_value(1));
-  return compute_before(statement, counter_type(), MULT_EXPR, any, counter_value(flops));
-}
-
-void count_flops(const Versions& versions, const std::vector<gimple*>& statements, const Findings& found) {
-  const auto& on_arguments = versions.flops_on_arguments();
-  const bool asks_caller = std::ranges::any_of(statements, [&](gimple* one) { return on_arguments.contains(one); });
-  if (found.flops.empty() && !asks_caller) return;
-  tree local = new_local_counter(), given = asks_caller ? take_given_elements() : nullptr;
+void count_flops(const std::vector<gimple*>& statements, std::map<gimple*, tree> flops, const Findings& found) {
+  for (const auto& [statement, count] : found.flops) flops[statement] = counter_value(count);
+  if (flops.empty()) return;
+  tree local = new_local_counter();
   for (gimple* statement : statements) {
-    if (found.flops.contains(statement)) add_before(statement, local, counter_value(found.flops.at(statement)));
-    if (const auto own = on_arguments.find(statement); own != on_arguments.end())
-      add_before(statement, local, flops_if_given(statement, given, own->second.first, own->second.second));
+    if (flops.contains(statement)) add_before(statement, local, flops.at(statement));
     if (is_a<greturn*>(statement) || may_be_seen(statement)) hand_in_before(statement, local);
   }
 }
@@ -141,8 +100,7 @@ void add_counting(const Versions& versions, cgraph_node* node, const Findings& f
     if (is_gimple_call(statement)) update_stmt(statement);
   }
   note_uncounted_work(statements, found);
-  count_flops(versions, statements, found);
-  for (const auto& [call, elements] : found.calls_out_of_sight) say_which_arguments_are_elements(call, elements);
+  count_flops(statements, versions.given().pass_on(statements, found), found);
   mark_virtual_operands_for_renaming(cfun);
   update_ssa(TODO_update_ssa);
   cgraph_edge::rebuild_edges();

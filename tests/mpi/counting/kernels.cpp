@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <random>
@@ -64,6 +65,15 @@ void multiply(int m) {
   T sum = 0;
   TALLY("square:range", for (const auto& row : x) for (const T cell : row) sum += cell * cell);
   TALLY("cube:virtual", multiply(Ones<T>(), c, m));
+  const std::function<T(T, T)> times = [](T left, T right) { return left * right; };
+  TALLY("cube:function", TRIPLE c(i, j) += times(a(i, k), b(k, j)));
+  const auto load = [](Matrix<T>& from, int i, int j, T& value) { value = from(i, j); };
+  TALLY(
+      "cube:reference", EACH(i) EACH(j) {
+        T left{}, right{}, total{};
+        EACH(k) load(a, i, k, left), load(b, k, j, right), total += left * right;
+        c(i, j) = total;
+      });
   const std::vector<T> three{2, 3, 1};
   TALLY("square:ranges", EACH(i) EACH(j) c(i, j) = *std::ranges::max_element(three));
 }
