@@ -92,7 +92,7 @@ int explain_run(const Arguments& arguments) {
     fmt::print("\n{}\n{}\n{}", gap_table(*explanation, *result.time),
                symbol_legend(point, {explanation->gap->formula.text}),
                coefficient_table(*explanation->gap, *result.path));
-  fmt::print("\n{}", phase_table(*explanation));
+  if (result.uncounted.empty()) fmt::print("\n{}", phase_table(*explanation));
   if (!explanation->account.links.empty()) fmt::print("\n{}", link_table(explanation->account.links));
   return 0;
 }

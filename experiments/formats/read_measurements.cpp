@@ -7,7 +7,7 @@ namespace formats {
 
 std::vector<Measurement> read_measurements(const std::filesystem::path& path) {
   const DataFile file(path, "measurement file");
-  enum : std::size_t { n, p, time, unit, algorithm, status, rows, inner, cols };
+  enum : std::size_t { n, p, time, unit, algorithm, status, rows, inner, cols, uncounted };
   HeadedTable table(file, {{{"n"}, true},
                            {{"p"}, true},
                            {{"time"}, true},
@@ -16,7 +16,8 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path) {
                            {{"status"}},
                            {{"rows"}},
                            {{"inner"}},
-                           {{"cols"}}});
+                           {{"cols"}},
+                           {{"uncounted"}}});
   const bool has_sides = table.has(rows) && table.has(inner) && table.has(cols);
   if (has_sides) table.excuse(n);
   table.check_header();
@@ -25,6 +26,8 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path) {
   std::vector<Measurement> measurements;
   while (table.next()) {
     if (table.has(status) && platforms::lower(table.cell(status)) != "ok") continue;
+    if (!table.cell_if_any(uncounted).empty())
+      throw file.error(table.line(), "this time is only a lower bound, as its column uncounted says; take the row out");
     Measurement& row = measurements.emplace_back(
         Measurement{table.line(), table.has(algorithm) ? platforms::lower(table.cell(algorithm)) : ""});
     if (!has_sides || !table.cell_if_any(n).empty())

@@ -120,8 +120,9 @@ std::vector<Fact> Program::facts(const Result& result) const {
   if (!result.measured.empty()) facts.push_back({"Region", result.measured});
   const char* label = "Timed parts";
   for (const auto& [name, time] : result.stretches)
-    facts.push_back(
-        {std::exchange(label, ""), fmt::format("{}: {}", printable(name), platforms::format_seconds(time))});
+    facts.push_back({std::exchange(label, ""),
+                     fmt::format("{}: {}", printable(name),
+                                 (result.uncounted.empty() ? "" : "at least ") + platforms::format_seconds(time))});
   const std::string compute = value_text(result.settings.at("compute"));
   if (compute == "timed")
     facts.push_back({"Computation", fmt::format("timed on this computer, whose {:.3g} Gflop/s stand for 1/t_flop; it "

@@ -157,6 +157,7 @@ Run Program::run(const Point& point, const RunOptions& options) const {
     run.result.settings["compute"] = std::string(simulator::compute_names[static_cast<std::size_t>(loaded.compute)]);
     run.result.measured = measured.region;
     run.result.stretches = measured.stretches;
+    if (measured.flops > 0) run.result.flops_of_rank_0 = measured.flops_of_rank_0;
     add_what_only_programs_have(run.result, point, log, loaded, measured.flops);
     add_notices(run.result, log);
     run.sentences = path_sentences(measured, log, point.machine.costs);

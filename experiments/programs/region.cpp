@@ -184,8 +184,11 @@ Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site>
   }
   for (const std::string& name : *measured.names) trace.frames.push_back({name});
 
-  for (const Event& event : trace.events)
-    if (!event.is_message() && !event.is_pause() && !log.sites[event.site].is_reduction) measured.flops += event.amount;
+  for (const Event& event : trace.events) {
+    if (event.is_message() || event.is_pause() || log.sites[event.site].is_reduction) continue;
+    measured.flops += event.amount;
+    if (event.from == 0) measured.flops_of_rank_0 += event.amount;
+  }
   std::map<int, std::size_t> listed;
   for (const int index : trace.critical_path) {
     const Event& event = trace.events[index];

@@ -18,7 +18,7 @@ struct Measured {
   /// What the region is, or empty for the whole run.
   std::string region;
   /// The program's own, on all ranks. Those of reductions are left out.
-  double flops = 0;
+  double flops = 0, flops_of_rank_0 = 0;
   /// The parts that the program times or names, each with the longest time that a rank spends in it.
   std::vector<std::pair<std::string, double>> stretches;
   /// Holds the texts of the frames.

@@ -68,11 +68,15 @@ bool is_cost(std::string_view name) {
 std::string number_text(std::string_view name, double number) {
   const bool is_time = name == "time" || name.starts_with("time_") || name.ends_with("_time") ||
                        name == "wall_seconds" || name.starts_with("formulas.") || name.starts_with("phases.") ||
-                       name == "path.contention" || name == "path.other";
+                       name.starts_with("stretches.") || name == "path.contention" || name == "path.other";
   if (is_time || is_cost(name)) return platforms::format_seconds(number, 5);
   if (name.starts_with("formula_errors.")) return format_difference(number);
   if (name == "efficiency") return format_ratio(100 * number, 1) + '%';
   return name == "speedup" ? format_ratio(number, 2) : platforms::format_count(number);
+}
+
+bool has_computation(std::string_view name) {
+  return name == "time" || name == "compute_time" || name.starts_with("phases.") || name.starts_with("stretches.");
 }
 
 std::string cell_text(std::string_view name, const Json& cell) {
@@ -108,11 +112,11 @@ std::vector<std::string> usual_columns(const RecordTable& table) {
   return names;
 }
 
-std::string heading_of_column(std::string_view name, const RecordTable& table) {
+std::string heading_of_column(std::string_view name, const RecordTable& table, bool names_baseline) {
   // That of a built-in algorithm goes without saying.
   const bool has_own_baseline = table.has_any("program") || table.has_any("serial");
-  if (const auto baselines = table.texts("baseline"); name == "speedup" && has_own_baseline && baselines.size() == 1)
-    return "speedup over " + *baselines.begin();
+  if (const auto baselines = table.texts("baseline"); names_baseline && has_own_baseline && baselines.size() == 1)
+    return fmt::format("{} over {}", name, *baselines.begin());
   const std::string_view key = name.substr(name.find('.') + 1);
   if (name.starts_with("formula_errors.")) return fmt::format("over {}", key);
   return std::string(name.starts_with("formulas.") || name.starts_with("parameters.") ? key : name);
@@ -149,13 +153,14 @@ std::string HandoutTable::text(const std::filesystem::path& folder) const {
   if (columns_)
     for (const std::string_view text : platforms::split(*columns_, ','))
       names.push_back(column_named(platforms::trim(text), table));
+  const std::string_view first_ratio = std::ranges::count(names, "speedup") > 0 ? "speedup" : "efficiency";
   std::vector<TextColumn> columns;
   for (const std::string& name : names) {
-    TextColumn& column = columns.emplace_back(
-        TextColumn{heading_of_column(name, table), std::ranges::any_of(table[name], &Json::is_number)});
+    TextColumn& column = columns.emplace_back(TextColumn{heading_of_column(name, table, name == first_ratio),
+                                                         std::ranges::any_of(table[name], &Json::is_number)});
     for (const Json& cell : table[name]) {
-      const bool is_lower_bound =
-          name == "time" && table.has_any("uncounted") && !table["uncounted"][column.cells.size()].empty();
+      const bool is_lower_bound = has_computation(name) && cell.is_number() && table.has_any("uncounted") &&
+                                  !table["uncounted"][column.cells.size()].empty();
       column.cells.push_back((is_lower_bound ? "at least " : "") + cell_text(name, cell));
     }
   }

@@ -64,6 +64,7 @@ void add_optional_fields(Json& record, const Result& result) {
     record["collectives"] = Json::object();
     for (const auto& [call, method] : *result.collectives) record["collectives"][call] = method;
     record["flops"] = result.flops ? count_as_json(*result.flops) : Json();
+    record["flops_of_rank_0"] = result.flops_of_rank_0 ? count_as_json(*result.flops_of_rank_0) : Json();
     record["uncounted"] = result.uncounted;
     record["measured"] = text_or_null(result.measured);
     record["stretches"] = Json::object();
@@ -152,6 +153,7 @@ Result result_from(const Json& record) {
     result.collectives.emplace();
     for (const auto& [call, method] : collectives.items()) result.collectives->emplace_back(call, method);
     result.flops = number_in(record, "flops");
+    result.flops_of_rank_0 = number_in(record, "flops_of_rank_0");
     for (const Json& place : field_in(record, "uncounted")) result.uncounted.push_back(place);
     result.measured = text_in(record, "measured");
     for (const auto& [name, time] : field_in(record, "stretches").items()) result.stretches.emplace_back(name, time);

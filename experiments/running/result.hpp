@@ -65,9 +65,9 @@ struct Result {
   std::optional<Repetitions> repetitions;
   /// Of a user's program: each collective that it called, and the method.
   std::optional<std::vector<std::pair<std::string, std::string>>> collectives;
-  /// Also of a program: its own flops on all ranks; the region that was measured, unless that is the whole run; and
-  /// the longest time that a rank spends in each part that the program times or names.
-  std::optional<double> flops;
+  /// Also of a program: its own flops on all ranks and on rank 0; the region that was measured, unless that is the
+  /// whole run; and the longest time that a rank spends in each part that the program times or names.
+  std::optional<double> flops, flops_of_rank_0;
   std::string measured;
   PhaseTimes stretches;
   /// Where a program did much work that was not counted. With any, the time is only a lower bound.

@@ -23,10 +23,14 @@ std::optional<double> plain_seconds(const std::string& text) {
   return platforms::to_seconds(text, platforms::Per::event);
 }
 
-// A program that needs partners may end at once without them, and so say nothing of the problem's serial time.
+// Without partners a program may end at once, or be a master with no workers. It then does far fewer flops than all
+// ranks together. So does one whose ranks repeat each other's work, but there rank 0 has no role of its own.
 bool does_the_work_of(const Result& alone, const Result& result) {
-  constexpr double least_share = 0.1;
-  return alone.is_ok() && why_no_speedup(alone).empty() && alone.path->flops >= least_share * result.path->flops;
+  if (!alone.is_ok() || !why_no_speedup(alone).empty()) return false;
+  const double serial = alone.flops.value_or(0), total = result.flops.value_or(0);
+  const double mean = total / *result.processors_used, first = result.flops_of_rank_0.value_or(0);
+  const bool takes_over_work = serial > 1.05 * first, is_like_the_rest = std::abs(first - mean) <= 0.1 * mean;
+  return serial >= total / 2 || (serial >= mean / 2 && (takes_over_work || is_like_the_rest));
 }
 
 Baseline baseline_of(const Result& result, const Point& point, const Result* alone) {

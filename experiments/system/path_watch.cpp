@@ -11,6 +11,7 @@
 #include <climits>
 #include <csignal>
 #include <cstring>
+#include <set>
 
 #include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
@@ -90,10 +91,18 @@ void show_call(pid_t thread, const PathWatch::Visit& visit) {
   if (call.target != PathCall::none) show(call.target, PathUse::replaces);
 }
 
-void watch_until_all_have_ended(const PathWatch::Visit& visit) {
+// What the watched process leaves running is asked to end, so that mpirun can still tidy up.
+void watch_until_all_have_ended(pid_t watched, const PathWatch::Visit& visit) {
+  std::set<pid_t> living;
   int status = 0;
   for (pid_t thread = 0; (thread = waitpid(-1, &status, __WALL)) > 0;) {
-    if (!WIFSTOPPED(status)) continue;
+    if (!WIFSTOPPED(status)) {
+      living.erase(thread);
+      if (thread == watched)
+        for (const pid_t left : living) kill(left, SIGTERM);
+      continue;
+    }
+    living.insert(thread);
     const int event = status >> 16;
     if (event == PTRACE_EVENT_SECCOMP) show_call(thread, visit);
     const bool is_suspended = event == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
@@ -109,7 +118,7 @@ void watch_until_all_have_ended(const PathWatch::Visit& visit) {
   const int error = ptrace(PTRACE_SEIZE, watched, 0L, follows) == 0 ? 0 : errno;
   if (write(pipe, &error, sizeof error) < 0 || error != 0) _exit(1);
   closefrom(STDERR_FILENO + 1);
-  watch_until_all_have_ended(visit);
+  watch_until_all_have_ended(watched, visit);
   if_orphaned();
   _exit(0);
 }

@@ -37,7 +37,7 @@ PART = """double dot(const double* x, int n) {
 
 
 @pytest.mark.parametrize("source, flags, kernels", [
-    ("kernels.c", "-O0", 36), ("kernels.c", "-O2", 36), ("kernels.c", "-Ofast -flto", 36),
+    ("kernels.c", "-O0", 37), ("kernels.c", "-O2", 37), ("kernels.c", "-Ofast -flto", 37),
     ("kernels.cpp", "-O0", 26), ("kernels.cpp", "-O2", 26),
 ])
 def test_the_count_is_the_textbooks_at_every_optimisation(meshmul, source, flags, kernels):

@@ -76,7 +76,8 @@ def uncounted(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind",
-                         ["primes", "collatz", "sum", "letters", "strings", "map", "delay", "recursion", "lapack"])
+                         ["primes", "collatz", "sum", "letters", "sparse", "strings", "map", "delay", "recursion",
+                          "lapack"])
 def test_much_uncounted_work_is_named_with_its_line(meshmul, uncounted, kind):
     record = meshmul.json("mpi", "-p", 2, "-n", 8, "-a", "ring", "--", uncounted, kind, 20000)
     assert record["uncounted"][0].endswith(f"at line {line_of(UNCOUNTED, kind)} of uncounted.cpp")
@@ -85,7 +86,8 @@ def test_much_uncounted_work_is_named_with_its_line(meshmul, uncounted, kind):
     assert outside["uncounted"] == []
 
 
-@pytest.mark.parametrize("kind, n", [("fill", 20000), ("sort", 20000), ("guarded", 20000), ("letters", 500)])
+@pytest.mark.parametrize("kind, n", [("fill", 20000), ("sort", 20000), ("guarded", 20000), ("edges", 20000),
+                                     ("letters", 500)])
 def test_filling_guards_and_little_work_are_not_named(meshmul, uncounted, kind, n):
     assert meshmul.json("mpi", "-p", 2, "--", uncounted, kind, n)["uncounted"] == []
 
@@ -128,7 +130,8 @@ def test_python_declares_flops(meshmul):
 
 
 @pytest.mark.parametrize("kind, routines", [
-    ("loop,builtin,solve", ["pure Python", "max", "solve"]), ("module", ["statistics.mean", "sha256"])])
+    ("loop,builtin,solve", ["pure Python", "max", "solve"]), ("module", ["statistics.mean", "sha256"]),
+    ("counter,map,digitize", ["Counter", "map", "digitize"])])
 def test_pythons_own_work_is_named(meshmul, kind, routines):
     places = python_record(meshmul, kind, 64)["uncounted"]
     for routine in routines:

@@ -64,6 +64,19 @@ def test_a_program_that_needs_partners_has_no_baseline(meshmul, alone, reason):
     assert row["status"] == "ok" and row["speedup"] is None and reason in str(row["notices"])
 
 
+def test_a_master_without_workers_is_no_baseline(meshmul):
+    meshmul.write("master.c", """#include <meshmul.h>
+        int main() {
+          int rank, p;
+          MPI_Init(0, 0);
+          MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+          MPI_Comm_size(MPI_COMM_WORLD, &p);
+          meshmul_flops(rank == 0 ? 1000 : 32000 / (p - 1));
+          return MPI_Finalize();
+        }""")
+    assert column(sweep(meshmul, "--program", "master.c", "-p", "2,17,129"), "speedup") == [None] * 3
+
+
 def test_a_baseline_that_never_ends_is_stopped(meshmul):
     [row] = sweep(meshmul, "--program", program(meshmul, alone="for (;;);"), "-n", 8000, "-p", 2, "--timeout", 2)
     assert row["status"] == "ok" and "timed out" in str(row["notices"])

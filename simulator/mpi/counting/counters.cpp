@@ -43,8 +43,8 @@ std::uint64_t meshmul_counted_flops = 0;
 /// A caller that cannot see a function says here which of the arguments are elements of arrays.
 std::uint64_t meshmul_called_function = 0, meshmul_given_elements = 0;
 
-void meshmul_note_steps(double** slot, const char* place, std::uint64_t steps) {
-  add_steps(*slot, place, static_cast<double>(steps));
+void meshmul_note_steps(double** slot, const char* place, std::int64_t steps) {
+  if (steps != 0) add_steps(*slot, place, static_cast<double>(steps));
 }
 
 void meshmul_note_call(double** slot, const char* place, const void* counted_mark) {
@@ -60,6 +60,7 @@ void meshmul_take_uncounted(VisitWork visit, void* context) {
   if (!has_news.load(std::memory_order_relaxed)) return;
   has_news = false;
   const std::scoped_lock lock(places().mutex);
+  for (auto& [place, steps] : places().steps) steps = std::max(steps, 0.0);
   // Little work is put down to the busiest place, so that a log does not grow by every line that ran.
   constexpr double little = 1000 * steps_in_an_operation;
   double& busiest =

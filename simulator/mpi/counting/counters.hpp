@@ -20,8 +20,9 @@ extern "C" {
 
 extern std::uint64_t meshmul_counted_flops;
 
-/// `slot` starts as null, and then keeps the place from being looked up again.
-void meshmul_note_steps(double** slot, const char* place, std::uint64_t steps);
+/// `slot` starts as null, and then keeps the place from being looked up again. Flops make up for steps, which may so
+/// be negative.
+void meshmul_note_steps(double** slot, const char* place, std::int64_t steps);
 /// Of a routine in another file. `counted_mark` is null unless that file counts its own work.
 void meshmul_note_call(double** slot, const char* place, const void* counted_mark);
 void meshmul_note_operations(const char* place, double operations);

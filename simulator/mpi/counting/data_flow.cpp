@@ -118,6 +118,7 @@ class Flow {
     if (is_mathematical(call)) return origin_of_operands(call);
     if (cgraph_node* callee = counted_callee_of(call)) return findings_for(callee, elements_in(call)).result_origin;
     if (gimple_call_flags(call) & ECF_MALLOC) return 0;
+    if (library_name(call).find("rand") != std::string_view::npos) return from_sequence | from_real;
     unsigned origin = is_floating(result) ? from_real : 0U;
     for (tree argument : operands_of(call)) {
       if (is_pointer(result) || !is_pointer(argument)) origin |= origin_of(argument);
@@ -136,7 +137,9 @@ class Flow {
     }
     if (!is_pointer(result) && is_pointer(operands[0])) return 0;
     return origin_of_operands(statement) | (is_a<gphi*>(statement) && is_floating(result) ? from_real : 0U) |
-           (carries_round_loop(statement) ? from_loop : 0U);
+           (!carries_round_loop(statement) ? 0U
+            : is_floating(result)          ? from_loop | from_sequence
+                                           : from_loop);
   }
 
   // As `load(a, i, value)` does, where `value` is a reference.
@@ -261,7 +264,7 @@ class Flow {
     if (VECTOR_TYPE_P(TREE_TYPE(first))) return true;
     if (is_comparison(statement) && tests_bound(statement)) return false;
     if (is_gimple_call(statement) || is_floating(first))
-      return (origin & from_element) || !only_steers(use_of_result(statement));
+      return (origin & (from_element | from_sequence)) || !only_steers(use_of_result(statement));
     return (origin & from_element) && !only_steers(use_of_result(statement)) && !steps_.contains(statement);
   }
 
@@ -270,7 +273,12 @@ class Flow {
     const std::vector<tree> operands = operands_of(statement);
     if (operands.size() != 2 || is_a<gphi*>(statement) || is_pointer(operands[0])) return false;
     if (origin_of_operands(statement) & from_clock) return false;
-    if (is_comparison(statement)) return !tests_bound(statement) && is_on_data(statement) && !tests_outcome(statement);
+    if (is_comparison(statement))
+      return !(tests_bound(statement) && is_ordering(statement) && decides_exit(statement)) && is_on_data(statement) &&
+             !tests_outcome(statement);
+    // A sum that is only tested, as in `i + 1 < n`, is an index too.
+    const bool is_sum = operation_of(statement) == PLUS_EXPR || operation_of(statement) == MINUS_EXPR;
+    if (is_sum && !steps_.contains(statement)) return false;
     const unsigned use = use_of_result(statement);
     return !DECL_IN_SYSTEM_HEADER(function_) && is_integer(operands[0]) && flops_in(statement) > 0 &&
            (use & to_decide) && !(use & to_steer);

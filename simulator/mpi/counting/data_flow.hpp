@@ -14,6 +14,8 @@ enum Origin : unsigned {
   from_clock = 4,
   /// A variable that changes from one round of a loop to the next.
   from_loop = 8,
+  /// A floating-point number that a loop works out round by round, or a random one.
+  from_sequence = 16,
 };
 
 /// Where a value goes.

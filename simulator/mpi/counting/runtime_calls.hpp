@@ -6,7 +6,7 @@
 namespace counting {
 
 inline tree counter_type() { return long_long_unsigned_type_node; }
-inline tree counter_value(unsigned long value) { return build_int_cstu(counter_type(), value); }
+inline tree counter_value(long value) { return build_int_cst(counter_type(), value); }
 
 /// A variable that another file defines. Equal names give the same declaration.
 tree external_variable(const std::string& name, tree type);

@@ -37,56 +37,64 @@ gimple* note(const char* name, std::vector<tree> place, tree last) {
   return runtime_call(name, place);
 }
 
-/// What one round of a loop does, or one call of the function for its outermost.
-struct Round {
-  /// Those of its inner loops included.
-  int flops = 0;
-  bool may_be_seen = false;
-  /// Its own.
+/// A loop, or the function's body outside all loops.
+struct Loop {
+  /// Its own statements, and not those of its inner loops.
   std::vector<gimple*> uncounted;
   gimple *first = nullptr, *recursion = nullptr;
+  /// Those of its inner loops too.
+  std::vector<std::pair<gimple*, int>> flops;
+  std::vector<gimple*> seen;
 };
 
-std::vector<Round> rounds_of(const std::vector<gimple*>& statements, const Findings& found) {
-  constexpr int flops_of_a_call = 2;
-  std::vector<Round> rounds(number_of_loops(cfun));
+std::vector<Loop> loops_of(const std::vector<gimple*>& statements, const Findings& found) {
+  std::vector<Loop> loops(number_of_loops(cfun));
   for (gimple* statement : statements) {
     if (is_a<gphi*>(statement) || is_a<glabel*>(statement)) continue;
-    Round& own = rounds[loop_of(statement)->num];
-    if (found.uncounted.contains(statement)) own.uncounted.push_back(statement);
+    Loop& own = loops[loop_of(statement)->num];
+    // What has no line was made by the compiler, as for OpenMP.
+    if (found.uncounted.contains(statement) && gimple_has_location(statement)) own.uncounted.push_back(statement);
     if (!own.first && gimple_bb(statement) == loop_of(statement)->header && !bb_has_abnormal_pred(gimple_bb(statement)))
       own.first = statement;
     if (callee_of(statement) == cgraph_node::get(cfun->decl)) own.recursion = statement;
-    const int flops = found.flops.contains(statement)              ? found.flops.at(statement)
-                      : found.calls_with_flops.contains(statement) ? flops_of_a_call
-                                                                   : 0;
+    const int flops =
+        found.flops.contains(statement) ? found.flops.at(statement) : found.calls_with_flops.contains(statement);
     for (loop_p around = loop_of(statement); around; around = loop_outer(around)) {
-      rounds[around->num].flops += flops;
-      rounds[around->num].may_be_seen |= may_be_seen(statement);
+      if (flops > 0) loops[around->num].flops.emplace_back(statement, flops);
+      if (may_be_seen(statement) || is_a<greturn*>(statement)) loops[around->num].seen.push_back(statement);
     }
   }
-  return rounds;
+  return loops;
 }
 
-// A loop that no MPI call can interrupt hands in its count when it ends, so that it stays fast.
-void note_steps(loop_p loop, const Round& round, const std::vector<gimple*>& steps, int weight) {
-  const bool is_loop = loop_outer(loop) != nullptr;
+// The steps are added up in a local counter, which is handed in where the loop ends or may be seen.
+void note_steps(loop_p loop, const std::vector<gimple*>& seen, const std::vector<std::pair<gimple*, int>>& steps) {
   const std::vector<tree> place =
-      place_named((is_loop ? "the loop" : "the function " + std::string(name_of(cfun->decl))) + at_line_of(steps[0]));
-  if (!is_loop || round.may_be_seen) {
-    for (gimple* step : steps) insert_before(step, note("meshmul_note_steps", place, counter_value(weight)));
-    return;
-  }
+      place_named((loop_outer(loop) ? "the loop" : "the code") + at_line_of(steps[0].first));
   tree counter = new_local_counter();
-  for (gimple* step : steps) add_before(step, counter, counter_value(weight));
+  const auto hand_in = [&] {
+    return std::array<gimple*, 2>{note("meshmul_note_steps", place, counter),
+                                  gimple_build_assign(counter, counter_value(0))};
+  };
+  for (const auto& [statement, count] : steps) add_before(statement, counter, counter_value(count));
+  for (gimple* statement : seen)
+    for (gimple* added : hand_in()) insert_before(statement, added);
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
-    for (edge exit : block->succs) {
-      if ((exit->flags & EDGE_COMPLEX) || !leaves(exit, loop)) continue;
-      gsi_insert_on_edge(exit, note("meshmul_note_steps", place, counter));
-      gsi_insert_on_edge(exit, gimple_build_assign(counter, counter_value(0)));
-    }
+    for (edge exit : block->succs)
+      if (!(exit->flags & EDGE_COMPLEX) && leaves(exit, loop))
+        for (gimple* added : hand_in()) gsi_insert_on_edge(exit, added);
   }
+}
+
+// Tests that guard flops are left out, as indices are, but only as far as those flops are really done.
+std::vector<std::pair<gimple*, int>> steps_of_operations(const Loop& loop) {
+  constexpr int guards_of_a_flop = 2;
+  std::vector<std::pair<gimple*, int>> steps;
+  for (gimple* statement : loop.uncounted) steps.emplace_back(statement, steps_in_an_operation);
+  for (const auto& [statement, flops] : loop.flops)
+    steps.emplace_back(statement, -flops * guards_of_a_flop * steps_in_an_operation);
+  return steps;
 }
 
 }  // namespace
@@ -105,15 +113,15 @@ void declare_counted_functions() {
 }
 
 void note_uncounted_work(const std::vector<gimple*>& statements, const Findings& found) {
-  const std::vector<Round> rounds = rounds_of(statements, found);
-  for (loop_p loop : loops_list(cfun, LI_INCLUDE_ROOT)) {
-    const Round& round = rounds[loop->num];
-    gimple* repeated = round.recursion ? round.recursion : loop->inner ? nullptr : round.first;
-    // A few tests beside the flops that they guard are left out, as indices are.
-    if (std::ssize(round.uncounted) > 2 * round.flops)
-      note_steps(loop, round, round.uncounted, steps_in_an_operation);
-    else if (round.flops == 0 && repeated && !DECL_IN_SYSTEM_HEADER(cfun->decl))
-      note_steps(loop, round, {repeated}, 1);
+  const std::vector<Loop> loops = loops_of(statements, found);
+  const bool runs_once = name_of(cfun->decl) == "main";
+  for (loop_p loop : loops_list(cfun, runs_once ? 0 : LI_INCLUDE_ROOT)) {
+    const Loop& own = loops[loop->num];
+    gimple* repeated = own.recursion ? own.recursion : loop->inner ? nullptr : own.first;
+    if (!own.uncounted.empty())
+      note_steps(loop, own.seen, steps_of_operations(own));
+    else if (own.flops.empty() && repeated && !DECL_IN_SYSTEM_HEADER(cfun->decl))
+      note_steps(loop, own.seen, {{repeated, 1}});
   }
   gsi_commit_edge_inserts();
   for (gimple* call : statements) {

@@ -134,6 +134,12 @@ int main(int count, char** words) {
   TALLY("square:tolerance", EACH(i) EACH(j) if (fabs(AT(a, i, j) - AT(b, i, j)) > 1e-9) q = i);
   TALLY("cube:elsewhere", TRIPLE put(i, j, larger(take(i, j), take(i, k) * take(k, j))));
   TALLY("none:elsewhere", EACH(i) EACH(j) c[index_of(i, larger(j, 1), m)] = 0);
+  TALLY(
+      "square:bin", EACH(i) {
+        double level = 0.5;
+        EACH(j) level = level * (1 - level);
+        q = x[(int)level];
+      });
   real_bounds(a, b, c, p);
   library_comparisons(a, x);
   bookkeeping(p, c);

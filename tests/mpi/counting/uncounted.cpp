@@ -34,6 +34,9 @@ long work(const std::string& kind, int n) {
   if (kind == "letters")
     for (int i = 0; i < n; ++i)
       if (text[i] == 'b') numbers[0] = i;  // letters
+  if (kind == "sparse")
+    for (int i = 0; i < n; ++i)
+      if (numbers[i] == i) numbers[0] += numbers[i];  // sparse
   if (kind == "strings")
     for (int i = 0; i < n; ++i) numbers[i] = std::strncmp(&text[i], "b", n);  // strings
   if (kind == "map") {
@@ -58,6 +61,10 @@ long work(const std::string& kind, int n) {
   if (kind == "guarded")
     for (int i = 1; i < n; ++i)
       if (numbers[i] != 0) numbers[i - 1] += numbers[i];
+  if (kind == "edges")
+    for (int i = 0; i < n; ++i)
+      for (int step = -1; step <= 1; ++step)
+        if (i + step >= 0 && i + step < n && i - step >= 0 && i - step < n) numbers[i] += numbers[i + step];
   return result + numbers[0];
 }
 

@@ -1,4 +1,5 @@
 """Arithmetic as Python courses write it. The first argument chooses a kind, and n is the second."""
+import collections
 import hashlib
 import statistics
 import sys
@@ -34,3 +35,9 @@ if "solve" in kind:
 if "module" in kind:
     statistics.mean([1, 2])  # statistics.mean
     hashlib.sha256(b"")  # sha256
+if "counter" in kind:
+    collections.Counter([0] * n * n)  # Counter
+if "map" in kind:
+    list(map(abs, range(n * n)))  # map
+if "digitize" in kind:
+    np.digitize(real, [0, 2])  # digitize

@@ -22,8 +22,11 @@ FREE_UFUNCS = {"absolute", "fabs", "negative", "positive", "conjugate", "sign", 
 COMPLEX_FLOPS = {"add": 2, "subtract": 2, "multiply": 6, "square": 6, "divide": 11, "true_divide": 11}
 UNCOUNTED_IN_NUMPY = {"einsum", "convolve", "correlate", "interp", "bincount", "lexsort", "_raw_fft", "solve", "inv",
                       "det", "slogdet", "cholesky", "qr", "svd", "lstsq", "eig", "eigh", "eigvals", "eigvalsh"}
+# These do about one operation for each element that they are given.
+SCANS_IN_NUMPY = {"digitize", "searchsorted", "count_nonzero", "nonzero", "where", "isin", "in1d", "unique"}
 # Methods of arrays, lists and strings that go through all their elements.
 SEARCHES = {"sort", "argsort", "partition", "argpartition", "argmax", "argmin", "count", "index", "find"}
+UNBOUNDED_BUILTINS = functools.reduce, math.factorial, math.comb, math.fsum, math.prod
 # The rest of the standard library reads, prints, keeps time or draws random numbers.
 WORKING_MODULES = {"ctypes", "statistics", "fractions", "decimal", "hashlib", "zlib", "multiprocessing",
                    "concurrent", "threading", "subprocess"}
@@ -64,11 +67,18 @@ def count_ufuncs(numpy: Any) -> bool:
     return counted_flops.value == 3
 
 
+def longest_argument(frame: FrameType) -> int:
+    return max([1, *(int(value.size) if hasattr(value, "dtype") else length_hint(value)
+                     for name, value in frame.f_locals.items() if name != "self" and not isinstance(value, type))])
+
+
 def enter_numpy(frame: FrameType) -> bool:
     """Routines that are written in C also pass through a Python function of their name, which has their arguments."""
     name = frame.f_code.co_name
     if name in UNCOUNTED_IN_NUMPY:
         note("numpy's " + name.removeprefix("_raw_"), ANY_AMOUNT)
+    elif name in SCANS_IN_NUMPY:
+        note("numpy's " + name, longest_argument(frame))
     elif name in ("dot", "inner", "vdot") and frame.f_code.co_filename.endswith("multiarray.py"):
         a, b = (sys.modules["numpy"].asarray(frame.f_locals[operand]) for operand in "ab")
         if a.size > 0 and a.dtype.kind not in "fc" and b.dtype.kind not in "fc":  # the BLAS counts the others
@@ -102,12 +112,17 @@ def enter_function(frame: FrameType) -> bool:
     """Like the others, it says whether calls of this function matter."""
     module = frame.f_globals.get("__name__") or "builtins"
     is_from_user = frame.f_back is not None and is_users(frame.f_back.f_code)
+    if module == "collections" and frame.f_code.co_name == "update":
+        note("Counter", longest_argument(frame))
     return (enter_module(module, frame.f_code.co_name, is_from_user)
             or module.startswith("numpy.") and enter_numpy(frame))
 
 
 def enter_builtin(frame: FrameType, builtin: Any) -> bool:
     name, is_from_user = builtin.__name__, is_users(frame.f_code)
+    if builtin in UNBOUNDED_BUILTINS:
+        note(name, ANY_AMOUNT if is_from_user else 0)
+        return True
     return (enter_module(builtin.__module__ or "builtins", name, is_from_user)
             or enter_method(name, builtin.__self__, is_from_user))
 
@@ -115,12 +130,19 @@ def enter_builtin(frame: FrameType, builtin: Any) -> bool:
 def noting_length(builtin: Callable[..., Any]) -> Callable[..., Any]:
     """A profile function is not shown the arguments of a builtin. A few items are no more than their line."""
     def wrapper(*arguments: Any, **options: Any) -> Any:
-        if len(arguments) == 1 and is_users(sys._getframe(1).f_code):
-            items = ANY_AMOUNT if isinstance(arguments[0], (map, filter)) else length_hint(arguments[0])
-            if items > 8:
-                note(builtin.__name__, items)
+        if len(arguments) == 1 and length_hint(arguments[0]) > 8 and is_users(sys._getframe(1).f_code):
+            note(builtin.__name__, length_hint(arguments[0]))
         return builtin(*arguments, **options)
     return functools.update_wrapper(wrapper, builtin)
+
+
+def noting_items(lazy: type) -> type:
+    """For map and filter, whose items no line of Python has to touch."""
+    def make(kind: type, function: Any, *iterables: Any, **options: Any) -> Any:
+        if iterables and function not in (int, float, str) and is_users(sys._getframe(1).f_code):
+            note(lazy.__name__, length_hint(iterables[0]))
+        return getattr(lazy, "__new__")(kind, function, *iterables, **options)
+    return type(lazy.__name__, (lazy,), {"__new__": make, "__module__": "builtins"})
 
 
 if importlib.util.find_spec("numpy") and count_ufuncs(importlib.import_module("numpy")):
@@ -128,6 +150,8 @@ if importlib.util.find_spec("numpy") and count_ufuncs(importlib.import_module("n
 counted_flops.value = 0
 for name in "sorted", "sum", "min", "max":
     setattr(builtins, name, noting_length(getattr(builtins, name)))
+for name in "map", "filter":
+    setattr(builtins, name, noting_items(getattr(builtins, name)))
 of_one = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object)
 of_two = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.py_object)
 hooks = of_one(is_users), of_one(enter_function), of_two(enter_builtin)
