@@ -35,7 +35,8 @@ void remove_links_and_empty_folders(const fs::path& path) {
 
 }  // namespace
 
-PrivateFolder::PrivateFolder(fs::path home, fs::path turns) : home_(canonical(home)), turns_(absolute(turns)) {
+PrivateFolder::PrivateFolder(const fs::path& home, const fs::path& turns)
+    : home_(canonical(home)), turns_(absolute(turns)) {
   setenv("TMPDIR", temporary_.path().c_str(), 1);
   write_bytes(log_, "");
   try {

@@ -19,7 +19,7 @@ using FilesRead = std::vector<std::pair<std::string, Key>>;
 class PrivateFolder {
  public:
   /// It keeps all that it makes within `home`. Runs that write to a path outside take turns, by locking `turns`.
-  PrivateFolder(std::filesystem::path home, std::filesystem::path turns);
+  PrivateFolder(const std::filesystem::path& home, const std::filesystem::path& turns);
 
   /// A run that works elsewhere is still watched.
   std::filesystem::path make_working_folder() const;

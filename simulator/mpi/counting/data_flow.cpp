@@ -162,8 +162,8 @@ class Flow {
     tree result = result_of(statement);
     if (!result || gimple_clobber_p(statement)) return;
     const unsigned origin = origin_of_result(statement, result) & (is_integer(result) ? ~from_real : ~0U);
-    if (TREE_CODE(result) == MEM_REF && (origin & from_element) && !is_pointer(result) &&
-        !AGGREGATE_TYPE_P(TREE_TYPE(result)))
+    const bool is_number = is_integer(result) || is_floating(result) || VECTOR_TYPE_P(TREE_TYPE(result));
+    if (TREE_CODE(result) == MEM_REF && (origin & from_element) && is_number)
       note_element_stored_at(TREE_OPERAND(result, 0));
     // One member that holds an element does not make the others data.
     while (TREE_CODE(result) == ARRAY_REF) result = TREE_OPERAND(result, 0);

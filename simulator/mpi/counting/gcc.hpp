@@ -111,9 +111,10 @@ inline bool leaves(edge branch, loop_p loop) {
 
 /// Whether its block ends with a condition that may leave the loop.
 inline bool decides_exit(gimple* statement) {
-  for (edge branch : gimple_bb(statement)->succs)
-    if ((branch->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) && leaves(branch, loop_of(statement))) return true;
-  return false;
+  auto& branches = gimple_bb(statement)->succs;
+  return std::any_of(begin(branches), end(branches), [&](edge branch) {
+    return (branch->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) && leaves(branch, loop_of(statement));
+  });
 }
 
 /// Whether it joins a variable's first value with that from the last round of a loop.
