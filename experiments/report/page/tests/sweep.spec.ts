@@ -143,12 +143,15 @@ test("the table sorts, and gives the reason for a point that did not run", async
   expect(await orders()).toEqual(["128", "64", "32", false, false, false]);
   expect((await tableOf(page)).at(-1)).toMatchObject({ topology: "ring" });
   await page.setViewportSize({ width: 390, height: 800 });
-  await page.locator("#points .scroll").evaluate((table) => {
-    table.scrollLeft = 300;
-    table.scrollIntoView();
-  });
   await expect(page.locator("tr.reason p").last()).toContainText("hypercube");
-  await expect(page.locator("tr.reason p").last()).toBeInViewport({ ratio: 1 });
+  // The charts above are drawn again for the new width, which may move the table after it has been scrolled to.
+  await expect(async () => {
+    await page.locator("#points .scroll").evaluate((table) => {
+      table.scrollLeft = 300;
+      table.scrollIntoView();
+    });
+    await expect(page.locator("tr.reason p").last()).toBeInViewport({ ratio: 1, timeout: 1000 });
+  }).toPass({ timeout: 15000 });
 });
 
 test("a sweep of names alone, and one of a single point, are drawn too", async ({ page, meshmul }) => {
