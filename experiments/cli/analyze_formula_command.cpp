@@ -62,20 +62,13 @@ std::string range_of_runs(const FoundFormula& found) {
   return orders.empty() ? text : fmt::format("{} and n from {} to {}", text, *orders.begin(), *orders.rbegin());
 }
 
-std::string joined_with_and(std::vector<std::string> items) {
-  if (items.size() == 1) return items[0];
-  const std::string last = items.back();
-  items.pop_back();
-  return fmt::format("{} and {}", fmt::join(items, ", "), last);
-}
-
 std::string range_text(const FormulaRange& range) {
   const auto span = [](const char* name, const std::pair<double, double>& ends) {
     return ends.first == ends.second ? fmt::format("{} = {}", name, ends.first)
                                      : fmt::format("{} from {} to {}", name, ends.first, ends.second);
   };
   std::string text = span("p", range.p) + (range.n ? " and " + span("n", *range.n) : "");
-  if (!range.conditions.empty()) text += ", where " + joined_with_and(range.conditions);
+  if (!range.conditions.empty()) text += ", where " + listed_in_words(range.conditions);
   return text;
 }
 
@@ -85,7 +78,7 @@ std::string costs_text(const FormulaRange& range) {
     const auto* seconds = std::get_if<double>(&value);
     costs.push_back(name + " = " + (seconds ? platforms::format_seconds(*seconds) : value_text(value)));
   }
-  return joined_with_and(costs);
+  return listed_in_words(costs);
 }
 
 void print_verdict(const FoundFormula& found) {

@@ -24,11 +24,12 @@ void check_may_write(const ResultsPaths& paths, const Json& about, bool overwrit
       if (exists(file))
         throw InputError("{} was not written by a sweep in this folder; move it, or choose another folder with --out",
                          file.string());
-  } else if (const Json earlier = overwrite ? Json() : read_about(paths);
-             !overwrite && !is_same_experiment(earlier, about)) {
-    throw InputError(
-        "{} holds the results of another experiment ({}); choose another folder with --out, or add --overwrite",
-        paths.folder.string(), experiment_name(earlier));
+  } else if (!overwrite) {
+    const Json earlier = read_about(paths);
+    if (!is_same_experiment(earlier, about))
+      throw InputError(
+          "{} holds the results of another experiment ({}); choose another folder with --out, or add --overwrite",
+          paths.folder.string(), experiment_name(earlier));
   }
 }
 
