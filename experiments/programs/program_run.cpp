@@ -101,6 +101,8 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
   result.uncounted = places_of_much_work(log.uncounted, *result.time, point.machine.costs.t_flop);
   if (loaded.compute == Compute::counted && !loaded.counts_arithmetic)
     result.uncounted.emplace_back("the program's own code, which meshmul did not compile");
+  else if (loaded.compute == Compute::counted && !loaded.lists_uncounted_work)
+    result.uncounted.emplace_back("all but arithmetic, which a recording of version 1 leaves out; record it again");
   if (loaded.compute == Compute::declared && !log.declared_flops && !setup_.building.compute)
     result.uncounted.emplace_back("all computation, since this run never reaches the program's meshmul_flops");
   else if (loaded.compute == Compute::declared && !log.declared_flops)

@@ -170,8 +170,7 @@ Contents checked_contents_of(std::string_view text, std::string_view name) {
       took_chances |= lines.took_chances;
       contents.counts_arithmetic &= parts.header.counts_arithmetic || lines.counted_python;
     }
-    if (parts.header.version == 1 && contents.counts_arithmetic)
-      notices.emplace_back("a recording of version 1 does not say what work was left uncounted; record it again");
+    contents.lists_uncounted_work = parts.header.version > 1;
   } catch (const std::invalid_argument& damage) {
     throw platforms::InputError("{} {}", name, damage.what());
   }

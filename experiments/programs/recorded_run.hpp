@@ -37,6 +37,7 @@ struct Contents {
   bool declares_flops = false;
   /// Its own, and not only that of the BLAS.
   bool counts_arithmetic = false;
+  bool lists_uncounted_work = true;
   /// What a user should know of its time.
   std::vector<std::string> notices;
 };

@@ -274,7 +274,7 @@ Runnable runnable(std::vector<std::string> words, const Building& building, int 
   }
   auto recording = std::make_unique<MemoryFile>(text.empty() ? prepared.bytes : text);
   return {replay,           {words[0], recording->path()}, compute_for(contents, building), contents.counts_arithmetic,
-          contents.notices, std::move(recording)};
+          contents.notices, std::move(recording),          contents.lists_uncounted_work};
 }
 
 }  // namespace experiments

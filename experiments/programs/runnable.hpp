@@ -47,6 +47,8 @@ struct Runnable {
   std::vector<std::string> notices;
   /// Set if it is a replay.
   std::unique_ptr<MemoryFile> recording;
+  /// A recording of version 1 does not.
+  bool lists_uncounted_work = true;
 };
 
 /// On the recorded route this runs the program, in `working_folder` if there is one. Its failure is a RunFailure.

@@ -130,6 +130,17 @@ def test_a_stored_recording_is_swept_over_machines(meshmul):
     assert "of 4 ranks" in meshmul.refusal("mpi", "-p", 9, "--", STORED)
 
 
+def test_a_counted_time_from_version_1_is_a_lower_bound(meshmul):
+    lines = STORED.read_bytes().replace(b"counts blas", b"counts arithmetic").rpartition(b"end ")[0]
+    checksum = 0xcbf29ce484222325  # FNV-1a
+    for byte in lines:
+        checksum = (checksum ^ byte) * 0x100000001b3 % 2**64
+    (meshmul.folder / "counted").write_bytes(lines + b"end %d\n" % checksum)
+    record = timed(meshmul, "counted")[1]
+    assert record["time"] == timed(meshmul, STORED, compute="counted")[1]["time"]
+    assert "version 1" in record["uncounted"][0]
+
+
 @pytest.mark.parametrize("old, new, reason", [
     ("3200", "3208", "checksum"),
     ("\nend ", "\n", "ends early"),
