@@ -1,9 +1,12 @@
 #include "experiments/sweeps/keys.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <map>
 #include <set>
 
+#include "experiments/system/bytes.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
 
@@ -21,6 +24,25 @@ std::string keys_of_this_build() {
     helpers.insert(contents_key(file));
   for (const Key helper : helpers) keys += fmt::format(" {}", helper);
   return keys;
+}
+
+/// The environment variables whose names stand as strings in a source, script or executable, with their values.
+/// The whole environment would not do, since it differs from one shell or job to the next.
+const std::string& variables_named_in(const std::filesystem::path& file) {
+  static std::map<std::filesystem::path, std::string> known;
+  const auto [entry, is_new] = known.try_emplace(file);
+  if (!is_new || !is_file(file)) return entry->second;
+  const std::string bytes = read_bytes(file);
+  std::set<std::string_view> named;
+  for (char** variable = environ; *variable; ++variable) {
+    const std::string_view assignment = *variable;
+    const std::string name(assignment.substr(0, assignment.find('=')));
+    if (name == "_") continue;  // the shell's own, and a common byte
+    for (const char quote : {'"', '\'', '\0'})
+      if (bytes.find(quote + name + quote) != std::string::npos) named.insert(assignment);
+  }
+  for (const std::string_view assignment : named) entry->second += std::string(assignment) + '\0';
+  return entry->second;
 }
 
 }  // namespace
@@ -43,7 +65,10 @@ Key result_key(const Point& point) {
   std::string text = fmt::format("{} {}", program, settings_key(settings));
   if (point.workload->runs_once() && !point.settings.contains("input"))
     text += fmt::format(" {}", contents_key(shared_input()));
-  for (const auto& file : point.input_files) text += fmt::format(" {}", contents_key(file));
+  for (const auto& file : point.input_files) {
+    text += fmt::format(" {}", contents_key(file));
+    if (point.workload->runs_once()) text += variables_named_in(file);
+  }
   return key_of_text(text);
 }
 

@@ -114,3 +114,14 @@ def test_the_runs_for_a_formula_write_their_own_files_too(meshmul):
     meshmul.write("writer.c", WRITER.replace("300", "30").replace("x[1000]", "x[1 << 24]"))
     found = meshmul.json("analyze", "formula", "-p", 2, "-n", "100..500:+100", "--", "writer.c", "{n}", "new.txt", "w")
     assert found["words"] == "n" and not (meshmul.folder / "new.txt").exists()
+
+
+def test_a_row_is_used_again_only_with_the_same_variables_that_its_program_names(meshmul, monkeypatch):
+    meshmul.write("reader.c", READER.replace("MORE", 'atoi(getenv("WORDS"))'))
+    meshmul.write("more.h", "#include <stdlib.h>")
+    monkeypatch.setenv("WORDS", "5")
+    assert words_and_runs(meshmul, "--program", "reader.c") == (5, 1)
+    monkeypatch.setenv("UNRELATED", "1")
+    assert words_and_runs(meshmul, "--program", "reader.c") == (5, 1)
+    monkeypatch.setenv("WORDS", "7")
+    assert words_and_runs(meshmul, "--program", "reader.c") == (7, 2)
