@@ -107,7 +107,7 @@ bool Program::may_be_timed(const Point& point) const {
 HostCost Program::host_cost(const Point& point) const {
   return {.bytes = 45e6 + 100e3 * point.p,
           .work = 300.0 + point.p,
-          .runs_alone = setup_.building.compute == Compute::timed || works_in_users_folder(point)};
+          .runs_alone = may_be_timed(point) || works_in_users_folder(point)};
 }
 
 std::vector<std::filesystem::path> Program::outputs() const {

@@ -1,4 +1,5 @@
 """The files that a sweep's programs read and write."""
+import subprocess
 import sys
 
 import pytest
@@ -125,3 +126,23 @@ def test_a_row_is_used_again_only_with_the_same_variables_that_its_program_names
     assert words_and_runs(meshmul, "--program", "reader.c") == (5, 1)
     monkeypatch.setenv("WORDS", "7")
     assert words_and_runs(meshmul, "--program", "reader.c") == (7, 2)
+
+
+def test_programs_that_are_timed_by_default_run_one_at_a_time(meshmul):
+    meshmul.write("alone.c", """#include <mpi.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+int main(int count, char** words) {
+  MPI_Init(&count, &words);
+  int is_alone = mkdir(words[1], 0700) == 0;
+  poll(NULL, 0, 500);
+  rmdir(words[1]);
+  MPI_Finalize();
+  return !is_alone;
+}
+""")
+    subprocess.run(["mpicc", "alone.c", "-o", "alone"], cwd=meshmul.folder, check=True)
+    rows = sweep(meshmul, "-p", 1, "--t-s", "1us,2us", "--jobs", 2, "--own-folder",
+                 "--program", f"./alone {meshmul.folder}/busy")
+    assert column(rows, "compute") == ["timed", "timed"] and None not in column(rows, "time")
