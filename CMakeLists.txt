@@ -82,5 +82,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # `meshmul mpi` compiles users' programs for the simulator or for Open MPI, and `--engine mpi` starts mpirun.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsimgrid-dev, g++, gfortran, openmpi-bin, libopenmpi-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsimgrid-dev, g++, gfortran, make, cmake, openmpi-bin, libopenmpi-dev")
 include(CPack)

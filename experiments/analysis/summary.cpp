@@ -24,7 +24,7 @@ std::string unusual_settings(const Point& point) {
   for (const Setting& setting : all_settings()) {
     const auto found = point.settings.find(setting.name);
     if (found == point.settings.end() || setting.kind == Kind::cost || setting.name == "network" ||
-        setting.name == "ranks_per_node" || setting.name == "own_folder" ||
+        setting.name == "ranks_per_node" || setting.group == marking_group ||
         (setting.name == "engine" && point.workload->runs_once()))
       continue;
     if (setting.default_text.empty() ? setting.name != "panel"

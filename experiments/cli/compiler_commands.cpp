@@ -41,6 +41,25 @@ bool drop_flags_for_other_mpi(std::vector<std::string>& words) {
   return std::exchange(words, kept).size() != kept.size();
 }
 
+[[noreturn]] void become_compiler(std::vector<std::string> words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  execvp(pointers[0], pointers.data());
+  throw platforms::InputError("cannot start {}: {}; install g++", words[0], std::strerror(errno));
+}
+
+/// The words begin with the numbers of a `BuildFor` and a `Language`, and with 1 if flops are counted.
+int compile_for_folder(const Arguments& arguments) {
+  const auto number = [&](std::size_t at) { return std::stoi(arguments.words.at(at)); };
+  const auto language = static_cast<Language>(number(1));
+  const bool counts = number(2) == 1;
+  std::vector<std::string> words(arguments.words.begin() + 3, arguments.words.end());
+  if (static_cast<BuildFor>(number(0)) == BuildFor::open_mpi)
+    become_compiler(open_mpi_compiler(language, words, counts));
+  drop_flags_for_other_mpi(words);
+  become_compiler(simulated_mpi_compiler(language, words, counts));
+}
+
 template <Language language>
 int stand_in_for_compiler(const Arguments& arguments) {
   std::vector<std::string> words = arguments.words;
@@ -53,10 +72,7 @@ int stand_in_for_compiler(const Arguments& arguments) {
     fmt::print("{}\n", fmt::join(words, " "));
     return 0;
   }
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(pointers[0], pointers.data());
-  throw platforms::InputError("cannot start {}: {}; install g++", words[0], std::strerror(errno));
+  become_compiler(words);
 }
 
 }  // namespace
@@ -78,5 +94,8 @@ extern const Command cxx_command{
     .takes_any_words = true,
     .run = stand_in_for_compiler<Language::cpp>,
 };
+
+extern const Command compile_command{
+    .name = "compile", .takes_settings = false, .takes_any_words = true, .run = compile_for_folder};
 
 }  // namespace experiments

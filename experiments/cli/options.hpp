@@ -14,4 +14,8 @@ inline constexpr Option columns_option{"--columns", "NAMES",
                                        "the columns of --table, as in results.csv, such as n,p,time,exact"};
 std::optional<HandoutTable> handout_table(const Arguments& arguments);
 
+inline constexpr Option reference_option{"--reference", "FILE", "the solution that programs are marked against"};
+inline constexpr Option gradescope_option{"--gradescope", "FILE.json",
+                                          "write one student's marks as Gradescope's results.json"};
+
 }  // namespace experiments

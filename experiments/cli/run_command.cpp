@@ -2,9 +2,10 @@
 
 #include "experiments/analysis/summary.hpp"
 #include "experiments/cli/options.hpp"
+#include "experiments/programs/worker_run.hpp"
 #include "experiments/report/drawn_run.hpp"
 #include "experiments/report/page.hpp"
-#include "experiments/settings/wildcards.hpp"
+#include "experiments/settings/assignment.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
@@ -21,6 +22,9 @@ const Option trace_option{"--trace", "FILE.json", "write its events for Perfetto
 int run_once(const Arguments& arguments) {
   Point point = resolve(single_values(arguments.settings), arguments.formulas, Unused::refuse);
   point.timeout = timeout_seconds(arguments);
+  for (const char* limit : {"memory_limit", "output_limit"})
+    if (point.given.contains(limit) && !point.is_supervised && !is_parameter(setting_named(limit)))
+      throw platforms::InputError("{} applies to marking and to sweeps; add --sandbox, or --out FOLDER", limit);
   const auto report = arguments.get("--report");
   int status = 0;
   const auto print = [&](const Result& result) {
@@ -40,15 +44,24 @@ int run_mpi_program(const Arguments& arguments) {
     throw platforms::InputError("the program is missing; put it after --, as in meshmul mpi -p 16 -- fox.c");
   const bool has_list =
       std::ranges::any_of(arguments.settings, [](const auto& list) { return list.second.size() > 1; });
-  ValueLists expanded = arguments.settings;
-  expand_wildcards(expanded);
-  if (!has_list && !arguments.has("--out") && expanded == arguments.settings) return run_once(arguments);
+  if (!has_list && !has_wildcard(arguments.settings) &&
+      std::ranges::none_of(std::array{"--out", "--reference", "--gradescope"},
+                           [&](const char* option) { return arguments.has(option); }))
+    return run_once(arguments);
   if (arguments.has("--report") || arguments.has("--trace"))
     throw platforms::InputError("--report and --trace draw one run; a sweep writes its own report.html");
   return sweep_command.run(arguments);
 }
 
+int serve_as_worker(const Arguments&) {
+  serve_request([](const std::string& request) {
+    return answer_worker_request(request, [](const Given& given) { return resolve(given, {}, Unused::drop); });
+  });
+}
+
 }  // namespace
+
+extern const Command worker_command{.name = "worker", .takes_settings = false, .run = serve_as_worker};
 
 extern const Command run_command{
     .name = "run",
@@ -67,7 +80,9 @@ extern const Command mpi_command{
                 trace_option,
                 {"--timeout", "SECONDS", "stop a program that takes longer than this on the host"},
                 {"--out", "DIR", "the folder for a sweep's results; lists of values make a sweep"},
-                {"--overwrite", "", "delete the results that the folder holds, and start afresh"}},
+                {"--overwrite", "", "delete the results that the folder holds, and start afresh"},
+                reference_option,
+                gradescope_option},
     .run = run_mpi_program,
 };
 

@@ -55,10 +55,13 @@ Json experiment_schema() {
   settings["formulas"] = {{"type", "object"}, {"additionalProperties", schema_text("Such as 2*n^3/p*t_flop")}};
   settings["parameters"] = {{"type", "object"},
                             {"description", "Your program's own, each a number, a list or a range"}};
+  for (const TestKey& key : test_keys)
+    settings[std::string(key.name)] = {{"type", {"string", "number", "null"}}, {"description", key.help}};
   Json keys{{"$schema", schema_text("Where an editor finds this schema")},
             {"version", {{"const", format_version}}},
             {"title", schema_text("The heading of the table and the report")},
             {"description", schema_text("Shown in the report")},
+            {"reference", schema_text("The file or folder of the solution that programs are marked against")},
             {"cases", schema_list_of(schema_object(settings))}};
   keys.update(settings);
 

@@ -35,6 +35,8 @@ std::string list_text(const Setting& setting, const std::vector<Value>& values) 
 std::vector<std::string> experiment_words(const Arguments& arguments) {
   std::vector<std::string> words;
   if (const auto file = arguments.get("EXPERIMENT")) words.push_back(shell_word(*file));
+  if (const auto reference = arguments.get(reference_option.name))
+    words.push_back("--reference=" + shell_word(*reference));
   for (const Setting& setting : all_settings())
     if (const auto found = arguments.settings.find(setting.name); found != arguments.settings.end())
       words.push_back((is_parameter(setting) ? "--param=" + std::string(setting.name) : setting.flag()) + '=' +
@@ -53,6 +55,7 @@ int sweep_from_arguments(const Arguments& arguments) {
                        .overwrite = arguments.has("--overwrite"),
                        .slurm = arguments.has("--slurm"),
                        .sort = arguments.get("--sort"),
+                       .gradescope = arguments.get(gradescope_option.name).value_or(""),
                        .sbatch = arguments.get("--sbatch").value_or(""),
                        .tasks = job_count(arguments, "--tasks"),
                        .command = experiment_words(arguments),
@@ -65,6 +68,7 @@ int sweep_from_arguments(const Arguments& arguments) {
     throw platforms::InputError("--sbatch is {}; write it on one line", platforms::in_quotes(options.sbatch));
 
   Experiment experiment = arguments.has("EXPERIMENT") ? read_experiment(*arguments.get("EXPERIMENT")) : Experiment{};
+  experiment.reference = arguments.get(reference_option.name).value_or(experiment.reference);
   experiment.override_with(arguments.settings, arguments.formulas);
   return run_sweep(experiment, options);
 }
@@ -90,6 +94,8 @@ extern const Command sweep_command{
                 {"--json", "", "print one record a line in place of the table"},
                 table_option,
                 columns_option,
+                reference_option,
+                gradescope_option,
                 {"--slurm", "", "run the points as a Slurm job array"},
                 {"--tasks", "N", "the most tasks in the job array; as many as the cluster allows by default"},
                 {"--sbatch", "OPTIONS", "further options for sbatch, as in --sbatch='--time=30 --mem=8G'"}},

@@ -20,7 +20,9 @@ std::optional<Offer> offer_of(const Setting& setting) {
     return offer;
   }
   // The engine's other settings are those of real runs.
-  if (setting.group == program_group || setting.group == setting_named("engine").group) return std::nullopt;
+  if (setting.group == program_group || setting.group == marking_group ||
+      setting.group == setting_named("engine").group)
+    return std::nullopt;
   if (setting.kind == Kind::yes_no) offer.choices = {"yes", "no"};
   if (setting.kind == Kind::name_or_file && offer.choices.empty()) offer.choices = shipped_names("machines");
   const bool is_plain = setting.is_numeric() || setting.kind == Kind::shape || !offer.choices.empty();

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "experiments/programs/folder_build.hpp"
 #include "experiments/system/bytes.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
@@ -50,61 +52,16 @@ bool links(const Words& words) {
          std::ranges::any_of(words, [](const std::string& word) { return word == "-" || !word.starts_with('-'); });
 }
 
-Words open_mpi_compiler(Language language, const Words& words, bool counts) {
-  Words command{std::array{"mpicc", "mpicxx", "mpif90"}[static_cast<std::size_t>(language)]};
-  append(command, compiling_flags(counts));
-  append(command, linking_flags(counts));
-  // The second is for mpif.h. gfortran's own optimiser would rewrite matmul and merge calls before they are counted.
-  if (language == Language::fortran) append(command, {"-ffree-line-length-none", "-fallow-argument-mismatch"});
-  if (language == Language::fortran && counts) command.emplace_back("-fno-frontend-optimize");
-  append(command, words);
-  command.emplace_back("-lm");
-  return command;
-}
-
 std::string printable_lines(std::string_view text) {
+  constexpr std::size_t most_bytes = 100'000;
+  text = text.substr(0, most_bytes);
   Words lines;
   for (const std::string_view line : platforms::split(text.substr(0, text.find_last_not_of('\n') + 1), '\n'))
     lines.push_back(printable(line));
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-}  // namespace
-
-std::optional<Language> language_of(const std::filesystem::path& file) {
-  constexpr std::array<std::string_view, 5> cpp{".cpp", ".cc", ".cxx", ".c++", ".c"};
-  constexpr std::array<std::string_view, 6> fortran{".f90", ".f95", ".f03", ".f08", ".f", ".for"};
-  const std::string extension = file.extension();
-  if (extension == ".c") return Language::c;
-  if (platforms::find_name(extension, cpp)) return Language::cpp;
-  return platforms::find_name(extension, fortran) ? std::optional(Language::fortran) : std::nullopt;
-}
-
-bool can_count_flops() { return is_file(counting_plugin()); }
-
-Words simulated_mpi_compiler(Language language, const Words& words, bool counts) {
-  Words command = language == Language::c ? Words{"gcc", "-D_GNU_SOURCE="} : Words{"g++"};
-  append(command, compiling_flags(counts));
-  append(command, {"-I" + (resource_folder("mpi") / "include").string(), "-isystem", MESHMUL_SMPI_HEADERS});
-  if (links(words)) append(command, linking_flags(counts));
-  if (links(words)) append(command, {"-lmeshmul", MESHMUL_SIMGRID_LIBRARY});  // its mpi.h names variables there
-  // A program is a shared object, of which each rank loads a copy.
-  for (const std::string& word : words)
-    if (word != "-pie" && word != "-no-pie") command.push_back(word);
-  append(command, {"-fPIC", "-fno-semantic-interposition", "-fvisibility=default", "-fno-gnu-unique"});
-  if (!links(words)) return command;
-  append(command, {"-shared", "-lm"});
-  if (!has_any(words, {"-shared"}))
-    append(command, {"-Wl,-z,defs,--require-defined=main,--entry=meshmul_started_alone", "-lmeshmul-start"});
-  return command;
-}
-
-std::string compile(const Source& source, BuildFor target) {
-  if (source.counts && !can_count_flops())
-    throw platforms::InputError(
-        "counting flops needs GCC's plugin headers, and this build had none; install gcc-{}-plugin-dev, and build "
-        "again",
-        MESHMUL_GCC_VERSION);
+Build build_file(const Source& source, BuildFor target) {
   const Language language = *language_of(source.file);
   const ScratchFolder scratch;
   Words words{"-O2", "-fdiagnostics-color=never"};
@@ -127,14 +84,70 @@ std::string compile(const Source& source, BuildFor target) {
   if (compiler.never_started())
     throw platforms::InputError("{} is needed to compile {}; install {}", command[0], source.file.string(),
                                 target == BuildFor::simulator ? "g++" : "openmpi-bin and libopenmpi-dev");
-  const auto says = [&](std::string_view words) { return compiler.text.find(words) != std::string::npos; };
-  if (compiler.status != 0 && source.counts && (says("internal compiler error") || says("libmeshmul-gcc.so")))
+  if (compiler.status == 0 && is_file(scratch.path() / "program")) return {read_bytes(scratch.path() / "program")};
+  return {.errors = compiler.text.empty() ? "these flags make no program" : compiler.text};
+}
+
+}  // namespace
+
+std::optional<Language> language_of(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 5> cpp{".cpp", ".cc", ".cxx", ".c++", ".c"};
+  constexpr std::array<std::string_view, 6> fortran{".f90", ".f95", ".f03", ".f08", ".f", ".for"};
+  const std::string extension = file.extension();
+  if (extension == ".c") return Language::c;
+  if (platforms::find_name(extension, cpp)) return Language::cpp;
+  return platforms::find_name(extension, fortran) ? std::optional(Language::fortran) : std::nullopt;
+}
+
+bool is_header(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 7> extensions{".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".tpp"};
+  return platforms::find_name(file.extension().string(), extensions).has_value();
+}
+
+bool can_count_flops() { return is_file(counting_plugin()); }
+
+Words simulated_mpi_compiler(Language language, const Words& words, bool counts) {
+  Words command = language == Language::c ? Words{"gcc", "-D_GNU_SOURCE="} : Words{"g++"};
+  append(command, compiling_flags(counts));
+  append(command, {"-I" + (resource_folder("mpi") / "include").string(), "-isystem", MESHMUL_SMPI_HEADERS});
+  if (links(words)) append(command, linking_flags(counts));
+  if (links(words)) append(command, {"-lmeshmul", MESHMUL_SIMGRID_LIBRARY});  // its mpi.h names variables there
+  // A program is a shared object, of which each rank loads a copy.
+  for (const std::string& word : words)
+    if (word != "-pie" && word != "-no-pie") command.push_back(word);
+  append(command, {"-fPIC", "-fno-semantic-interposition", "-fvisibility=default", "-fno-gnu-unique"});
+  if (!links(words)) return command;
+  append(command, {"-shared", "-lm"});
+  if (!has_any(words, {"-shared"}))
+    append(command, {"-Wl,-z,defs,--require-defined=main,--entry=meshmul_started_alone", "-lmeshmul-start"});
+  return command;
+}
+
+Words open_mpi_compiler(Language language, const Words& words, bool counts) {
+  Words command{std::array{"mpicc", "mpicxx", "mpif90"}[static_cast<std::size_t>(language)]};
+  append(command, compiling_flags(counts));
+  append(command, linking_flags(counts));
+  // The second is for mpif.h. gfortran's own optimiser would rewrite matmul and merge calls before they are counted.
+  if (language == Language::fortran) append(command, {"-ffree-line-length-none", "-fallow-argument-mismatch"});
+  if (language == Language::fortran && counts) command.emplace_back("-fno-frontend-optimize");
+  append(command, words);
+  command.emplace_back("-lm");
+  return command;
+}
+
+std::string compile(const Source& source, BuildFor target) {
+  if (source.counts && !can_count_flops())
+    throw platforms::InputError(
+        "counting flops needs GCC's plugin headers, and this build had none; install gcc-{}-plugin-dev, and build "
+        "again",
+        MESHMUL_GCC_VERSION);
+  Build build = is_folder(source.file) ? build_folder(source, target) : build_file(source, target);
+  if (!build.program.empty()) return std::move(build.program);
+  const auto says = [&](std::string_view words) { return build.errors.find(words) != std::string::npos; };
+  if (source.counts && (says("internal compiler error") || says("libmeshmul-gcc.so")))
     throw CountingFailure("the flops of {} cannot be counted; give --compute timed. The compiler says:\n{}",
-                          source.file.string(), printable_lines(compiler.text));
-  if (compiler.status != 0 || !is_file(scratch.path() / "program"))
-    throw platforms::InputError("{} does not compile:\n{}", source.file.string(),
-                                compiler.text.empty() ? "these flags make no program" : printable_lines(compiler.text));
-  return read_bytes(scratch.path() / "program");
+                          source.file.string(), printable_lines(build.errors));
+  throw platforms::InputError("{} does not compile:\n{}", source.file.string(), printable_lines(build.errors));
 }
 
 }  // namespace experiments

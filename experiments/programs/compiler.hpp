@@ -14,6 +14,8 @@ enum class Language { c, cpp, fortran };
 /// By its extension. Nothing for a file that is no source.
 std::optional<Language> language_of(const std::filesystem::path& file);
 
+bool is_header(const std::filesystem::path& file);
+
 /// Whether this build has the compiler's plugin that counts flops.
 bool can_count_flops();
 
@@ -21,11 +23,23 @@ bool can_count_flops();
 /// simulated.
 std::vector<std::string> simulated_mpi_compiler(Language language, const std::vector<std::string>& words, bool counts);
 
+/// The same with Open MPI's compiler, for a program that is to be recorded.
+std::vector<std::string> open_mpi_compiler(Language language, const std::vector<std::string>& words, bool counts);
+
 struct Source {
+  /// Or a folder.
   std::filesystem::path file;
   /// More sources and flags.
   std::vector<std::string> build_with;
   bool counts = false;
+  /// Of a folder: the pattern that chooses among its programs, and the limit on its files.
+  std::string executable;
+  double most_bytes = 0;
+};
+
+struct Build {
+  /// Empty if it failed.
+  std::string program, errors;
 };
 
 enum class BuildFor { simulator, open_mpi };

@@ -1,70 +1,183 @@
 #include "experiments/programs/expected_output.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
+#include <set>
+#include <utility>
 #include <vector>
 
-#include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
 namespace experiments {
 namespace {
 
-struct PrintedLine {
-  /// Without blanks, and with a NUL for each number.
-  std::string words;
-  std::vector<double> numbers;
+constexpr std::string_view any_number = "{any}";
 
-  explicit PrintedLine(std::string_view line) {
-    for (const char* at = line.begin(); at != line.end();) {
-      double number = 0;
-      const auto [end, error] = std::from_chars(at, line.end(), number);
-      if (error == std::errc{} && std::isfinite(number)) {
-        numbers.push_back(number);
-        words += '\0';
-        at = end;
-      } else if (const char letter = *at++; std::isspace(static_cast<unsigned char>(letter)) == 0) {
-        words += letter;
-      }
-    }
+struct PrintedNumber {
+  std::string_view text;
+  double value;
+
+  bool is_written_whole() const { return text.find_first_of(".eE{") == std::string_view::npos; }
+  /// A time that is too short for its digits reads 0.000000.
+  bool is_whole() const { return is_written_whole() || (value == std::round(value) && value != 0); }
+  /// A double holds only the first 15 of them.
+  std::string_view digits() const { return text.substr(std::min(text.find_first_not_of("-0"), text.size())); }
+
+  bool accepts(const PrintedNumber& printed, std::optional<double> tolerance) const {
+    if (text == any_number) return true;
+    if (!tolerance) return text == printed.text;
+    if (is_written_whole())
+      return value == printed.value && (!printed.is_written_whole() || digits() == printed.digits());
+    return std::abs(printed.value - value) <= *tolerance * (value == 0 ? 1 : std::abs(value));
   }
 };
 
-}  // namespace
+struct PrintedLine {
+  std::string_view text;
+  /// With a NUL for each number.
+  std::string words;
+  std::vector<PrintedNumber> numbers;
 
-ExpectedOutput::ExpectedOutput(std::string text, std::string name, double tolerance)
-    : text_(std::move(text)), name_(std::move(name)), tolerance_(tolerance) {
-  if (platforms::trim(text_).empty()) throw platforms::InputError("{} is empty, so any output would pass", name_);
+  PrintedLine(std::string_view line, bool keeps_blanks) : text(line.substr(0, line.find_last_not_of(" \t") + 1)) {
+    for (const char* at = text.begin(); at != text.end();) {
+      double number = 0;
+      const auto [end, error] = std::from_chars(at, text.end(), number);
+      if (error == std::errc{} && std::isfinite(number)) {
+        // The full stop of a sentence is no decimal point.
+        numbers.push_back({{at, end[-1] == '.' ? end - 1 : end}, number});
+        words += '\0';
+        at = keeps_blanks ? numbers.back().text.end() : end;
+      } else if (std::string_view(at, text.end()).starts_with(any_number)) {
+        numbers.push_back({{at, any_number.size()}, NAN});
+        words += '\0';
+        at += any_number.size();
+      } else if (const char letter = *at++; keeps_blanks || std::isspace(static_cast<unsigned char>(letter)) == 0) {
+        words += letter == '\0' ? '?' : letter;
+      }
+    }
+  }
+
+  bool accepts(const PrintedLine& printed, std::optional<double> tolerance) const {
+    return words == printed.words &&
+           std::ranges::equal(numbers, printed.numbers,
+                              [&](const auto& own, const auto& other) { return own.accepts(other, tolerance); });
+  }
+
+  /// An empty line does not, nor one whose numbers may all be any.
+  bool asks_something() const {
+    return numbers.empty() ? !words.empty()
+                           : std::ranges::any_of(numbers, [](const auto& number) { return number.text != any_number; });
+  }
+
+  std::string quoted() const { return platforms::in_quotes(text); }
+};
+
+/// They may end in LF, CR or both. Empty ones at the end are left out.
+std::vector<std::string_view> lines_of_output(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1); !text.empty();) {
+    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(lines.back().size());
+    text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+  }
+  return lines;
 }
 
-std::string ExpectedOutput::fault_in(std::string_view output) const {
-  const auto is_near = [&](double expected, double printed) {
-    return std::abs(printed - expected) <= tolerance_ * (expected == 0 ? 1 : std::abs(expected));
-  };
-  const std::vector<std::string_view> printed = platforms::split(output, '\n');
-  auto next = printed.begin();
-  int number = 0;
-  for (const std::string_view text : platforms::split(text_, '\n')) {
-    ++number;
-    const PrintedLine expected(text);
-    if (expected.words.empty()) continue;
-    const auto has_words = [&](std::string_view line) { return PrintedLine(line).words == expected.words; };
-    const auto matches = [&](std::string_view line) {
-      const PrintedLine own(line);
-      return own.words == expected.words && std::ranges::equal(expected.numbers, own.numbers, is_near);
-    };
-    if (const auto match = std::find_if(next, printed.end(), matches); match != printed.end()) {
-      next = match + 1;
-      continue;
-    }
-    const auto alike = std::find_if(next, printed.end(), has_words);
-    return fmt::format("wrong answer: line {} of {} is {}, and the program {}", number, name_,
-                       platforms::in_quotes(platforms::trim(text)),
-                       alike != printed.end() ? "prints " + platforms::in_quotes(platforms::trim(*alike))
-                       : std::any_of(printed.begin(), next, matches) ? "prints it too early"
-                                                                     : "prints no such line");
+class ExpectedForms {
+ public:
+  void add(const PrintedLine& line) {
+    std::vector<bool> are_whole(line.numbers.size());
+    std::transform(line.numbers.begin(), line.numbers.end(), are_whole.begin(),
+                   std::mem_fn(&PrintedNumber::is_written_whole));
+    forms_[line.words].insert(std::move(are_whole));
   }
+
+  bool has_form_of(const PrintedLine& line) const {
+    const auto found = forms_.find(line.words);
+    return found != forms_.end() && std::ranges::any_of(found->second, [&](const std::vector<bool>& are_whole) {
+             return std::equal(
+                 are_whole.begin(), are_whole.end(), line.numbers.begin(),
+                 [](bool is_whole, const PrintedNumber& number) { return !is_whole || number.is_whole(); });
+           });
+  }
+
+ private:
+  std::map<std::string, std::set<std::vector<bool>>> forms_;
+};
+
+/// Of long lines, which a message cuts short.
+std::string first_other_number(const PrintedLine& expected, const PrintedLine& printed,
+                               std::optional<double> tolerance) {
+  if (expected.words != printed.words || expected.numbers.size() < 4) return "";
+  const auto [own, other] = std::ranges::mismatch(
+      expected.numbers, printed.numbers, [&](const auto& one, const auto& two) { return one.accepts(two, tolerance); });
+  return fmt::format(": number {} there is {:.40}, and should be {:.40}", own - expected.numbers.begin() + 1,
+                     other->text, own->text);
+}
+
+}  // namespace
+
+bool asks_something(std::string_view expected) {
+  return std::ranges::any_of(lines_of_output(expected),
+                             [](std::string_view line) { return PrintedLine(line, false).asks_something(); });
+}
+
+std::optional<std::string> what_both_print(std::string_view first, std::string_view second, double tolerance) {
+  const std::vector<std::string_view> ones = lines_of_output(first), others = lines_of_output(second);
+  if (ones.size() != others.size()) return std::nullopt;
+  std::set<std::string_view> changed, changed_to;
+  std::string common;
+  for (std::size_t at = 0; at < ones.size(); ++at) {
+    const PrintedLine one(ones[at], false), other(others[at], false);
+    if (!one.accepts(other, tolerance)) {
+      changed.insert(one.text);
+      changed_to.insert(other.text);
+    }
+    if (one.words != other.words) continue;
+    const char* copied = one.text.begin();
+    for (std::size_t number = 0; number < one.numbers.size(); ++number)
+      if (const PrintedNumber& own = one.numbers[number]; !own.accepts(other.numbers[number], tolerance))
+        common.append(std::exchange(copied, own.text.end()), own.text.begin()).append(any_number);
+    common.append(copied, one.text.end()) += '\n';
+  }
+  const bool is_reordered =
+      std::ranges::any_of(changed, [&](std::string_view line) { return changed_to.contains(line); });
+  return is_reordered ? std::nullopt : std::optional(std::move(common));
+}
+
+std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,
+                             std::string_view name, std::string_view verb) {
+  const auto [tolerance, is_strict] = comparison;
+  const std::vector<std::string_view> wanted = lines_of_output(expected), printed = lines_of_output(output);
+  ExpectedForms forms;
+  for (const std::string_view text : wanted)
+    if (const PrintedLine line(text, false); line.asks_something()) forms.add(line);
+
+  auto next = printed.begin();
+  for (std::size_t number = 1; number <= wanted.size(); ++number) {
+    const PrintedLine line(wanted[number - 1], is_strict);
+    if (!line.asks_something() && !is_strict) continue;
+    // The line that is wrong, or else one that is at least alike.
+    std::optional<PrintedLine> instead;
+    bool is_found = false;
+    while (next != printed.end()) {
+      const PrintedLine own(*next++, is_strict);
+      is_found = line.accepts(own, tolerance);
+      const bool decides = is_found || is_strict || forms.has_form_of(own);
+      if (decides || (!instead && own.words == line.words)) instead = own;
+      if (decides) break;
+    }
+    if (is_found) continue;
+    return fmt::format("line {} of {} is {}, and the program {} {}", number, name, line.quoted(), verb,
+                       instead ? instead->quoted() + first_other_number(line, *instead, tolerance) : "no such line");
+  }
+  for (; next != printed.end(); ++next)
+    if (const PrintedLine extra(*next, comparison.is_strict); comparison.is_strict || forms.has_form_of(extra))
+      return fmt::format("after the last line of {}, the program also {} {}", name, verb, extra.quoted());
   return "";
 }
 

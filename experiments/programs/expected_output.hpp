@@ -1,24 +1,32 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace experiments {
 
-/// Lines that a program must print, in this order and among any others. Blanks do not count, and numbers may differ by
-/// the tolerance: relative to the expected number, or outright where that is zero.
-class ExpectedOutput {
- public:
-  /// `name` is the file that errors mention. A text without a line is an InputError.
-  ExpectedOutput(std::string text, std::string name, double tolerance);
-
-  /// Why the output is wrong. Empty if it is right.
-  std::string fault_in(std::string_view output) const;
-
- private:
-  std::string text_, name_;
-  double tolerance_;
+struct Comparison {
+  /// By what share of an expected number with a point or an exponent a printed one may differ, or outright where that
+  /// is zero. Without it, their texts must be equal.
+  std::optional<double> tolerance;
+  /// Whether other lines are forbidden, and blanks within a line count.
+  bool is_strict = false;
 };
+
+/// The first difference from the expected lines, or nothing. They must come in order. Other lines may stand among them,
+/// but none with the form of an expected one: the same words, with whole numbers where that has them.
+/// `{any}` stands for any number, and a line with no other numbers may be left out.
+/// `name` is what the message calls the expected text, and `verb` is "prints" or "writes".
+std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,
+                             std::string_view name, std::string_view verb = "prints");
+
+/// Whether some output could fail.
+bool asks_something(std::string_view expected);
+
+/// The expected lines that two runs of a right program give: with `{any}` where their numbers differ, and without the
+/// lines whose words do. Nothing if they differ in the order or the number of their lines.
+std::optional<std::string> what_both_print(std::string_view first, std::string_view second, double tolerance);
 
 }  // namespace experiments

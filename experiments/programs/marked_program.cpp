@@ -2,36 +2,26 @@
 
 #include <unistd.h>
 
-#include "experiments/programs/expected_output.hpp"
+#include "experiments/programs/program_words.hpp"
+#include "experiments/programs/worker_run.hpp"
 #include "experiments/settings/placeholders.hpp"
+#include "experiments/settings/program_file.hpp"
 #include "experiments/system/standard_input.hpp"
-#include "experiments/system/subprocess.hpp"
-#include "platforms/base/errors.hpp"
-#include "platforms/base/text.hpp"
+#include "experiments/system/terminal.hpp"
 
 namespace experiments {
 namespace {
 
-/// The file of the setting `expect`, before a point's settings are placed in it.
-struct Answer {
-  std::string text, file;
-  double tolerance = 0;
-
-  ExpectedOutput at(const Point& point) const {
-    return {with_settings_placed(text, file, point.settings), file, tolerance};
-  }
-};
-
 class MarkedProgram final : public Workload {
  public:
-  MarkedProgram(std::shared_ptr<const Workload> program, std::optional<std::string> input,
-                std::optional<Answer> expected)
-      : program_(std::move(program)), input_(std::move(input)), expected_(std::move(expected)) {}
+  MarkedProgram(std::shared_ptr<const Program> program, Marking marking)
+      : program_(std::move(program)), marking_(std::move(marking)) {}
 
   std::string describe(int p) const override { return program_->describe(p); }
   platforms::MachineRequest machine_request(int p) const override { return program_->machine_request(p); }
   const algorithms::Plan* plan() const override { return program_->plan(); }
   void prepare(const Point& point) const override { program_->prepare(point); }
+  std::optional<PoolTask> preparation(const Point& point) const override { return program_->preparation(point); }
   std::string_view built(const Point& point) const override { return program_->built(point); }
   HostCost host_cost(const Point& point) const override { return program_->host_cost(point); }
   std::vector<std::filesystem::path> outputs() const override { return program_->outputs(); }
@@ -41,74 +31,95 @@ class MarkedProgram final : public Workload {
 
   void check(const Point& point) const override {
     program_->check(point);
-    if (expected_) std::ignore = expected_->at(point);
+    if (!marking_.answer) return;
+    marking_.answer->check(point.settings);
+    for (const std::filesystem::path& file : named_files(point))
+      if (lies_in(real_path(file), real_path(marking_.answer->path())))
+        throw platforms::InputError("the program's arguments name {}, which is its answer", file.string());
   }
 
   std::vector<Fact> facts(const Result& result) const override {
     std::vector<Fact> facts = program_->facts(result);
-    if (expected_) facts.push_back({"Check", result.is_ok() ? "the output is as expected" : "the output is WRONG"});
+    if (marking_.answer)
+      facts.push_back({"Check", result.is_ok() ? "the output is as expected" : "the output is WRONG"});
     return facts;
   }
 
   Run run(const Point& point, const RunOptions& options) const override {
     if (const auto text = placed_input(point.settings))
       redirect_stream(STDIN_FILENO, MemoryFile(*text).path());
-    else if (input_)
-      redirect_stream(STDIN_FILENO, *input_);
-    if (!expected_) return program_->run(point, options);
+    else if (!marking_.input.empty())
+      redirect_stream(STDIN_FILENO, marking_.input);
+    if (!marking_.supervision) return program_->run(point, options);
 
-    // Output that is kept in a file is read from there, so that a program that hangs leaves what it printed.
-    const MemoryFile caught;
-    const int own_output = dup(STDOUT_FILENO);
-    if (options.output_file.empty()) redirect_stream(STDOUT_FILENO, caught.path());
-    const std::filesystem::path printed =
-        options.output_file.empty() ? caught.path() : absolute(options.output_file).string();
-    Run run = program_->run(point, options);
-    std::fflush(stdout);
-    dup2(own_output, STDOUT_FILENO);
-    const std::string output = read_bytes(printed);
-    if (options.output_file.empty()) std::fwrite(output.data(), 1, output.size(), stdout);
+    Supervision supervision = *marking_.supervision;
+    std::optional<ScratchFolder> scratch;
+    if (hides_users_files(point)) {
+      supervision.folder = options.kept_folder.empty() ? scratch.emplace().path() : options.kept_folder / "files";
+      fill_folder(supervision.folder, point);
+    }
+    if (supervision.sandbox) add_files_of_run(*supervision.sandbox, point, options);
+    auto [run, printed] = run_in_worker(*program_, point, options, supervision);
 
-    if (run.result.is_ok()) run.result.reason = expected_->at(point).fault_in(output);
-    if (!run.result.reason.empty()) run.result.status = Status::failed;
-    return run;
+    if (!options.kept_folder.empty() && !marking_.answer)
+      write_bytes(options.kept_folder / standard_output_file, printed);
+    if (std::error_code gone; scratch && !std::filesystem::is_empty(scratch->path(), gone) && !gone)
+      run.result.notices.emplace_back("the files that the program wrote are not kept; --out FOLDER keeps them");
+    if (!run.result.is_ok() || !marking_.answer) return std::move(run);
+    if (const std::string fault = marking_.answer->fault_in(printed, supervision.folder, point.settings);
+        !fault.empty()) {
+      run.result.status = Status::failed;
+      run.result.reason = "wrong answer: " + printable(fault);
+    }
+    return std::move(run);
   }
 
  private:
-  std::shared_ptr<const Workload> program_;
-  std::optional<std::string> input_;
-  std::optional<Answer> expected_;
-};
+  /// Those in its arguments, but for files that it is to write and those that the data has.
+  std::vector<std::filesystem::path> named_files(const Point& point) const {
+    const std::vector<std::string> words = program_words(point);
+    std::vector<std::filesystem::path> files;
+    for (const std::filesystem::path file : std::span(words).subspan(1))
+      if (is_file(file) && !(marking_.answer && marking_.answer->has_file(file)) &&
+          !(file.is_relative() && !marking_.data.empty() && is_file(marking_.data / file)))
+        files.push_back(file);
+    return files;
+  }
 
-// The record then names the very file, and a stored row depends on it.
-std::optional<std::string> take_file(platforms::SettingReader& settings, std::string_view name) {
-  const auto given = settings.text(name);
-  if (!given) return std::nullopt;
-  std::string file = with_settings_placed(*given, fmt::format("the name {}", platforms::in_quotes(*given)),
-                                          [&](const Setting& setting) { return settings.take(setting.name); });
-  settings.resolved(name, file);
-  settings.depends_on(file);
-  return file;
-}
+  // The data comes last, so that it replaces a student's files of the same names.
+  void fill_folder(const std::filesystem::path& folder, const Point& point) const {
+    create_directories(folder);
+    if (const std::string own = program_words(point)[0]; is_folder(own))
+      copy_folder_for_run(own, folder, Links::only_within, point.limits.file_bytes);
+    for (const std::filesystem::path& file : named_files(point)) {
+      if (file.is_absolute()) continue;
+      if (*file.lexically_normal().begin() == "..")
+        throw platforms::InputError(
+            "the program works in a folder of its own, and would not find {}; give its whole path", file.string());
+      copy_for_run(file, folder / file);
+    }
+    if (!marking_.data.empty()) copy_folder_for_run(marking_.data, folder, Links::follow, INFINITY);
+  }
+
+  void add_files_of_run(Sandbox& sandbox, const Point& point, const RunOptions& options) const {
+    std::ranges::copy_if(named_files(point), std::back_inserter(sandbox.readable), &std::filesystem::path::is_absolute);
+    // Such as the machine's file, which the worker reads.
+    for (const auto& file : point.input_files)
+      if (is_file(file) && file != program_file(value_text(point.settings.at("program"))) &&
+          !(marking_.answer && file == marking_.answer->path()))
+        sandbox.readable.push_back(file);
+    sandbox.secret.push_back(options.kept_folder.parent_path().parent_path());
+  }
+
+  std::shared_ptr<const Program> program_;
+  Marking marking_;
+};
 
 }  // namespace
 
-std::shared_ptr<const Workload> with_input_and_marking(platforms::SettingReader& settings,
-                                                       std::shared_ptr<const Workload> program) {
-  for (const Setting& setting : all_settings())
-    if (is_parameter(setting)) settings.take(setting.name);
-  const auto input = take_file(settings, "input"), answer = take_file(settings, "expect");
-  if (answer) settings.assume("own_folder", true);
-  settings.take("own_folder");
-  if (input && access(input->c_str(), R_OK) != 0)
-    throw platforms::InputError("cannot read the input {}", platforms::in_quotes(*input));
-  std::optional<Answer> expected;
-  if (answer)
-    expected = {platforms::read_text_file(*answer, "expected output", platforms::limits::settings_file_bytes), *answer,
-                *settings.number("tolerance")};
-  settings.leave_out({"tolerance"}, "it applies to the numbers of expect");
-  if (!input && !expected) return program;
-  return std::make_shared<MarkedProgram>(std::move(program), input, std::move(expected));
+std::shared_ptr<const Workload> with_marking(std::shared_ptr<const Program> program, Marking marking) {
+  if (marking.input.empty() && !marking.supervision) return program;
+  return std::make_shared<MarkedProgram>(std::move(program), std::move(marking));
 }
 
 }  // namespace experiments

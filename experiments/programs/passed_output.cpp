@@ -11,6 +11,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -27,16 +28,12 @@ void copy_and_end_line(int from, int to, int end_signal) {
   sigset_t all{};
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  const auto write_all = [to](std::string_view text) {
-    for (ssize_t count = 0; !text.empty() && (count = write(to, text.data(), text.size())) > 0;)
-      text.remove_prefix(count);
-  };
   std::array<char, 65536> output;
   char last = '\n';
   for (ssize_t count = 0; has_output(from, end_signal) && (count = read(from, output.data(), output.size())) > 0;
        last = output[count - 1])
-    write_all({output.data(), static_cast<std::size_t>(count)});
-  if (last != '\n') write_all("\n");
+    write_fully(to, {output.data(), static_cast<std::size_t>(count)});
+  if (last != '\n') write_fully(to, "\n");
   close(from);
 }
 

@@ -4,6 +4,7 @@
 
 #include "algorithms/grid/algorithm.hpp"
 #include "experiments/programs/host_speed.hpp"
+#include "experiments/programs/marked_program.hpp"
 #include "experiments/programs/program_words.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/system/command_words.hpp"
@@ -48,7 +49,7 @@ CollectiveMethods methods_from(platforms::SettingReader& settings) {
 
 }  // namespace
 
-std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, const Point& point) {
+std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point) {
   if (point.engine->is_real)
     throw Meaningless("engine mpi runs only the built-in algorithms; start your own program with mpirun");
   if (!point.engine->copies_blocks) throw Meaningless("an MPI program runs on engine smpi, not {}", point.engine->name);
@@ -56,7 +57,8 @@ std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settin
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),
                        .region = settings.text("region").value_or("")};
-  setup.building = resolve_building(settings, command_words(setup.command), point.p);
+  Marking marking = resolve_marking(settings, point);
+  setup.building = resolve_building(settings, command_words(setup.command), point, marking.supervision);
   if (setup.building.compute.value_or(Compute::timed) == Compute::timed && settings.is_given("host_speed"))
     setup.host_speed = host_speed_from(*settings.text("host_speed"));
   settings.leave_out({"host_speed"}, "it applies to compute timed");
@@ -64,7 +66,7 @@ std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settin
   settings.leave_out({"arithmetic", "matrix_a", "matrix_b", "matrix_c"}, "your program has its own matrices");
   settings.leave_out({"repetitions", "launcher"}, "it applies to engine mpi");
   if (settings.is_given("algorithm")) setup.beside = plan_of(settings, point.p);
-  return std::make_shared<Program>(std::move(setup));
+  return with_marking(std::make_shared<Program>(std::move(setup)), std::move(marking));
 }
 
 std::string Program::describe(int p) const { return fmt::format("{}, p = {}", setup_.command, p); }
@@ -92,12 +94,16 @@ void check_noise_applies(const Point& point, Compute compute) {
 double Program::host_speed() const { return setup_.host_speed ? *setup_.host_speed : measured_host_speed(); }
 
 void Program::prepare(const Point& point) const {
-  prepare_program(program_words(point).front(), setup_.building, point.p);
+  prepared_program(program_words(point).front(), setup_.building, point.p);
   if (may_be_timed(point)) host_speed();
 }
 
+std::optional<PoolTask> Program::preparation(const Point& point) const {
+  return preparation_task(program_words(point).front(), setup_.building);
+}
+
 std::string_view Program::built(const Point& point) const {
-  return prepared_bytes(program_words(point).front(), setup_.building);
+  return prepared_or_empty(program_words(point).front(), setup_.building).bytes;
 }
 
 bool Program::may_be_timed(const Point& point) const {

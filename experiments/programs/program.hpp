@@ -31,6 +31,7 @@ class Program final : public Workload {
   const algorithms::Plan* plan() const override { return setup_.beside ? &*setup_.beside : nullptr; }
   void check(const Point& point) const override;
   void prepare(const Point& point) const override;
+  std::optional<PoolTask> preparation(const Point& point) const override;
   std::string_view built(const Point& point) const override;
   HostCost host_cost(const Point& point) const override;
   std::vector<std::filesystem::path> outputs() const override;
@@ -39,9 +40,11 @@ class Program final : public Workload {
   double fraction_done(const Point& /*point*/, const RunProgress& /*progress*/) const override { return 0; }
   std::vector<Fact> facts(const Result& result) const override;
 
- private:
+  const Building& building() const { return setup_.building; }
   double host_speed() const;
   bool may_be_timed(const Point& point) const;
+
+ private:
   void add_what_only_programs_have(Result& result, const Point& point, const simulator::ProgramLog& log,
                                    const Runnable& loaded, double flops) const;
 
@@ -51,7 +54,7 @@ class Program final : public Workload {
 /// Throws Meaningless if the machine has noise and computation is not charged by the flop.
 void check_noise_applies(const Point& point, Compute compute);
 
-/// `point` has its processors and its engine.
-std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, const Point& point);
+/// `point` has its processors and its engine, and gets its limits.
+std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point);
 
 }  // namespace experiments

@@ -152,7 +152,9 @@ Run Program::run(const Point& point, const RunOptions& options) const {
     measured = measure_region(log, std::move(sites), failure.empty() ? setup_.region : "all");
   } catch (const platforms::RunFailure& no_such_region) {
     run.result.reason = no_such_region.what();
-    return run;
+    if (!options.measures_all_without_region) return run;
+    loaded.notices.push_back(run.result.reason + ". The whole run is measured instead");
+    measured = measure_region(log, log.outcome.trace.sites, "all");
   }
   if (failure.empty()) {
     run.result = result_of(point, measured.outcome);

@@ -1,13 +1,15 @@
 #include "experiments/programs/program_words.hpp"
 
 #include "experiments/settings/placeholders.hpp"
-#include "experiments/system/command_words.hpp"
+#include "experiments/settings/program_file.hpp"
 
 namespace experiments {
 
 std::vector<std::string> program_words(const Point& point) {
   std::vector<std::string> words = command_words(value_text(point.settings.at("program")));
-  for (std::string& word : words) word = with_settings_placed(word, "the program's arguments", point.settings);
+  const bool is_there = is_file(words[0]) || is_folder(words[0]);  // a student's name for it may have braces
+  for (std::string& word : std::span(words).subspan(is_there ? 1 : 0))
+    word = with_settings_placed(word, "the program's arguments", point.settings);
   return words;
 }
 

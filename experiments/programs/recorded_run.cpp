@@ -19,6 +19,7 @@
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
+#include "platforms/base/quantity.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/recording/format.hpp"
 

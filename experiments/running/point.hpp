@@ -5,6 +5,7 @@
 #include "experiments/settings/engines.hpp"
 #include "experiments/settings/given.hpp"
 #include "experiments/settings/user_formula.hpp"
+#include "experiments/system/run_limits.hpp"
 #include "platforms/base/setting_reader.hpp"
 #include "platforms/files/machine_setup.hpp"
 
@@ -30,15 +31,23 @@ struct Point : platforms::Resolved {
   std::vector<UserFormula> formulas;
   /// The seconds of the host after which a user's program is stopped.
   std::optional<double> timeout;
+  /// Of a user's program in a sweep. A supervised one, as in marking, keeps to them by itself and in any command.
+  RunLimits limits;
+  bool is_supervised = false;
 
   /// Of the algorithm whose formulas the run is set beside, if there is one.
   const algorithms::Plan* plan() const;
 };
 
-/// Whether each run of a sweep sees only the files that its arguments name, as in marking.
+/// Whether each run sees only its own files, its data and what its arguments name, as in marking.
 inline bool hides_users_files(const Point& point) {
   const auto own = point.settings.find("own_folder");
   return own != point.settings.end() && own->second == Value(true);
+}
+
+inline bool is_sandboxed(const Point& point) {
+  const auto sandbox = point.settings.find("sandbox");
+  return sandbox != point.settings.end() && sandbox->second == Value(true);
 }
 
 /// Whether the user has asked that the runs of a sweep work in the present folder, and so one at a time.

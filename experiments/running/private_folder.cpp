@@ -7,16 +7,13 @@
 #include <algorithm>
 #include <array>
 
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 
 namespace experiments {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
 
 bool is_the_systems(const fs::path& path) {
   static const std::vector<fs::path> folders{

@@ -59,6 +59,7 @@ void add_optional_fields(Json& record, const Result& result) {
     record["baseline"] = result.baseline;
     record["serial_time"] = *result.serial_time;
   }
+  if (!result.student.empty()) record["student"] = result.student;
   if (!result.output.empty()) record["output"] = result.output;
   if (result.collectives) {
     record["collectives"] = Json::object();
@@ -132,6 +133,7 @@ Result result_from(const Json& record) {
       .serial_time = number_in(record, "serial_time"),
       .baseline = text_in(record, "baseline"),
       .output = text_in(record, "output"),
+      .student = text_in(record, "student"),
       .wall_seconds = number_in(record, "wall_seconds")};
   for (const auto& [name, text] : field_in(record, "formula_texts").items())
     result.formulas.push_back({name, text, number_in(field_in(record, "formulas"), name),

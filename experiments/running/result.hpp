@@ -74,6 +74,8 @@ struct Result {
   std::vector<std::string> uncounted;
   /// Where a sweep keeps what the program printed, within its folder of results.
   std::string output;
+  /// Whose program it is, in a class.
+  std::string student;
   std::optional<double> wall_seconds;
   std::vector<std::string> notices;
 

@@ -43,7 +43,7 @@ std::string run_and_pack(const Point& point, const RunOptions& options) {
 
 // Programs that run at once must not meet in a file.
 std::string run_apart_and_pack(const Point& point, RunOptions options, const std::filesystem::path& home) {
-  if (works_in_users_folder(point)) return run_and_pack(point, options);
+  if (works_in_users_folder(point) || point.is_supervised) return run_and_pack(point, options);
   create_directories(home);
   const PrivateFolder folder(home, home.parent_path() / "turns");
   options.working_folder = folder.make_working_folder();
@@ -104,10 +104,14 @@ PoolTask task_for(Point point, int threads, std::function<std::string(const Poin
     redirect_stream(STDOUT_FILENO, "/dev/null");
     return work(*shared, {.threads = threads, .progress = progress.get()});
   };
-  return {away_from_terminal, [=] {
-            watch_for_input();
-            return shared->workload->fraction_done(*shared, *progress);
-          }};
+  PoolTask task{away_from_terminal, [=] {
+                  watch_for_input();
+                  return shared->workload->fraction_done(*shared, *progress);
+                }};
+  task.times_itself = shared->is_supervised;
+  if (shared->workload->runs_once() && !shared->is_supervised)
+    task.check_limits = [=](pid_t process) { shared->limits.check_memory(process_tree(process, true)); };
+  return task;
 }
 
 std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress progress) {

@@ -43,6 +43,15 @@ Baseline baseline_of(const Result& result, const Point& point, const Result* alo
   return {"the same program at p = 1", alone && does_the_work_of(*alone, result) ? alone->time : std::nullopt};
 }
 
+void set_speedup_over(const Baseline& baseline, Result& result, const Point& point) {
+  result.speedup = result.efficiency = result.serial_time = std::nullopt;
+  if (!baseline.time) return;
+  result.baseline = baseline.name;
+  result.serial_time = baseline.time;
+  result.speedup = *baseline.time / *result.time;
+  result.efficiency = *result.speedup / point.p;
+}
+
 }  // namespace
 
 void take_serial_formula(platforms::SettingReader& settings) {
@@ -70,13 +79,15 @@ std::string why_no_speedup(const Result& result) {
 }
 
 void set_speedup(Result& result, const Point& point, const Result* alone) {
-  const Baseline baseline = why_no_speedup(result).empty() ? baseline_of(result, point, alone) : Baseline();
-  result.speedup = result.efficiency = result.serial_time = std::nullopt;
-  if (!baseline.time) return;
-  result.baseline = baseline.name;
-  result.serial_time = baseline.time;
-  result.speedup = *baseline.time / *result.time;
-  result.efficiency = *result.speedup / point.p;
+  set_speedup_over(why_no_speedup(result).empty() ? baseline_of(result, point, alone) : Baseline(), result, point);
+}
+
+void set_speedup_over_reference(Result& result, const Point& point, const Result& reference) {
+  const bool has_own_baseline = point.plan() || point.settings.contains("serial");
+  if (!why_no_speedup(result).empty() || result.flops.value_or(0) < reference.flops.value_or(0) / 10)
+    set_speedup_over({}, result, point);
+  else if (!has_own_baseline)
+    set_speedup_over({"the reference at p = 1", reference.serial_time}, result, point);
 }
 
 bool needs_run_alone(const Result& result, const Point& point) {

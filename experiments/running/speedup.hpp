@@ -18,6 +18,10 @@ std::string why_no_speedup(const Result& result);
 /// `alone` is that run of the program, where it is known.
 void set_speedup(Result& result, const Point& point, const Result* alone = nullptr);
 
+/// The baseline of a reference solution's run takes the place of the program at p = 1. A program that does less than a
+/// tenth of its flops has not done the same job, and gets none.
+void set_speedup_over_reference(Result& result, const Point& point, const Result& reference);
+
 /// Whether only a run of the same program at p = 1 can give it a speedup.
 bool needs_run_alone(const Result& result, const Point& point);
 

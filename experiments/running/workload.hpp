@@ -23,8 +23,10 @@ struct RunOptions {
   RunProgress* progress = nullptr;
   /// Where a user's program works, once it is loaded. Empty for the current folder.
   std::filesystem::path working_folder;
-  /// The file that standard output and error already go to, if they are kept.
-  std::filesystem::path output_file;
+  /// Where a sweep keeps what the run prints and writes.
+  std::filesystem::path kept_folder;
+  /// So that a student who leaves a region out still gets a mark.
+  bool measures_all_without_region = false;
 };
 
 /// A finished run, in the process that ran it.
@@ -61,6 +63,8 @@ class Workload {
   virtual void check(const Point& point) const = 0;
   /// Slow work that points share, such as compiling. It is done once, before their processes start.
   virtual void prepare(const Point& /*point*/) const {}
+  /// The same work for a pool, unless it is done or under way.
+  virtual std::optional<PoolTask> preparation(const Point& /*point*/) const { return std::nullopt; }
   /// What `prepare` made, such as the bytes of a compiled program. A stored result holds only for the same.
   virtual std::string_view built(const Point& /*point*/) const { return {}; }
   virtual HostCost host_cost(const Point& point) const = 0;

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "experiments/settings/wildcards.hpp"
+#include "experiments/settings/assignment.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 
@@ -20,6 +20,11 @@ void Case::override_with(const Case& other) {
     const auto same = std::ranges::find(formulas, formula.name, &UserFormula::name);
     (same == formulas.end() ? formulas.emplace_back() : *same) = formula;
   }
+  for (const auto& [key, text] : other.test.texts)
+    if (text.empty())
+      test.texts.erase(key);
+    else
+      test.texts[key] = text;
 }
 
 void Experiment::add(Case group) {
@@ -39,9 +44,11 @@ void Experiment::override_with(const ValueLists& flags, const std::vector<UserFo
   ends_.clear();
   if (before.empty()) before.emplace_back();
   for (Case& group : before) {
-    group.override_with({flags, flag_formulas});
-    expand_wildcards(group.lists);
-    add(std::move(group));
+    Case given{flags, flag_formulas};
+    keep_arguments_of_class(group.lists, given.lists);
+    is_class |= has_wildcard(group.lists) || has_wildcard(flags);
+    group.override_with(given);
+    for (Case& part : set_up_marking(std::move(group), reference, is_class)) add(std::move(part));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiments/settings/given.hpp"
+#include "experiments/settings/test_rules.hpp"
 #include "experiments/settings/user_formula.hpp"
 
 namespace experiments {
@@ -20,8 +21,9 @@ using ValueLists = std::map<std::string, std::vector<Value>, std::less<>>;
 struct Case {
   ValueLists lists;
   std::vector<UserFormula> formulas;
+  TestRules test;
 
-  /// Replaces the lists and the formulas of the same name. An empty list takes a setting away.
+  /// Replaces the lists, the formulas and the rules of the same name. An empty list takes a setting away.
   void override_with(const Case& other);
 };
 
@@ -30,10 +32,16 @@ class Experiment {
   std::string title, description;
   /// Empty when it comes from flags alone.
   std::filesystem::path file;
+  /// The file or folder of the solution that programs are marked against. It may be empty.
+  std::string reference;
+  /// Whether a wildcard has named the programs.
+  bool is_class = false;
+  /// By the index of a point that has no `expect`: what the reference has printed and written there.
+  std::map<std::size_t, std::string> answers;
 
   /// More points than the limit are an InputError.
   void add(Case group);
-  /// Flags override every case. An experiment without cases gets one. Wildcards in programs are then expanded.
+  /// Flags override every case. An experiment without cases gets one. Programs are then set up for marking.
   void override_with(const ValueLists& flags, const std::vector<UserFormula>& flag_formulas);
 
   /// Whether some case gives the setting.
@@ -44,7 +52,7 @@ class Experiment {
   std::size_t point_count() const { return ends_.empty() ? 0 : ends_.back(); }
   /// Case by case; within a case, the settings late in the table change fastest.
   Given point_at(std::size_t index) const;
-  const std::vector<UserFormula>& formulas_at(std::size_t index) const { return cases_[case_of(index)].formulas; }
+  const Case& case_at(std::size_t index) const { return cases_[case_of(index)]; }
 
  private:
   std::size_t case_of(std::size_t index) const;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "experiments/settings/experiment.hpp"
+#include "experiments/system/command_words.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
@@ -93,6 +94,10 @@ Case read_case(const std::map<std::string_view, const Json*>& members, const std
   }
   for (const auto& [key, value] : members) {
     if (key == "parameters") continue;
+    if (std::ranges::count(test_keys, key, &TestKey::name) > 0) {
+      group.test.texts.emplace(key, value->is_null() ? "" : platforms::trim(scalar_text(*value, key)));
+      continue;
+    }
     if (key != "formulas") {
       group.lists.emplace(key, read_list(setting_named(key), *value, folder));
       continue;
@@ -102,6 +107,30 @@ Case read_case(const std::map<std::string_view, const Json*>& members, const std
       group.formulas.push_back(checked_formula(name, scalar_text(text, in_quotes(name))));
   }
   return group;
+}
+
+// A run has a folder of its own. It finds the data there, and writes the expected files there.
+std::string arguments_from(const std::filesystem::path& folder, const Case& test) {
+  const auto is_in = [&](std::string_view setting, const std::string& word) {
+    const auto folders = test.lists.find(setting);
+    return folders != test.lists.end() && is_file(std::filesystem::path(value_text(folders->second.front())) / word);
+  };
+  std::vector<std::string> words = command_words(test.test.text("arguments"));
+  for (std::string& word : words)
+    if (is_file(folder / word) && !is_in("data", word) && !is_in("expect", word))
+      word = absolute(folder / word).lexically_normal();
+  return command_text(words);
+}
+
+void add_case(Experiment& experiment, Case group) {
+  auto& rules = group.test.texts;
+  if (rules.contains("arguments")) rules["arguments"] = arguments_from(experiment.file.parent_path(), group);
+  if (!rules.empty()) {
+    const std::string name = rules.emplace("name", fmt::format("test {}", experiment.cases().size() + 1)).first->second;
+    for (const Case& earlier : experiment.cases())
+      if (earlier.test.text("name") == name) throw InputError("two tests are named {}; rename one", in_quotes(name));
+  }
+  experiment.add(std::move(group));
 }
 
 // Before the keys, which a newer version may have more of.
@@ -120,8 +149,9 @@ void read_into(Experiment& experiment, const Json& root) {
   check_experiment_version(root);
   std::vector<std::string_view> case_keys(setting_names().begin(), setting_names().end());
   case_keys.insert(case_keys.end(), {"formulas", "parameters"});
+  std::ranges::transform(test_keys, std::back_inserter(case_keys), &TestKey::name);
   std::vector<std::string_view> top_keys = case_keys;
-  top_keys.insert(top_keys.end(), {"cases", "title", "description", "version", "$schema"});
+  top_keys.insert(top_keys.end(), {"cases", "title", "description", "reference", "version", "$schema"});
 
   auto members = members_of(root, top_keys, "an experiment");
   if (const auto title = members.extract("title")) experiment.title = scalar_text(*title.mapped(), "title");
@@ -132,16 +162,18 @@ void read_into(Experiment& experiment, const Json& root) {
   const auto cases = members.extract("cases");
 
   const std::filesystem::path folder = experiment.file.parent_path();
+  if (const auto reference = members.extract("reference"))
+    experiment.reference = folder / scalar_text(*reference.mapped(), "reference");
   Case top;
   top.override_with(read_case(members, folder));
-  if (!cases) return experiment.add(top);
+  if (!cases) return add_case(experiment, top);
   if (!cases.mapped()->is_array() || cases.mapped()->empty())
     throw InputError(R"(cases must be a list of objects, like [{{"p": 4}}, {{"p": 9}}])");
   for (const Json& object : *cases.mapped()) {
     try {
       Case group = top;
       group.override_with(read_case(members_of(object, case_keys, "a case"), folder));
-      experiment.add(std::move(group));
+      add_case(experiment, std::move(group));
     } catch (const InputError& error) {
       throw InputError("case {}: {}", experiment.cases().size() + 1, error.what());
     }

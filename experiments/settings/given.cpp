@@ -1,11 +1,10 @@
 #include "experiments/settings/given.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "experiments/settings/setting_expressions.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
@@ -32,12 +31,12 @@ std::vector<std::string> with_files_from(const std::filesystem::path& folder, st
 std::string command_from(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
   if (setting.name != "program" && setting.name != "build_with") return std::string(text);
   std::vector<std::string> words = command_words(text);
-  if (setting.name == "build_with" || (!words.empty() && is_on_path(words[0]) && !is_file(folder / words[0])))
+  if (setting.name == "build_with" ||
+      (!words.empty() && is_on_path(words[0]) && !is_file(folder / words[0]) && !is_folder(folder / words[0])))
     words = with_files_from(folder, std::move(words));
   else if (!words.empty())
     words[0] = path_from(folder, words[0]);
-  std::ranges::transform(words, words.begin(), shell_word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return command_text(words);
 }
 
 std::string parse_name_or_file(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {

@@ -18,8 +18,6 @@ bool may_be_in_name(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == ' ';
 }
 
-bool is_binary_byte(unsigned char byte) { return std::iscntrl(byte) != 0 && std::isspace(byte) == 0; }
-
 // In pieces, so that a large file of numbers is never held in memory. A pipe can be read only once, by the program.
 bool is_text_with_braces(const std::filesystem::path& file) {
   if (!is_regular_file(file)) return false;
@@ -35,6 +33,8 @@ bool is_text_with_braces(const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+bool is_binary_byte(unsigned char byte) { return std::iscntrl(byte) != 0 && std::isspace(byte) == 0; }
 
 std::string with_settings_placed(std::string_view text, std::string_view where, const ValueOfSetting& value_of) {
   std::string placed;

@@ -55,8 +55,9 @@ std::vector<Setting> make_table() {
                  {"repetitions", count, "timed runs on a real MPI", "5", {}, 1, 10'000},
                  {"launcher", command, "the command that starts a real MPI program; mpirun unless given"}});
   add(program_group,
-      {{"program", command, "your own MPI program and its arguments, in place of the algorithm"},
+      {{"program", command, "your own MPI program, as a file or a folder, and its arguments"},
        {"build_with", command, "more sources and flags for compiling your program, such as 'part.c -lopenblas'"},
+       {"executable", command, "which of a folder's programs to run, where it has several; * and ? work"},
        {.name = "record",
         .kind = file,
         .help = "run your program under Open MPI, and save the recording here",
@@ -69,18 +70,28 @@ std::vector<Setting> make_table() {
        {"allreduce", choice, "the method of MPI_Allreduce", "tree", simulator::CollectiveMethods::all_reduce_names},
        {"allgather", choice, "the method of MPI_Allgather", "doubling", simulator::CollectiveMethods::all_gather_names},
        {"buffered", yes_no, "let your program's sends return before their receive", "no"}});
-  add(program_group,
+  add(marking_group,
       {{"input", file,
         "a file for your program's standard input, in whose name and text {n} works; meshmul's own unless given"},
-       {"expect", file, "a file of lines that your program must print, in this order"},
-       {"tolerance", real, "by what share a printed number may differ from the expected one", "1e-6", {}, 0, 1},
+       {"data", file, "a folder of files that each run gets a copy of"},
+       {"expect", file,
+        "a file of the lines that a program must print, or a folder with stdout and the files to write"},
+       {"tolerance", real, "by what share a number with decimals may differ from the expected one", "1e-6", {}, 0, 1},
+       {"strict", yes_no, "allow no other lines, blanks or digits than the expected ones"},
        {"own_folder", yes_no,
-        "yes hides your files from a sweep's runs, as with expect or wildcards; no lets them work in your folder"}});
+        "yes hides your files from a run, as with expect or wildcards; no lets a sweep's runs work in your folder"},
+       {"sandbox", yes_no, "confine the build and the run, as with expect or wildcards"},
+       {"time_limit", command, "seconds on the host for a marked run; 60 unless given"},
+       {"memory_limit", command, "for a marked run or one in a sweep; 4GiB unless given"},
+       {"output_limit", command, "on what such a run prints; 64MiB unless given"},
+       {"file_limit", command, "on the files that a marked run writes; 256MiB unless given"}});
   return table;
 }
 
 constexpr std::string_view parameter_group = "Parameters";
 constexpr std::size_t most_parameters = 16;
+constexpr auto names_open_to_parameters = std::to_array<std::string_view>(
+    {"data", "strict", "executable", "time_limit", "memory_limit", "output_limit", "file_limit"});
 
 // It has room for the parameters from the start, so that no row ever moves.
 struct SettingTable {
@@ -112,7 +123,8 @@ const Setting& declare_parameter(std::string_view name) {
   SettingTable& table = setting_table();
   const auto known = platforms::find_name(name, table.names);
   if (known && is_parameter(table.rows[*known]) && table.names[*known] == name) return table.rows[*known];
-  if (known || std::ranges::count(formula_symbols(), name) > 0)
+  const bool takes_over = known && std::ranges::count(names_open_to_parameters, table.names[*known]) > 0;
+  if ((known && !takes_over) || std::ranges::count(formula_symbols(), name) > 0)
     throw InputError("the parameter {} has the name of a setting or a symbol; choose another",
                      platforms::in_quotes(name));
   if (name.empty() || name.size() > 40 || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
@@ -123,13 +135,21 @@ const Setting& declare_parameter(std::string_view name) {
     throw InputError("more parameters than the limit of {}", most_parameters);
 
   constexpr std::int64_t largest = 999'999'999'999'999;
-  table.names.emplace_back(table.parameter_names.emplace_back(name));
-  return table.rows.emplace_back(Setting{.name = table.names.back(),
-                                         .kind = Kind::real,
-                                         .help = "a parameter of your program",
-                                         .least = -largest,
-                                         .most = largest,
-                                         .group = parameter_group});
+  const std::size_t row = takes_over ? *known : table.rows.size();
+  table.rows.resize(std::max(table.rows.size(), row + 1));
+  table.names.resize(table.rows.size());
+  table.names[row] = table.parameter_names.emplace_back(name);
+  return table.rows[row] = {.name = table.names[row],
+                            .kind = Kind::real,
+                            .help = "a parameter of your program",
+                            .least = -largest,
+                            .most = largest,
+                            .group = parameter_group};
+}
+
+std::optional<std::string> text_unless_parameter(platforms::SettingReader& settings, std::string_view name) {
+  const auto value = is_parameter(setting_named(name)) ? std::nullopt : settings.take(name);
+  return value ? std::optional(value_text(*value)) : std::nullopt;
 }
 
 const Setting& setting_named(std::string_view name) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "platforms/base/setting.hpp"
+#include "platforms/base/setting_reader.hpp"
 
 namespace experiments {
 
@@ -28,7 +28,10 @@ const Setting& setting_named(std::string_view name);
 const Setting& declare_parameter(std::string_view name);
 bool is_parameter(const Setting& setting);
 
+/// For a setting with an everyday name, such as `data`. A parameter may take that name, and the setting is then absent.
+std::optional<std::string> text_unless_parameter(platforms::SettingReader& settings, std::string_view name);
+
 /// The settings that only a user's program has.
-constexpr std::string_view program_group = "Your own MPI program";
+constexpr std::string_view program_group = "Your own MPI program", marking_group = "Input, marking and limits";
 
 }  // namespace experiments

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "experiments/settings/given.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
@@ -91,7 +92,8 @@ std::vector<Value> values_in(const Setting& setting, const Range& range) {
 
 std::vector<Value> parse_values(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
   const bool names_files = setting.kind == Kind::file || setting.kind == Kind::name_or_file;
-  if (setting.kind == Kind::command || setting.name == "matrix_c" || (names_files && is_file(folder / text)))
+  if (setting.kind == Kind::command || setting.name == "matrix_c" ||
+      (names_files && (is_file(folder / text) || is_folder(folder / text))))
     return {parse_value(setting, text, folder)};
 
   std::vector<Value> values;

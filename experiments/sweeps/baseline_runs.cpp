@@ -16,7 +16,7 @@ BaselineRuns::BaselineRuns(const Experiment& experiment, const std::vector<Row>&
     const Result result = journal.attempt(row.key).result;
     if (!needs_run_alone(result, point_of(experiment, row))) continue;
     try {
-      Row baseline{.index = row.index, .is_baseline = true};
+      Row baseline{.index = row.index, .is_baseline = true, .role = row.role};
       const Point point = point_of(experiment, baseline);
       point.workload->prepare(point);
       baseline = row_for(point, baseline);

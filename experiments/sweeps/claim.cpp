@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/sweeps/identity.hpp"
+#include "experiments/sweeps/mark_files.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
@@ -55,6 +56,7 @@ FolderClaim::FolderClaim(const ResultsPaths& paths, const Json& about, bool over
   check_may_write(paths, about, overwrite);
   if (overwrite) {
     for (const auto& file : {paths.records(), paths.csv(), paths.report(), paths.journal()}) remove(file);
+    remove_marks(paths);
     remove_all(paths.slurm());
     remove_run_folders(paths.runs());
   }

@@ -32,16 +32,21 @@ off_t for_each_attempt(const std::filesystem::path& file, Visit visit) {
 }  // namespace
 
 std::string Attempt::line() const {
-  return with_checksum(fmt::format(R"({{"key":{},"product":{},"built":{},"read":{},"record":{})", key, product, built,
-                                   json_line(read ? Json(*read) : Json()), record_line(result)));
+  return with_checksum(fmt::format(R"({{"key":{},"product":{},"built":{},"read":{},"sentences":{},"record":{})", key,
+                                   product, built, json_line(read ? Json(*read) : Json()), json_line(sentences),
+                                   record_line(result)));
 }
 
 std::optional<Attempt> Attempt::from_line(std::string_view line) {
   if (line != with_checksum(line.substr(0, line.rfind(checksum_field)))) return std::nullopt;
   const Json json = Json::parse(line);
   try {
-    return Attempt{json.at("key"), json.at("product"), result_from(json.at("record")), json.at("built"),
-                   json.at("read").is_null() ? std::nullopt : std::optional(json.at("read").get<FilesRead>())};
+    return Attempt{json.at("key"),
+                   json.at("product"),
+                   result_from(json.at("record")),
+                   json.at("built"),
+                   json.at("read").is_null() ? std::nullopt : std::optional(json.at("read").get<FilesRead>()),
+                   json.at("sentences")};
   } catch (const Json::exception&) {
     return std::nullopt;  // from another release, whose keys no point has
   }

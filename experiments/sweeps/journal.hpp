@@ -19,6 +19,8 @@ struct Attempt {
   /// The hash of the program as it was built, and the files that it read. Without those it is never used again.
   Key built = 0;
   std::optional<FilesRead> read;
+  /// Where the time of a marked program went.
+  std::vector<std::string> sentences;
 
   static Attempt without_result(Key key, Status status, const std::string& reason) {
     return {key, 0, {.status = status, .reason = reason}};

@@ -66,7 +66,7 @@ Key result_key(const Point& point) {
   if (point.workload->runs_once() && !point.settings.contains("input"))
     text += fmt::format(" {}", contents_key(shared_input()));
   for (const auto& file : point.input_files) {
-    text += fmt::format(" {}", contents_key(file));
+    text += fmt::format(" {}", input_key(file));
     if (point.workload->runs_once()) text += variables_named_in(file);
   }
   return key_of_text(text);

@@ -39,7 +39,7 @@ PointLabels::PointLabels(const Experiment& experiment) {
   std::vector<std::string> constants;
   for (const Setting& setting : all_settings()) {
     if (const auto value = constant_value(experiment, setting.name)) {
-      if (setting.name != "own_folder")
+      if (setting.name != "own_folder" && setting.name != "sandbox")
         constants.push_back(fmt::format("{} {}", setting.name, readable_setting(setting, *value)));
     } else if (std::ranges::any_of(experiment.cases(),
                                    [&](const Case& group) { return group.lists.contains(setting.name); })) {
@@ -72,12 +72,19 @@ std::vector<std::string> PointLabels::cells(const Given& settings) const {
   return texts;
 }
 
+bool PointLabels::varies(std::string_view name) const { return std::ranges::count(varied_, name, &Setting::name) > 0; }
+
 std::string PointLabels::name(const Given& settings) const {
+  const std::string text = varied_part(settings);
+  return text.empty() ? constants_ : text;
+}
+
+std::string PointLabels::varied_part(const Given& settings) const {
   std::vector<std::string> parts;
   for (const Setting* setting : varied_)
     if (const auto found = settings.find(setting->name); found != settings.end())
       parts.push_back(fmt::format("{} {}", setting->name, readable_setting(*setting, found->second)));
-  return parts.empty() ? constants_ : fmt::format("{}", fmt::join(parts, ", "));
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace experiments

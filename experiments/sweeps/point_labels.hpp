@@ -18,7 +18,10 @@ class PointLabels {
   /// In readable units.
   std::vector<std::string> cells(const Given& settings) const;
   /// Such as `algorithm fox, n 64`.
+  std::string varied_part(const Given& settings) const;
+  /// That, or else the constants.
   std::string name(const Given& settings) const;
+  bool varies(std::string_view name) const;
 
   /// The same for the settings that were given one value.
   const std::string& constants() const { return constants_; }

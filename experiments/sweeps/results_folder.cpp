@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/settings/experiment.hpp"
+#include "experiments/system/bytes.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
@@ -34,6 +35,10 @@ Json read_about(const ResultsPaths& paths) {
   if (!std::filesystem::exists(paths.about())) return nullptr;
   return parse_stored(platforms::read_text_file(paths.about(), "results", platforms::limits::settings_file_bytes),
                       paths.about().string());
+}
+
+Json read_marks(const ResultsPaths& paths) {
+  return exists(paths.marks()) ? parse_stored(read_bytes(paths.marks()), paths.marks().string()) : Json();
 }
 
 ResultsFolder::ResultsFolder(const std::filesystem::path& folder) : paths_{folder} {

@@ -23,6 +23,7 @@ struct ResultsPaths {
   std::filesystem::path state() const { return folder / ".sweep"; }
   std::filesystem::path about() const { return state() / "about.json"; }
   std::filesystem::path journal() const { return state() / "journal.jsonl"; }
+  std::filesystem::path marks() const { return state() / "marks.json"; }
   std::filesystem::path lock() const { return state() / "lock"; }
   std::filesystem::path turns() const { return state() / "turns"; }
   std::filesystem::path slurm() const { return state() / "slurm"; }
@@ -53,5 +54,7 @@ class ResultsFolder {
 
 /// Which experiment the folder belongs to, or null.
 Json read_about(const ResultsPaths& paths);
+/// The marks as the report shows them, or null.
+Json read_marks(const ResultsPaths& paths);
 
 }  // namespace experiments

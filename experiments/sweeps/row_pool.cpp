@@ -22,11 +22,14 @@ std::string run_row(const Point& point, RunOptions options, Key key, double memo
   const std::filesystem::path start = std::filesystem::current_path();
   point.workload->prepare(point);
   const RunFolder folder(results, point, key, options);
-  Result result = run_here(point, options).result;
+  Run run = run_here(point, options);
+  if (!point.is_supervised) run.sentences.clear();
   current_path(start);
   const std::optional<FilesRead> read = folder.finish();
   check_inputs_unchanged(point, key);
-  return Attempt{key, outputs_key(point), std::move(result), key_of_text(point.workload->built(point)), read}.line();
+  return Attempt{key,  outputs_key(point), std::move(run.result), key_of_text(point.workload->built(point)),
+                 read, run.sentences}
+      .line();
 }
 
 Attempt attempt_from(Key key, const std::function<std::string()>& answer) {
@@ -39,15 +42,46 @@ Attempt attempt_from(Key key, const std::function<std::string()>& answer) {
   }
 }
 
+void limit_output(PoolTask& task, const RunLimits& limits, const std::filesystem::path& output) {
+  task.check_limits = [=, check_memory = task.check_limits](pid_t process) {
+    check_memory(process);
+    std::error_code absent;
+    if (const auto bytes = file_size(output, absent); !absent) limits.check_output(static_cast<double>(bytes));
+  };
+}
+
+// A class of endless loops must not fill the disk.
+void cut_endless_output(const std::filesystem::path& output, const Result& result) {
+  constexpr std::uintmax_t kept_bytes = 1 << 20;
+  if (std::error_code absent; result.reason.ends_with("(output_limit)") && file_size(output, absent) > kept_bytes)
+    resize_file(output, kept_bytes, absent);
+}
+
 // What keeps a point from starting is that point's failure, and not the sweep's.
-PoolTask task_of_row(const Given& given, Key key, int threads, double memory, const std::filesystem::path& results) {
+PoolTask task_of_row(const Given& given, Key key, int threads, double memory, std::optional<double> timeout,
+                     const std::filesystem::path& results, Journal& journal) {
+  PoolTask task;
+  std::filesystem::path output;
   try {
-    return task_for(resolve(given, {}, Unused::drop), threads, [=](const Point& point, const RunOptions& options) {
-      return run_row(point, options, key, memory, results);
+    Point point = resolve(given, {}, Unused::drop);
+    if (point.is_supervised) point.timeout = timeout;
+    task = task_for(point, threads, [=](const Point& own, const RunOptions& options) {
+      return run_row(own, options, key, memory, results);
     });
+    if (point.workload->runs_once()) {
+      output = results / output_file_of(point, key);
+      remove(output);
+      limit_output(task, point.limits, output);
+    }
   } catch (const std::runtime_error&) {
-    return {[error = std::current_exception()]() -> std::string { std::rethrow_exception(error); }, [] { return 0; }};
+    task = {[error = std::current_exception()]() -> std::string { std::rethrow_exception(error); }, [] { return 0; }};
   }
+  task.finish = [&journal, key, output](const auto& answer) {
+    const Attempt attempt = attempt_from(key, answer);
+    cut_endless_output(output, attempt.result);
+    journal.add(attempt);
+  };
+  return task;
 }
 
 }  // namespace
@@ -58,10 +92,7 @@ void run_rows(const std::vector<Row>& rows, const std::function<Given(const Row&
   std::ranges::transform(rows, costs.begin(), &Row::cost);
   const double memory = available_bytes();
   const auto task_at = [&](std::size_t at, int threads) {
-    const Key key = rows[at].key;
-    PoolTask task = task_of_row(given_of(rows[at]), key, threads, memory, results);
-    task.finish = [&, key](const auto& answer) { journal.add(attempt_from(key, answer)); };
-    return task;
+    return task_of_row(given_of(rows[at]), rows[at].key, threads, memory, limits.timeout, results, journal);
   };
   ProgressBar bar;
   run_in_pool(costs, limits, task_at, [&](double fraction, std::size_t ended) {

@@ -9,9 +9,11 @@
 #include "algorithms/methods/plan_settings.hpp"
 #include "experiments/running/results.hpp"
 #include "experiments/running/speedup.hpp"
+#include "experiments/settings/program_file.hpp"
 #include "experiments/settings/setting_files.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/resources.hpp"
+#include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
@@ -48,6 +50,10 @@ Key row_key(const Point& point) {
 /// Finds the settings that every point leaves out.
 class SettingsInUse {
  public:
+  explicit SettingsInUse(const Experiment& experiment) {
+    if (!experiment.reference.empty()) used_ = {"tolerance", "strict"};  // once it has given the answers
+  }
+
   void add(const Point& point) {
     dropped_.insert(point.dropped.begin(), point.dropped.end());
     for (const auto& [name, value] : point.given)
@@ -81,6 +87,19 @@ bool has_same_inputs(const Attempt& attempt, const Point& point) {
          std::ranges::all_of(*attempt.read, [](const auto& file) { return path_key(file.first) == file.second; });
 }
 
+std::string with_reference(const std::string& reference, const Value& program) {
+  std::vector<std::string> words = command_words(value_text(program));
+  words.erase(words.begin(), program_file_in(words));
+  words[0] = reference;
+  return command_text(words);
+}
+
+void move_to_slow_machine(Given& given) {
+  std::erase_if(given,
+                [](const auto& entry) { return setting_named(entry.first).group == setting_named("t_s").group; });
+  given.insert({{"t_s", 0.0731}, {"t_w", 3.17e-4}, {"t_flop", 1.39e-5}});
+}
+
 }  // namespace
 
 Row row_for(const Point& point, Row row) {
@@ -91,10 +110,29 @@ Row row_for(const Point& point, Row row) {
   return row;
 }
 
+void prepare_programs(const Experiment& experiment, int jobs) {
+  if (!experiment.gives("program")) return;
+  std::vector<PoolTask> builds;
+  for (std::size_t index = 0; index < experiment.point_count(); ++index) try {
+      const Point point = point_of(experiment, {.index = index});
+      if (auto build = point.workload->preparation(point)) builds.push_back(std::move(*build));
+    } catch (const platforms::Meaningless&) {
+      continue;
+    }
+  constexpr double bytes_of_a_compiler = 500e6;
+  ProgressBar bar;
+  run_in_pool(
+      std::vector<HostCost>(builds.size(), {bytes_of_a_compiler}), {.jobs = jobs},
+      [&](std::size_t at, int) { return builds[at]; },
+      [&](double fraction, std::size_t ended) {
+        bar.show(fraction, fmt::format("{} of {} built", ended, builds.size()));
+      });
+}
+
 std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesInUse& files) {
   std::vector<Row> rows;
   std::unordered_set<Key> seen;
-  SettingsInUse settings;
+  SettingsInUse settings(experiment);
   for (std::size_t index = 0, count = experiment.point_count(); index < count; ++index) {
     try {
       const Point point = point_of(experiment, {.index = index});
@@ -116,18 +154,25 @@ std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesIn
 
 Given given_of(const Experiment& experiment, const Row& row) {
   Given given = experiment.point_at(row.index);
-  if (!row.is_baseline) return given;
+  if (row.role != Row::Role::own) {
+    given["program"] = with_reference(experiment.reference, given.at("program"));
+  } else if (const auto answer = experiment.answers.find(row.index); answer != experiment.answers.end()) {
+    given["expect"] = answer->second;
+  }
+  const bool is_elsewhere = row.role == Row::Role::reference_elsewhere;
+  if (!row.is_baseline && !is_elsewhere) return given;
   // By value, since an order such as 64*sqrt(p) would make another problem at p = 1.
   const Given settings = resolve(given, {}, Unused::drop).settings;
   for (auto& [name, value] : given)
     if (std::holds_alternative<Expression>(value) && settings.contains(name)) value = settings.at(name);
-  given["p"] = 1.0;
+  given["p"] = is_elsewhere ? settings.at("p") : 1.0;
+  if (is_elsewhere) move_to_slow_machine(given);
   given.erase("record");
   return given;
 }
 
 Point point_of(const Experiment& experiment, const Row& row) {
-  return resolve(given_of(experiment, row), experiment.formulas_at(row.index), Unused::drop);
+  return resolve(given_of(experiment, row), experiment.case_at(row.index).formulas, Unused::drop);
 }
 
 bool is_finished(const Experiment& experiment, const Row& row, const Journal& journal) {

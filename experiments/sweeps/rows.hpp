@@ -19,10 +19,15 @@ struct Row {
   bool is_skipped = false, writes_files = false, is_program = false;
   /// Whether it stands for the same problem at p = 1, which is run only as the baseline of speedups.
   bool is_baseline = false;
+  /// The reference solution may take the place of the point's program, also on a machine with quite other costs.
+  enum class Role : char { own, reference, reference_elsewhere } role = Role::own;
 };
 
 /// `row` says which point this is, and gets the rest from it.
 Row row_for(const Point& point, Row row);
+
+/// Builds each program once, several at a time. What goes wrong is left for `rows_of` to say.
+void prepare_programs(const Experiment& experiment, int jobs);
 
 /// Checks every point, and merges equal ones. Bad input in any of them is an InputError. Their files join `files`.
 std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesInUse& files);

@@ -1,12 +1,12 @@
 #include "experiments/sweeps/run_folder.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "experiments/programs/program_words.hpp"
 #include "experiments/sweeps/results_folder.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "platforms/base/errors.hpp"
@@ -19,20 +19,11 @@ namespace fs = std::filesystem;
 /// An empty file, by which a folder is known to be ours.
 constexpr std::string_view own_mark = ".meshmul-run";
 
-FilesRead copy_named_files(const Point& point, const fs::path& folder) {
-  FilesRead copied;
+FilesRead files_in_arguments(const Point& point) {
+  FilesRead files;
   const std::vector<std::string> words = program_words(point);
-  for (const fs::path file : std::span(words).subspan(1)) {
-    if (file.is_absolute()) continue;
-    copied.emplace_back(file, path_key(file));
-    if (!is_file(file)) continue;
-    if (*file.lexically_normal().begin() == "..")
-      throw platforms::InputError(
-          "the program works in a folder of its own, and would not find {}; give its whole path", file.string());
-    create_directories((folder / file).parent_path());
-    copy_file(file, folder / file, fs::copy_options::overwrite_existing);
-  }
-  return copied;
+  for (const std::string& word : std::span(words).subspan(1)) files.emplace_back(word, path_key(word));
+  return files;
 }
 
 }  // namespace
@@ -40,27 +31,22 @@ FilesRead copy_named_files(const Point& point, const fs::path& folder) {
 fs::path output_file_of(const Point& point, Key key) {
   if (!point.workload->runs_once()) return {};
   const fs::path program = command_words(value_text(point.settings.at("program"))).front();
-  return fs::path("runs") / fmt::format("{:.100}-{:016x}", program.stem().string(), key) / "output.txt";
+  const fs::path name = is_folder(program) ? real_path(program).filename() : program.stem();
+  return fs::path("runs") / fmt::format("{:.50}-{:016x}", name.string(), key) / "output.txt";
 }
 
 RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOptions& options)
-    : reads_files_(point.workload->runs_once()) {
-  if (!reads_files_) return;
-  options.output_file = absolute(results / output_file_of(point, key));
-  const fs::path folder = options.output_file.parent_path();
+    : reads_any_file_(point.workload->runs_once() && !is_sandboxed(point)) {
+  if (!point.workload->runs_once()) return;
+  const fs::path output = absolute(results / output_file_of(point, key)), folder = output.parent_path();
+  options.kept_folder = folder;
   remove_all(folder);
   create_directories(folder);
   write_bytes(folder / own_mark, "");
-  if (hides_users_files(point)) {
-    options.working_folder = folder;
-    copied_ = copy_named_files(point, folder);
-    // A loop that prints for ever must not fill the marker's disk.
-    constexpr rlim_t largest_file = rlim_t{256} << 20;
-    const rlimit limit{largest_file, largest_file};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  redirect_stream(STDOUT_FILENO, options.output_file);
+  if (hides_users_files(point)) named_ = files_in_arguments(point);
+  redirect_stream(STDOUT_FILENO, output);
   dup2(STDOUT_FILENO, STDERR_FILENO);
+  if (is_sandboxed(point)) return;
 
   const bool needs_users_files = !hides_users_files(point) && !works_in_users_folder(point);
   try {
@@ -72,9 +58,9 @@ RunFolder::RunFolder(const fs::path& results, const Point& point, Key key, RunOp
 }
 
 std::optional<FilesRead> RunFolder::finish() const {
-  if (!private_) return reads_files_ ? std::nullopt : std::optional(FilesRead());
+  if (!private_) return reads_any_file_ ? std::nullopt : std::optional(named_);
   FilesRead read = private_->finish();
-  read.insert(read.end(), copied_.begin(), copied_.end());
+  read.insert(read.end(), named_.begin(), named_.end());
   return read;
 }
 

@@ -20,8 +20,8 @@ class RunFolder {
   std::optional<FilesRead> finish() const;
 
  private:
-  bool reads_files_;
-  FilesRead copied_;
+  bool reads_any_file_;
+  FilesRead named_;
   std::optional<PrivateFolder> private_;
 };
 

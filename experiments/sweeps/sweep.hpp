@@ -20,6 +20,8 @@ struct SweepOptions {
   bool dry_run = false, json = false, overwrite = false, slurm = false;
   /// The column that the printed results are sorted by.
   std::optional<std::string> sort;
+  /// Where to write one student's marks for Gradescope. It may be empty.
+  std::filesystem::path gradescope;
   /// Further options for sbatch, as a shell would split them.
   std::string sbatch;
   /// The most tasks in a job array, if that is less than the cluster allows.

@@ -26,20 +26,6 @@ constexpr int out_of_memory_status = 125;
 /// The last byte of an answer.
 enum Verdict : char { returned = 1, meaningless, bad_input, failed };
 
-std::string answer_of(const std::function<std::string()>& work) {
-  try {
-    return work() + static_cast<char>(returned);
-  } catch (const platforms::Meaningless& error) {
-    return error.what() + std::string(1, meaningless);
-  } catch (const platforms::InputError& error) {
-    return error.what() + std::string(1, bad_input);
-  } catch (const std::bad_alloc&) {
-    _exit(out_of_memory_status);
-  } catch (const std::exception& error) {
-    return error.what() + std::string(1, failed);
-  }
-}
-
 // Ends without tearing anything down, which would take SimGrid longer than many a run.
 [[noreturn]] void answer_and_end(const std::function<std::string()>& work, int answer_pipe) noexcept {
   // An exception could not leave an actor.
@@ -62,6 +48,29 @@ std::string last_words_in(std::string_view errors) {
 
 }  // namespace
 
+std::string answer_of(const std::function<std::string()>& work) {
+  try {
+    return work() + static_cast<char>(returned);
+  } catch (const platforms::Meaningless& error) {
+    return error.what() + std::string(1, meaningless);
+  } catch (const platforms::InputError& error) {
+    return error.what() + std::string(1, bad_input);
+  } catch (const std::bad_alloc&) {
+    _exit(out_of_memory_status);
+  } catch (const std::exception& error) {
+    return error.what() + std::string(1, failed);
+  }
+}
+
+std::string value_of_answer(std::string answer) {
+  const char verdict = answer.back();
+  answer.pop_back();
+  if (verdict == returned) return answer;
+  if (verdict == meaningless) throw platforms::Meaningless("{}", answer);
+  if (verdict == bad_input) throw platforms::InputError("{}", answer);
+  throw RunFailure("{}", answer);
+}
+
 Child::Child(const std::function<std::string()>& work, bool shares_errors) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw RunFailure("cannot start a process: {}", std::strerror(errno));
@@ -72,11 +81,14 @@ Child::Child(const std::function<std::string()>& work, bool shares_errors) {
 }
 
 Child::~Child() {
-  if (pid_ > 0) {
-    kill(pid_, SIGKILL);
-    wait_for_program(pid_);
-  }
+  kill();
   close(answer_pipe_);
+}
+
+void Child::kill() {
+  if (pid_ <= 0) return;
+  ::kill(pid_, SIGKILL);
+  wait_for_program(std::exchange(pid_, 0));
 }
 
 bool Child::take_output() {
@@ -102,13 +114,7 @@ std::string Child::answer(const std::function<void()>& meanwhile) {
   while (!take_output()) continue;
   const int status = wait_for_program(std::exchange(pid_, 0));
   if (status != 0 || answer_.empty()) report_crash(status);
-
-  const char verdict = answer_.back();
-  answer_.pop_back();
-  if (verdict == returned) return std::move(answer_);
-  if (verdict == meaningless) throw platforms::Meaningless("{}", answer_);
-  if (verdict == bad_input) throw platforms::InputError("{}", answer_);
-  throw RunFailure("{}", answer_);
+  return value_of_answer(std::move(answer_));
 }
 
 }  // namespace experiments

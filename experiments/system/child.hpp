@@ -19,6 +19,8 @@ class Child {
   /// Kills a child that is still running.
   ~Child();
 
+  void kill();
+  pid_t process() const { return pid_; }
   /// For `poll`: when it is readable, call `take_output`.
   int descriptor() const { return answer_pipe_; }
   /// Takes what the child has sent, and says whether that was all.
@@ -35,6 +37,10 @@ class Child {
   int answer_pipe_ = -1;
   std::string answer_;
 };
+
+/// What `work` returned or threw, as bytes for another process. `value_of_answer` returns or throws the same there.
+std::string answer_of(const std::function<std::string()>& work);
+std::string value_of_answer(std::string answer);
 
 inline std::string in_child(const std::function<std::string()>& work) { return Child(work).answer(); }
 

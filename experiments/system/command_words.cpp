@@ -46,4 +46,10 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
+std::string command_text(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : " ") + shell_word(word);
+  return text;
+}
+
 }  // namespace experiments

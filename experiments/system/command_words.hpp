@@ -13,4 +13,7 @@ std::vector<std::string> command_words(std::string_view text);
 /// The text as one word of a shell command, quoted where it has to be.
 std::string shell_word(std::string_view text);
 
+/// The text that `command_words` splits into these.
+std::string command_text(const std::vector<std::string>& words);
+
 }  // namespace experiments

@@ -7,6 +7,9 @@
 #include <map>
 #include <tuple>
 
+#include "experiments/system/folders.hpp"
+#include "platforms/base/errors.hpp"
+
 namespace experiments {
 namespace {
 
@@ -33,6 +36,18 @@ Key contents_key(const std::filesystem::path& file) {
       known.try_emplace({status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec});
   if (is_new) entry->second = read_contents_key(file);
   return entry->second;
+}
+
+Key input_key(const std::filesystem::path& path) {
+  if (!is_folder(path)) return contents_key(path);
+  std::string keys;
+  try {
+    for (const auto& name : entries_in(path, Links::follow))
+      if (const Key key = contents_key(path / name); key != 0) keys += fmt::format("{} {}{}", key, name.string(), '\0');
+  } catch (const platforms::InputError&) {
+    return 0;  // its run is refused for the same reason
+  }
+  return key_of_text(keys);
 }
 
 Key path_key(const std::filesystem::path& path) {

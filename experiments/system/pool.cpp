@@ -20,15 +20,19 @@ struct RunningTask {
 
   /// Says whether it has ended, and has then been finished.
   bool finish_if_ended(bool has_output, std::optional<double> timeout) {
-    if (has_output && child.take_output()) {
-      task.finish([&] { return child.answer(); });
+    const bool has_ended = has_output && child.take_output();
+    try {
+      task.check_limits(child.process());
+      const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+      if (!has_output && !task.times_itself && timeout && seconds >= *timeout)
+        throw platforms::RunFailure("timed out after {} s; raise --timeout to let it finish", *timeout);
+    } catch (const platforms::RunFailure&) {
+      child.kill();
+      task.finish([]() -> std::string { throw; });
       return true;
     }
-    if (has_output || !timeout || std::chrono::duration<double>(Clock::now() - start).count() < *timeout) return false;
-    task.finish([&]() -> std::string {
-      throw platforms::RunFailure("timed out after {} s; raise --timeout to let it finish", *timeout);
-    });
-    return true;
+    if (has_ended) task.finish([&] { return child.answer(); });
+    return has_ended;
   }
 
   HostCost cost;

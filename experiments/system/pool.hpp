@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -32,6 +34,10 @@ struct PoolTask {
   std::function<double()> fraction;
   /// Called here when it has ended. `answer` gives what `work` returned, or throws as `Child::answer` does.
   std::function<void(const std::function<std::string()>& answer)> finish;
+  /// Called here while it runs, and as it ends. A RunFailure from it stops the task, and is its answer.
+  std::function<void(pid_t process)> check_limits = [](pid_t) {};
+  /// Whether it keeps to the timeout by itself.
+  bool times_itself = false;
 };
 
 /// Takes the share of all the work that is done, and the number of tasks that have ended.

@@ -38,6 +38,11 @@ ScratchFolder::~ScratchFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
+void write_fully(int descriptor, std::string_view bytes) {
+  for (ssize_t count = 0; !bytes.empty() && (count = write(descriptor, bytes.data(), bytes.size())) > 0;)
+    bytes.remove_prefix(count);
+}
+
 pid_t start_process(Streams streams, int parting_signal) {
   const pid_t parent = getpid();
   std::fflush(nullptr);

@@ -45,6 +45,9 @@ struct Streams {
   int input = -1, output = -1, errors = -1;
 };
 
+/// It gives up on an error.
+void write_fully(int descriptor, std::string_view bytes);
+
 /// Forks, and gives 0 in the child, which gets `parting_signal` when this process ends.
 pid_t start_process(Streams streams, int parting_signal);
 

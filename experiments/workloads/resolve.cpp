@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "experiments/programs/marked_program.hpp"
 #include "experiments/programs/program.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/running/machines.hpp"
@@ -32,10 +31,11 @@ std::shared_ptr<const Workload> workload_asked_for(SettingReader& settings, Poin
   if (settings.is_given("program")) {
     if (!settings.is_given("engine")) settings.assume("engine", std::string(smpi_engine.name));
     point.engine = all_engines[*settings.choice<std::size_t>("engine")];
-    return with_input_and_marking(settings, resolve_program(settings, point));
+    return resolve_program(settings, point);
   }
   point.engine = all_engines[*settings.choice<std::size_t>("engine")];
-  settings.leave_out_group(program_group, "it applies to your own MPI program, as in meshmul mpi");
+  for (const std::string_view group : {program_group, marking_group})
+    settings.leave_out_group(group, "it applies to your own MPI program, as in meshmul mpi");
   for (const Setting& setting : all_settings())
     if (is_parameter(setting)) settings.leave_out({setting.name}, "it is a parameter, and there is no program");
   return resolve_multiplication(settings, point);

@@ -3,7 +3,8 @@ function(meshmul_program_library name)
   add_library(${name} SHARED ${ARGN})
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
   target_link_options(${name} PRIVATE -fno-sanitize=all)
-  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${MESHMUL_RESOURCES}/mpi INSTALL_RPATH $ORIGIN)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${MESHMUL_RESOURCES}/mpi INSTALL_RPATH $ORIGIN
+                                           BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${name} DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/mpi)
   set_property(GLOBAL APPEND PROPERTY MESHMUL_PROGRAM_LIBRARIES ${name})
 endfunction()
@@ -21,7 +22,6 @@ if(gcc_plugin_header)
   meshmul_program_library(meshmul-gcc plugin.cpp callees.cpp data_flow.cpp given_elements.cpp operations.cpp
                           runtime_calls.cpp uncounted_work.cpp)
   # It asks the counting library which routines are known.
-  set_target_properties(meshmul-gcc PROPERTIES BUILD_RPATH $ORIGIN)
   add_dependencies(meshmul-gcc meshmul-counting)
   target_include_directories(meshmul-gcc SYSTEM PRIVATE ${gcc_folder}/plugin/include)
   target_compile_options(meshmul-gcc PRIVATE -fno-rtti -O0)

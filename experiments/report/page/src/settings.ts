@@ -70,7 +70,7 @@ export const costsOf = (rows: Row[], settings: Setting[]) =>
 export function valueText({ kind }: Setting, value: Cell | undefined): string {
   if (typeof value === "number") return kind === "cost" ? seconds(value) : number(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return shortened(value?.replace(/(^|\s)\S*\//g, "$1") ?? "none", 48); // a file without its folder
+  return shortened(value?.replace(/(^|\s)\S*\/(?=\S)/g, "$1") ?? "none", 48); // the last part of a path
 }
 
 const selfEvident = ["algorithm", "topology", "platform", "program", "switching"];

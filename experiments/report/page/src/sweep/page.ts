@@ -5,6 +5,7 @@ import { costsOf, type Row, type Setting, withParameters } from "../settings";
 import { Charts } from "./charts";
 import { Theory } from "./formula";
 import { sweptSettings } from "./layout";
+import { markSheet } from "./marks";
 import { keysUnder, rowsOf, type SweepData } from "./records";
 import { PointTable } from "./table";
 
@@ -36,6 +37,7 @@ export function sweepPage(data: SweepData, open?: (row: Row) => void): Node[] {
   return [
     html("h1", {}, data.title),
     html("p", { class: "lead" }, data.description),
+    ...(data.marks ? [markSheet(data.marks)] : []),
     tally(rows),
     html("div", {}, ...charts),
     section("points", "Every point", table.node),

@@ -1,5 +1,6 @@
 import type { Cell, Row, Setting } from "../settings";
 import type { Definition } from "./formula";
+import type { Marks } from "./marks";
 
 /** Written by sweep_report.cpp; record_columns.hpp describes the columns. */
 export interface SweepData {
@@ -11,6 +12,7 @@ export interface SweepData {
   user_formulas: string[];
   settings: Setting[];
   symbols: Definition[];
+  marks: Marks | null;
   records: { count: number; texts: string[]; columns: Record<string, string> };
 }
 

@@ -1,0 +1,107 @@
+#include "experiments/programs/marking_settings.hpp"
+
+#include <unistd.h>
+
+#include "experiments/programs/own_files.hpp"
+#include "experiments/settings/placeholders.hpp"
+#include "experiments/settings/program_file.hpp"
+#include "experiments/system/command_words.hpp"
+#include "experiments/system/folders.hpp"
+#include "platforms/base/errors.hpp"
+#include "platforms/base/text.hpp"
+#include "simulator/mpi/recording/format.hpp"
+
+namespace experiments {
+namespace {
+
+using platforms::SettingReader;
+
+// The record then names the very file, and a stored row depends on it.
+std::string take_file(SettingReader& settings, std::string_view name) {
+  const auto given = text_unless_parameter(settings, name);
+  if (!given) return "";
+  std::string file = with_settings_placed(*given, fmt::format("the name {}", platforms::in_quotes(*given)),
+                                          [&](const Setting& setting) { return settings.take(setting.name); });
+  settings.resolved(name, file);
+  settings.depends_on(file);
+  return file;
+}
+
+void take_size(SettingReader& settings, std::string_view name, double& bytes) {
+  const auto text = text_unless_parameter(settings, name);
+  if (text) bytes = platforms::to_bytes(*text).value_or(0);
+  if (bytes <= 0)
+    throw platforms::InputError("{} is {}; give a size above zero, such as 500MiB", name, platforms::in_quotes(*text));
+}
+
+double seconds_for_a_run(SettingReader& settings) {
+  const std::string text = text_unless_parameter(settings, "time_limit").value_or("60");
+  const double seconds = platforms::to_seconds(text, platforms::Per::event).value_or(0);
+  if (seconds <= 0)
+    throw platforms::InputError("time_limit is {}; give seconds above zero, such as 10", platforms::in_quotes(text));
+  return seconds;
+}
+
+Comparison comparison_from(SettingReader& settings) {
+  const bool is_strict = text_unless_parameter(settings, "strict") == "yes";
+  return {is_strict && !settings.is_given("tolerance") ? std::nullopt : settings.number("tolerance"), is_strict};
+}
+
+void check_answer_is_apart(const Marking& marking, const std::filesystem::path& folder) {
+  if (marking.answer && is_folder(folder) && lies_in(real_path(marking.answer->path()), real_path(folder)))
+    throw platforms::InputError("the program could read its answer {}, since that lies in {}; move it out",
+                                marking.answer->path().string(), folder.string());
+}
+
+void check_data(const Marking& marking) {
+  if (!is_folder(marking.data))
+    throw platforms::InputError("data is {}, which is no folder", platforms::in_quotes(marking.data.string()));
+  entries_in(marking.data, Links::follow);
+  check_answer_is_apart(marking, marking.data);
+}
+
+Sandbox sandbox_for(SettingReader& settings, const Point& point, const Marking& marking) {
+  if (works_in_users_folder(point))
+    throw platforms::InputError("a marked program cannot work in your folder; give it its files with --data FOLDER");
+  if (settings.is_given("record"))
+    throw platforms::InputError("a marked program cannot save a recording; record it without --expect");
+  check_sandbox_is_offered();
+  const std::filesystem::path file = program_file(*settings.text("program"));
+  check_answer_is_apart(marking, file);
+  return {own_files(file, command_words(settings.text("build_with").value_or(""))),
+          {real_path(file).parent_path(), marking.answer ? real_path(marking.answer->path()).parent_path() : ""}};
+}
+
+}  // namespace
+
+Marking resolve_marking(SettingReader& settings, Point& point) {
+  for (const Setting& setting : all_settings())
+    if (is_parameter(setting)) settings.take(setting.name);
+  Marking marking{take_file(settings, "input"), take_file(settings, "data")};
+  if (!marking.input.empty() && access(marking.input.c_str(), R_OK) != 0)
+    throw platforms::InputError("cannot read the input {}", platforms::in_quotes(marking.input.string()));
+  const std::string answer = take_file(settings, "expect");
+  if (!answer.empty()) settings.assume("sandbox", true);
+  const bool is_sandboxed = settings.take("sandbox") == Value(true);
+  if (is_sandboxed || !answer.empty() || !marking.data.empty()) settings.assume("own_folder", true);
+  const bool has_own_folder = settings.take("own_folder") == Value(true);
+
+  if (!answer.empty()) marking.answer.emplace(answer, comparison_from(settings));
+  if (!marking.data.empty()) check_data(marking);
+  if (!marking.data.empty() && !has_own_folder)
+    throw platforms::InputError("data is copied into a run's own folder; leave out --no-own-folder");
+  take_size(settings, "memory_limit", point.limits.memory_bytes);
+  take_size(settings, "output_limit", point.limits.output_bytes);
+  if (has_own_folder || marking.answer || is_sandboxed) {
+    take_size(settings, "file_limit", point.limits.file_bytes);
+    point.limits.processes += 8 * std::min(point.p, simulator::recording::most_ranks);
+    point.is_supervised = true;
+    marking.supervision = {.limits = point.limits, .seconds = seconds_for_a_run(settings)};
+    if (is_sandboxed) marking.supervision->sandbox = sandbox_for(settings, point, marking);
+  }
+  settings.leave_out({"tolerance", "strict"}, "it applies to expect");
+  settings.leave_out({"time_limit", "file_limit"}, "it applies to marking; --timeout stops any run");
+  return marking;
+}
+
+}  // namespace experiments

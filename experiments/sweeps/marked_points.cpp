@@ -1,0 +1,77 @@
+#include "experiments/sweeps/marked_points.hpp"
+
+#include "experiments/sweeps/point_labels.hpp"
+#include "experiments/system/terminal.hpp"
+#include "platforms/base/errors.hpp"
+#include "platforms/base/text.hpp"
+
+namespace experiments {
+namespace {
+
+// An answer goes with its input, and a test's name stands for its files.
+std::string label_of_run(const PointLabels& labels, const Point& point, const Case& group) {
+  Given shown = point.settings;
+  shown.erase("program");
+  const bool is_test = !group.test.texts.empty();
+  if (is_test || !group.lists.contains("expect") || labels.varies("input") || labels.varies("data"))
+    shown.erase("expect");
+  if (is_test) shown.erase("data");
+  if (is_test && shown.contains("input"))
+    shown["input"] = std::filesystem::path(value_text(shown["input"])).filename().string();
+  const std::string label = labels.varied_part(shown);
+  return label.empty() ? fmt::format("p {}", point.p) : label;
+}
+
+}  // namespace
+
+bool gives_marks(const Experiment& experiment, const Students& students) {
+  const auto is_test = [](const Case& group) { return !group.test.texts.empty(); };
+  return !experiment.reference.empty() || std::ranges::any_of(experiment.cases(), is_test) ||
+         (experiment.gives("expect") && (experiment.is_class || students.names().size() > 1));
+}
+
+MarkedPoints::MarkedPoints(const Experiment& experiment, const Students& students, const ReferenceRuns& references)
+    : experiment_(experiment), students_(students) {
+  const PointLabels labels(experiment);
+  std::map<std::tuple<const Case*, const Result*, Key>, std::shared_ptr<const SpeedRules>> known;
+  for (std::size_t index = 0; index < experiment.point_count(); ++index) {
+    const Case& group = experiment.case_at(index);
+    std::optional<Point> point;
+    try {
+      point = point_of(experiment, {.index = index});
+    } catch (const platforms::Meaningless&) {
+      if (group.test.texts.empty()) continue;
+      throw;  // else every student would have the test's points without this run
+    }
+    if (!point->settings.contains("expect")) continue;
+    Given shared = point->settings;
+    shared.erase("program");
+    const Result* reference = references.at(index);
+    auto& speed = known[{&group, reference, settings_key(shared)}];
+    try {
+      if (!speed) speed = std::make_shared<SpeedRules>(group.test, *point, reference);
+    } catch (const platforms::InputError& error) {
+      throw platforms::InputError("the test {}: {}", platforms::in_quotes(group.test.text("name")), error.what());
+    }
+    entries_.push_back({row_for(*point, {.index = index}), students.position_of(point->settings),
+                        label_of_run(labels, *point, group), speed});
+  }
+  if (entries_.empty()) throw platforms::InputError("no point that has an answer can be run; --dry-run says why");
+}
+
+MarkSheet MarkedPoints::sheet(const Journal& journal, const std::filesystem::path& results) const {
+  MarkSheet sheet(students_.names());
+  for (const auto& [row, student, label, speed] : entries_) {
+    const TestRules& rules = experiment_.case_at(row.index).test;
+    MarkedRun run{label, row_result(experiment_, row, journal, results), journal.attempt(row.key).sentences};
+    if (run.result.is_ok()) {
+      run.is_comparable = run.result.uncounted.empty() && speed->why_not_comparable(run.result).empty();
+      if (rules.judges_speed()) run.speed = speed->judge(run.result);
+    }
+    sheet.add(student, {rules.texts.empty() ? label : rules.text("name"), rules}, std::move(run));
+  }
+  sheet.add_up();
+  return sheet;
+}
+
+}  // namespace experiments

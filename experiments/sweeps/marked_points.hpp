@@ -1,0 +1,34 @@
+#pragma once
+
+#include "experiments/marks/mark_sheet.hpp"
+#include "experiments/marks/students.hpp"
+#include "experiments/sweeps/reference_runs.hpp"
+
+namespace experiments {
+
+/// Whether it has tests or a reference, or several programs and an answer.
+bool gives_marks(const Experiment& experiment, const Students& students);
+
+/// The points of an experiment that have an answer, each as a run of a student in a test.
+class MarkedPoints {
+ public:
+  /// Before the students' runs, since rules that cannot be applied are an InputError.
+  MarkedPoints(const Experiment& experiment, const Students& students, const ReferenceRuns& references);
+
+  /// After them.
+  MarkSheet sheet(const Journal& journal, const std::filesystem::path& results) const;
+
+ private:
+  struct Entry {
+    Row row;
+    std::size_t student;
+    std::string label;
+    std::shared_ptr<const SpeedRules> speed;
+  };
+
+  const Experiment& experiment_;
+  const Students& students_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace experiments
