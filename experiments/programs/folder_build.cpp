@@ -118,8 +118,8 @@ class FolderBuild {
   bool call(const fs::path& place, std::vector<std::string> words) {
     if (!is_file(tools_ / words[0]) && !is_on_path(words[0]))
       throw platforms::InputError("{} is needed to build {}; install it", words[0], folder_.file.string());
-    words.insert(words.begin(), {"env", "-C", (copy_ / place).string(), "-u", "MAKEFLAGS", search_path_, "CC=mpicc",
-                                 "CXX=mpicxx", "FC=mpif90"});
+    words.insert(words.begin(), {"env", "-C", (copy_ / place).string(), "-u", "MAKEFLAGS", search_path_, "CC=cc",
+                                 "CXX=c++", "FC=gfortran"});
     auto [status, text] = run_quietly(words);
     const std::string start = (copy_ / "").string();
     for (std::size_t at = 0; (at = text.find(start, at)) != std::string::npos;) text.erase(at, start.size());
@@ -148,15 +148,21 @@ class FolderBuild {
   // All of it, since objects that were handed in are for another MPI.
   bool make(const fs::path& place) { return call(place, {"make", "--always-make", "--keep-going", "--silent"}); }
 
-  // FindMPI takes a compiler that needs no flags as it is. Some projects cannot do without a folder of headers.
+  // Our compilers need no flags. With these answers FindMPI searches no further, and leaves no variable empty.
   bool cmake(const fs::path& place) {
-    std::vector<std::string> words{"cmake", "-S.", "-Bmeshmul-build", "--log-level=WARNING", "--no-warn-unused-cli"};
-    for (const char* language : {"C", "CXX", "Fortran"})
-      words.push_back(fmt::format("-DMPI_{}_ADDITIONAL_INCLUDE_DIRS={}", language, resource_folder("mpi").string()));
-    return call(place, words) && make_quietly(place / "meshmul-build");
+    std::vector<std::string> words{
+        "cmake", "-S.", "-Bmeshmul-build", "--log-level=WARNING", "--no-warn-unused-cli", "-DMPI_m_LIBRARY=m"};
+    for (std::size_t language = 0; language < compiler_names.size(); ++language) {
+      const auto answer = [&](std::string_view variable, const std::string& value) {
+        words.push_back(fmt::format("-DMPI_{}_{}={}", std::array{"C", "CXX", "Fortran"}[language], variable, value));
+      };
+      answer("COMPILER", tools_ / compiler_names[language][0]);
+      answer("LIB_NAMES", "m");
+      for (const char* folder : {"COMPILER_INCLUDE_DIRS", "HEADER_DIR", "F77_HEADER_DIR", "MODULE_DIR"})
+        answer(folder, tools_);
+    }
+    return call(place, words) && call(place / "meshmul-build", {"make", "--keep-going", "--silent"});
   }
-
-  bool make_quietly(const fs::path& place) { return call(place, {"make", "--keep-going", "--silent"}); }
 
   // Each source with a main becomes an executable. It takes what it needs from an archive of the others.
   bool build_from_sources() {

@@ -141,7 +141,7 @@ int SyscallBroker::decide(const seccomp_notif& call, bool& goes_on) {
     return change_mode((first == AT_FDCWD ? caller / "cwd" : opened) / argument_of<Name>(call, 1).data(),
                        call.data.args[2]);
   if (is_call(call, {"socket"})) {
-    if (first != AF_INET) return -EACCES;
+    if (first != AF_INET) return first == AF_INET6 ? -EAFNOSUPPORT : -EACCES;
     // Whatever kind is asked for, since only TCP cannot send before it connects. Open MPI lists interfaces with any.
     const int stream = socket(AF_INET, SOCK_STREAM, 0), result = hand_over(call, stream, false);
     close(stream);

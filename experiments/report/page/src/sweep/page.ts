@@ -9,12 +9,12 @@ import { markSheet } from "./marks";
 import { keysUnder, rowsOf, type SweepData } from "./records";
 import { PointTable } from "./table";
 
-function tally(rows: Row[]): HTMLElement {
+function tally(rows: Row[], noun: string): HTMLElement {
   const others = [...groupBy(rows, (row) => String(row.status))].filter(([status]) => status !== "ok");
   const text = listed(others.map(([status, members]) => `${number(members.length)} ${status}`));
   const isAlarming = others.some(([status]) => status === "failed");
   const rest = text && `, of which ${text}. The table gives the reasons; the charts leave them out`;
-  return html("p", { class: isAlarming ? "alert" : "note" }, `${counted(rows.length, "point")}${rest}.`);
+  return html("p", { class: isAlarming ? "alert" : "note" }, `${counted(rows.length, noun)}${rest}.`);
 }
 
 /** With `open`, the table can open a point as a run. */
@@ -38,8 +38,8 @@ export function sweepPage(data: SweepData, open?: (row: Row) => void): Node[] {
     html("h1", {}, data.title),
     html("p", { class: "lead" }, data.description),
     ...(data.marks ? [markSheet(data.marks)] : []),
-    tally(rows),
+    tally(rows, data.marks ? "run" : "point"),
     html("div", {}, ...charts),
-    section("points", "Every point", table.node),
+    section("points", data.marks ? "Every run" : "Every point", table.node),
   ];
 }
