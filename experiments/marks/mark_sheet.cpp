@@ -20,14 +20,16 @@ void give_points(Mark& mark, const TestRules& rules) {
   mark.points = mark.is_passed ? in_hundredths(rules.points() + speed * rules.speed_points()) : 0;
 }
 
-void add_up_times(StudentMarks& student) {
+void add_up_times(StudentMarks& student, const std::vector<std::size_t>& columns) {
   double time = 0;
-  for (const Mark& mark : student.marks) {
-    if (mark.runs.empty()) return;
-    for (const MarkedRun& run : mark.runs) {
+  student.is_comparable = std::ranges::all_of(student.marks, &Mark::is_passed);
+  for (const std::size_t column : columns) {
+    if (student.marks[column].runs.empty()) return;
+    for (const MarkedRun& run : student.marks[column].runs) {
       if (!run.result.is_ok()) return;
       time += *run.result.time;
       student.is_lower_bound |= !run.result.uncounted.empty();
+      student.is_comparable &= run.is_comparable;
     }
   }
   student.time = time;
@@ -48,11 +50,7 @@ std::string some_of(std::vector<std::string> names) {
   return listed_in_words(names);
 }
 
-bool may_be_fastest(const StudentMarks& student) {
-  return student.time && student.note.empty() && std::ranges::all_of(student.marks, [](const Mark& mark) {
-           return std::ranges::all_of(mark.runs, &MarkedRun::is_comparable);
-         });
-}
+bool may_be_fastest(const StudentMarks& student) { return student.is_comparable && student.note.empty(); }
 
 }  // namespace
 
@@ -75,13 +73,20 @@ void MarkSheet::add(std::size_t student, const Test& test, MarkedRun run) {
   students_[student].marks[column].runs.push_back(std::move(run));
 }
 
+bool MarkSheet::has_tests_of_speed() const {
+  return std::ranges::any_of(tests_, &TestRules::judges_speed, &Test::rules);
+}
+
 void MarkSheet::add_up() {
+  std::vector<std::size_t> timed;
+  for (std::size_t column = 0; column < tests_.size(); ++column)
+    if (tests_[column].rules.judges_speed() == has_tests_of_speed()) timed.push_back(column);
   for (StudentMarks& student : students_) {
     for (std::size_t column = 0; column < tests_.size(); ++column) {
       give_points(student.marks[column], tests_[column].rules);
       student.points = in_hundredths(student.points + student.marks[column].points);
     }
-    add_up_times(student);
+    add_up_times(student, timed);
   }
   for (StudentMarks& student : students_) {
     const auto ahead =
@@ -140,9 +145,10 @@ std::vector<std::string> MarkSheet::sentences() const {
     sentences.push_back(fmt::format("{} {} the most points, {} of {}.", some_of(best),
                                     best.size() > 1 ? "tie for" : "has", points_text(top), points_text(most_points())));
   if (students_.size() > 1 && !fastest.empty())
-    sentences.push_back(
-        fmt::format("Of the right programs whose times can be compared, {} {} the fastest, with {} in all.",
-                    some_of(fastest), fastest.size() > 1 ? "tie as" : "is", platforms::format_seconds(least_time, 5)));
+    sentences.push_back(fmt::format("Of the right programs whose times can be compared, {} {} the fastest.",
+                                    some_of(fastest), fastest.size() > 1 ? "tie as" : "is"));
+  sentences.push_back(
+      fmt::format("A time is the sum over {}.", has_tests_of_speed() ? "the runs in tests of speed" : "all runs"));
   for (const auto& [note, names] : noted)
     sentences.push_back(
         fmt::format("Not timed as the class is: {} {} {}.", some_of(names), names.size() > 1 ? "are" : "is", note));

@@ -37,9 +37,9 @@ struct StudentMarks {
   double points = 0;
   /// Such as `1`, or `=2` for a tie.
   std::string place;
-  /// Of all runs together, if all are right.
+  /// Of the runs in tests of speed, or else of all runs, if they are right.
   std::optional<double> time;
-  bool is_lower_bound = false;
+  bool is_lower_bound = false, is_comparable = false;
   /// How this student is not timed as the others are.
   std::string note;
 
@@ -64,6 +64,7 @@ class MarkSheet {
   std::vector<std::string> sentences() const;
 
  private:
+  bool has_tests_of_speed() const;
   void note_other_timing();
 
   std::vector<Test> tests_;

@@ -32,6 +32,8 @@ Result run_of_algorithm(const std::string& name, const Point& point) {
   }
 }
 
+bool has_on_its_path(const Result& result, double work) { return work > 0 && result.path->flops >= 0.9 * work; }
+
 double bounded_quantity(std::string_view key, const Result& result) {
   return key == "max_time" ? *result.time : key == "max_words" ? result.path->words : result.path->startups;
 }
@@ -92,11 +94,7 @@ double SpeedRules::usual_least_work(const TestRules& rules, const Point& point) 
   return std::min(share, 0.5) * point.p * (with_t_flop(1) - with_t_flop(0));
 }
 
-// Flops that other ranks do for show do not shorten the critical path.
-bool SpeedRules::is_serial(const Result& result) const {
-  const double own = work_of(result), job = model_ ? std::min(own, work_of(*model_)) : own;
-  return job > 0 && result.path->flops >= 0.9 * job;
-}
+bool SpeedRules::is_serial(const Result& result) const { return has_on_its_path(result, work_of(result)); }
 
 std::string SpeedRules::why_not_comparable(const Result& result) const {
   const bool is_parallel = result.processors_used > 1, is_counted = result.uncounted.empty();
@@ -110,6 +108,9 @@ std::string SpeedRules::why_not_comparable(const Result& result) const {
   if (is_parallel && is_serial(result) &&
       (model_ ? !is_serial(*model_) : result.path->flops * t_flop_ >= *result.time / 2))
     return "one rank does all the work";
+  // Ranks that each do the whole job need few messages, and only their time would show it.
+  if (is_parallel && !is_about_time_ && model_ && !is_serial(*model_) && has_on_its_path(result, work_of(*model_)))
+    return "one of its ranks does as many flops as the whole job takes";
   return "";
 }
 

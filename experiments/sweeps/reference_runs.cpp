@@ -97,8 +97,10 @@ ReferenceRuns::ReferenceRuns(Experiment& experiment, const Journal& journal, con
   const auto folder_of = [&](const Row& row) { return (results / results_.at(row.key).output).parent_path(); };
   std::unordered_map<Key, std::string> answers;
   for (const Row& row : rows) {
-    baselines.set_speedup(results_[row.key], row);
-    for (const std::string& notice : results_[row.key].notices) notices.add("of the reference: " + notice);
+    Result& result = results_[row.key];
+    result.notices.clear();
+    baselines.set_speedup(result, row);
+    for (const std::string& notice : result.notices) notices.add("of the reference, " + notice);
     if (elsewhere.contains(row.key))
       answers[row.key] = write_answer(folder_of(row), folder_of(elsewhere[row.key]), the_reference_at(experiment, row));
   }

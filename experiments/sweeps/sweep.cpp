@@ -48,8 +48,6 @@ class Sweep {
     if (!options.gradescope.empty() && !(students_.names().size() == 1 && (is_marked_ || experiment_.gives("expect"))))
       throw platforms::InputError("--gradescope takes one student's program, and its answers or a reference");
     is_marked_ |= !options.gradescope.empty();
-    prepare_programs(experiment_, std::min(options.jobs.value_or(usable_cores()), usable_cores()));
-    rows_ = rows_of(experiment_, notices_, files_);
   }
 
   int run() {
@@ -69,6 +67,11 @@ class Sweep {
   }
 
  private:
+  std::vector<Row> prepared_rows() {
+    prepare_programs(experiment_, std::min(options_.jobs.value_or(usable_cores()), usable_cores()));
+    return rows_of(experiment_, notices_, files_);
+  }
+
   ResultsTable run_and_write(Journal& journal) {
     const RunRows run = [&](const std::vector<Row>& rows, std::optional<double> time_limit) {
       SweepOptions with_limit = options_;
@@ -230,7 +233,7 @@ class Sweep {
       skips_{"more points were skipped, and results.csv says why"},
       failures_{"more points failed, and results.csv says why"};
   FilesInUse files_;
-  std::vector<Row> rows_;
+  std::vector<Row> rows_ = prepared_rows();
   PointLabels labels_{experiment_};
   Students students_{experiment_};
   bool is_marked_ = gives_marks(experiment_, students_);

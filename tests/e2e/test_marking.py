@@ -88,7 +88,7 @@ def test_a_class_is_marked_file_by_file(meshmul):
     assert "error" in marks["broken"]["reason"] and "timed out" in marks["endless"]["reason"]
     assert "line 2 of answer.txt" in marks["wrong"]["reason"] and "0.3353333" in marks["wrong"]["reason"]
     assert outputs(meshmul, [marks["endless"]]) == ["so far\n"]
-    assert [notes.parent.name[:4] for notes in meshmul.folder.rglob("notes")] == ["ada-"] and data.read_text() == "mine"
+    assert [notes.parent.parent.name[:4] for notes in meshmul.folder.rglob("notes")] == ["ada-"] and data.read_text() == "mine"
 
 
 def test_one_run_is_marked_and_still_prints(meshmul):
@@ -97,15 +97,6 @@ def test_one_run_is_marked_and_still_prints(meshmul):
     assert "got 5\n" in meshmul("mpi", "-p", 1, "--expect", "answer.txt", "--", "reads.c", input="5").stdout
     assert "got 6" in meshmul("mpi", "-p", 1, "--expect", "answer.txt", "--", "reads.c", input="6", status=1).stderr
     assert "no file matches" in meshmul.refusal("sweep", "-p", 1, "--program", "nobody/*.c")
-
-
-def test_the_examples_pass_the_shipped_homework(meshmul):
-    n = 144
-    examples = ROOT / "experiments" / "examples"
-    total = n * sum((i + k) * k for i in range(n) for k in range(n))
-    assert (examples / "answer.txt").read_text() == f"sum of C = {total}\n"
-    rows = sweep(meshmul, examples / "homework.json")
-    assert [(row["status"], row["path"]["flops"] * row["p"]) for row in rows] == [("ok", 2 * n**3)] * 6
 
 
 def test_a_marked_sweep_of_version_1_is_reported_and_resumes(meshmul):

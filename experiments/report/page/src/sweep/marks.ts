@@ -112,6 +112,6 @@ export function markSheet(marks: Marks): HTMLElement {
     students.length > 1 &&
       controls(html("label", {}, "Find a student", search), select("Order", ["by points", "by name"], 0, sort)),
     html("div", { class: "scroll sheet" }, sheet),
-    note("Choose a name to see that student's runs. A place with = is a tie. The time is that of all runs together."),
+    note("Choose a name to see that student's runs. A place with = is a tie."),
   );
 }
