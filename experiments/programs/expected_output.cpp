@@ -164,6 +164,7 @@ std::string first_difference(std::string_view expected, std::string_view output,
     // The line that is wrong, or else one that is at least alike.
     std::optional<PrintedLine> instead;
     bool is_found = false;
+    const auto other = std::find_if(next, printed.end(), [](auto text) { return !platforms::trim(text).empty(); });
     while (next != printed.end()) {
       const PrintedLine own(*next++, is_strict);
       is_found = line.accepts(own, tolerance);
@@ -172,8 +173,10 @@ std::string first_difference(std::string_view expected, std::string_view output,
       if (decides) break;
     }
     if (is_found) continue;
+    const std::string missing =
+        "no such line" + (other == printed.end() ? "" : ", but " + platforms::in_quotes(*other));
     return fmt::format("line {} of {} is {}, and the program {} {}", number, name, line.quoted(), verb,
-                       instead ? instead->quoted() + first_other_number(line, *instead, tolerance) : "no such line");
+                       instead ? instead->quoted() + first_other_number(line, *instead, tolerance) : missing);
   }
   for (; next != printed.end(); ++next)
     if (const PrintedLine extra(*next, comparison.is_strict); comparison.is_strict || forms.has_form_of(extra))

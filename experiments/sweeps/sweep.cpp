@@ -180,9 +180,11 @@ class Sweep {
     if (result.is_ok()) return;
     const bool has_failed = result.status == Status::failed;
     ++(has_failed ? failed_ : skipped_);
-    if (has_failed && prints_feedback()) return;
-    (has_failed ? failures_ : skips_)
-        .add(fmt::format("{} {}: {}", name_of(result.status), labels_.name(result.settings), result.reason));
+    if (!has_failed || !prints_marks())
+      (has_failed ? failures_ : skips_)
+          .add(fmt::format("{} {}: {}", name_of(result.status), labels_.name(result.settings), result.reason));
+    else if (!prints_feedback() && failed_students_.insert(result.student).second)
+      failures_.add(fmt::format("{} fails: {:.300}", result.student, result.reason));
   }
 
   bool prints_marks() const { return is_marked_ && !options_.json && !options_.own_table && !options_.sort; }
@@ -238,6 +240,7 @@ class Sweep {
   Students students_{experiment_};
   bool is_marked_ = gives_marks(experiment_, students_);
   std::optional<MarkSheet> sheet_;
+  std::set<std::string> failed_students_;
   std::size_t reused_ = 0, skipped_ = 0, failed_ = 0;
 };
 

@@ -75,8 +75,8 @@ def test_each_folder_is_built_once_and_runs_again_only_when_it_changes(meshmul):
 
 
 def test_runs_get_the_data_and_their_files_are_compared(meshmul):
-    reads = 'int k; fscanf(fopen("in.txt", "r"), "%d", &k); fclose(fopen("in.txt", "w")); FILE* f = fopen("output.txt", "w");'
-    writes = 'fprintf(f, "%d\\n", 2 * k); fclose(f);'
+    reads = 'int k; fscanf(fopen("in.txt", "r"), "%d", &k); fclose(fopen("in.txt", "w"));'
+    writes = 'FILE* f = fopen("output.txt", "w"); fprintf(f, "%d\\n", 2 * k); fclose(f);'
     hand_in(meshmul, right=reads + writes + 'puts("done"); fputs("done\\n", stderr);',
             wrong=reads + writes.replace("2 *", "3 *") + 'puts("done");', no_file='puts("done");',
             to_errors=reads + writes + 'fputs("done\\n", stderr);')
@@ -108,9 +108,10 @@ def test_inputs_stay_paired_with_their_answers(meshmul):
 @pytest.fixture
 def assignment(meshmul):
     hand_in(meshmul, ann=PARALLEL, bob=PARALLEL,
-            twice=SUM % ("rank + 1", "p") + "for (int i = rank + 1; i <= n; i += p) sum += i; sum /= 2;" + GATHER + PRINT,
-            printer="long n = atoi(argv[1]); meshmul_flops(n); double sum = n * (n + 1) / 2; MPI_Barrier(MPI_COMM_WORLD);"
-                    + PRINT,
+            twice=SUM % ("rank + 1", "p") + "for (int i = rank + 1; i <= n; i += p) sum += i; sum /= 2;"
+                  + GATHER + PRINT,
+            printer="long n = atoi(argv[1]); meshmul_flops(n); double sum = n * (n + 1) / 2;"
+                    "MPI_Barrier(MPI_COMM_WORLD);" + PRINT,
             alone=SUM % ("rank ? n + 1 : 1", "1") + GATHER + PRINT,
             silent=SUM % ("1", "1") + PRINT,
             wrong=SUM % ("rank + 2", "p") + GATHER + PRINT)
@@ -219,6 +220,6 @@ def test_the_shipped_homework_gives_the_marks_that_the_formulas_do(meshmul):
 
     def time(messages, n=128, p=64):
         return 2 * n**3 / p * T_FLOP + messages * (T_S + T_W * n * n / p)
-    # At p = 64 Cannon has 16 messages on its path, Fox 31 and the ring 63. Only Cannon's are few enough for "few words".
+    # At p = 64 Cannon has 16 messages on its path, Fox 31 and the ring 63. Only Cannon passes "few words".
     assert points(meshmul) == {"cannon": 10, "fox": round(7 + 2 * time(16) / time(31), 2),
                                "ring": round(7 + 2 * time(16) / time(63), 2)}

@@ -88,7 +88,8 @@ def test_a_class_is_marked_file_by_file(meshmul):
     assert "error" in marks["broken"]["reason"] and "timed out" in marks["endless"]["reason"]
     assert "line 2 of answer.txt" in marks["wrong"]["reason"] and "0.3353333" in marks["wrong"]["reason"]
     assert outputs(meshmul, [marks["endless"]]) == ["so far\n"]
-    assert [notes.parent.parent.name[:4] for notes in meshmul.folder.rglob("notes")] == ["ada-"] and data.read_text() == "mine"
+    assert [notes.parent.parent.name[:4] for notes in meshmul.folder.rglob("notes")] == ["ada-"]
+    assert data.read_text() == "mine"
 
 
 def test_one_run_is_marked_and_still_prints(meshmul):

@@ -1,4 +1,4 @@
-"""Marked programs are confined. Every decoy is the test's own, and is first shown to be in reach without the sandbox."""
+"""Marked programs are confined. Every decoy is the test's own, and is in reach without the sandbox."""
 import os
 import shutil
 import socket
@@ -11,6 +11,7 @@ from marking import RIGHT, feedback, hand_in, points, program
 from sweeping import started, sweep, wait_until
 
 MARK = ["--program", "class/*/", "--expect", "answer.txt", "-p", 2]
+EATS = "volatile char* m = malloc(500 << 20); for (int i = 0; i < 500 << 20; i += 4096) m[i] = 1; pause();"
 # A program that calls fork takes the recorded route.
 ROUTES = pytest.mark.parametrize("route", ["", "if (argc > 99) fork();"], ids=["loaded", "recorded"])
 
@@ -69,9 +70,9 @@ def test_a_build_is_confined_too(meshmul):
 
 def test_each_limit_is_named_and_the_next_student_is_unharmed(meshmul):
     hand_in(meshmul, zoe=RIGHT, time="for (;;);", output='for (;;) puts("more and more");',
-            memory="for (int i = 0; i < 1000; ++i) { char* volatile m = malloc(1 << 20); memset(m, 1, 1 << 20); } pause();",
+            memory=EATS,
             files='FILE* f = fopen("big", "w"); for (int i = 0; i < 4000000; ++i) fputs("more\\n", f); pause();',
-            count='char s[20]; for (int i = 0; i < 11000; ++i) { sprintf(s, "%d", i); close(creat(s, 0600)); } pause();',
+            count='char s[20]; for (int i = 0; i < 11000; ++i) sprintf(s, "%d", i), close(creat(s, 0600));',
             processes='if (rank == 0) system("for i in $(seq 400); do sleep 30 & done; wait");')
     limits = ["--memory-limit", "300MiB", "--output-limit", "2MiB", "--file-limit", "5MiB", "--time-limit", 8]
     rows = {row["student"]: row for row in sweep(meshmul, *MARK, *limits, status=1)}
@@ -85,9 +86,10 @@ def test_each_limit_is_named_and_the_next_student_is_unharmed(meshmul):
 
 def test_any_sweep_has_the_limits_on_memory_and_output(meshmul):
     meshmul.write("talker.c", program('for (;;) { puts("more and more"); usleep(0); }'))
-    meshmul.write("eater.c", program("char* volatile m = malloc(500 << 20); memset(m, 1, 500 << 20); pause();"))
-    meshmul.write("e.json", {"program": ["talker.c", "eater.c"], "p": 1, "memory_limit": "300MiB", "output_limit": "1MiB"})
-    talker, eater = sweep(meshmul, "e.json", status=1)
+    meshmul.write("eater.c", program(EATS))
+    meshmul.write("e.json", {"program": ["talker.c", "eater.c"], "p": 1, "memory_limit": "300MiB",
+                             "output_limit": "1MiB"})
+    talker, eater = sweep(meshmul, "e.json", "--timeout", 60, status=1)
     assert "output_limit" in talker["reason"] and "memory_limit" in eater["reason"]
     assert "applies to marking" in meshmul.refusal("mpi", "-p", 1, "--memory-limit", "1GiB", "--", "eater.c")
 

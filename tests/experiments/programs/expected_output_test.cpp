@@ -19,6 +19,7 @@ TEST_CASE("expected lines come in order, among others, with decimals that are ne
   CHECK(fault("C[0] = 12.6\n1000000 0 -3\n") ==
         "line 1 of answer.txt is 'C[0] = 12.5', and the program prints 'C[0] = 12.6'");
   CHECK(fault("1000000 0 -3\nC[0] = 12.5\n").ends_with("prints '1000000 0 -3'"));
+  CHECK(fault("\nC(0) = 12.5\n").ends_with("prints no such line, but 'C(0) = 12.5'"));
   for (const char* last : {"1000002 0 -3", "1000000 0.01 -3", "1000000 0 3", "1000000 nan -3", "1000000 0 -3 4", ""})
     CHECK(fault(std::string("C[0] = 12.5\n") + last).starts_with("line 3"));
 }

@@ -23,8 +23,8 @@ test("ties are named, and a student's reasons, output and feedback are a click a
   await expect(page.locator("#points")).toContainText("bob #2");
 
   await page.getByRole("button", { name: "ann" }).click();
-  await expect(page.locator(".runs:visible")).toContainText("the program prints 'sum = 41'");
-  await expect(page.locator(".runs:visible")).toContainText("<b>bold</b>");
+  await expect(page.locator(".students-runs:visible")).toContainText("the program prints 'sum = 41'");
+  await expect(page.locator(".students-runs:visible")).toContainText("<b>bold</b>");
   expect(await page.evaluate(flawsOfPage)).toEqual([]);
 
   await page.getByRole("textbox", { name: "Find a student" }).fill("BOB");

@@ -1,6 +1,7 @@
 // The marks of a class, with each student's runs a click away.
 import { button, controls, html, note, section, select, table } from "../dom";
 import { number } from "../format";
+import { distinct } from "../lists";
 
 interface MarkedRun {
   label: string;
@@ -37,7 +38,7 @@ const link = (path: string, text: string) =>
 function runsOf(student: Student, { tests }: Marks): Node[] {
   const rows = student.marks.flatMap(({ runs }, at) =>
     runs.map(({ label, verdict, output, printed, flops, messages, words }) => [
-      label === tests[at].name ? label : `${tests[at].name}, ${label}`,
+      distinct([tests[at]?.name, label]).join(", "),
       html("pre", {}, verdict),
       html("div", {}, html("pre", {}, printed), output && link(output, "all output")),
       ...[flops, messages, words].map((count) => (count === null ? "" : number(count))),
@@ -53,7 +54,7 @@ function runsOf(student: Student, { tests }: Marks): Node[] {
 /** A body of its own, so that the student's runs move with the row. */
 function rowsFor(student: Student, marks: Marks): HTMLElement {
   const runs = html("td", { colspan: marks.tests.length + 5 }),
-    details = html("tr", { class: "runs", hidden: "" }, runs);
+    details = html("tr", { class: "students-runs", hidden: "" }, runs);
   const opener = button(student.name, toggle, { "aria-expanded": "false" });
   function toggle() {
     if (!runs.firstChild) runs.append(...runsOf(student, marks));
@@ -95,9 +96,9 @@ export function markSheet(marks: Marks): HTMLElement {
   );
   const sheet = html("table", { class: "marks" }, html("thead", {}, head)),
     bodies = students.map((student) => ({ student, node: rowsFor(student, marks) }));
-  const orders = [[...bodies].sort((a, b) => b.student.points - a.student.points), bodies];
+  const byPoints = [...bodies].sort((a, b) => b.student.points - a.student.points);
   const sort = (order: number) => {
-    sheet.append(...orders[order].map(({ node }) => node));
+    sheet.append(...(order === 0 ? byPoints : bodies).map(({ node }) => node));
   };
   sort(0);
   const search = html("input", { type: "text", "aria-label": "Find a student" });
