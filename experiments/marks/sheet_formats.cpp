@@ -34,13 +34,13 @@ std::string verdict_on(const MarkedRun& run) {
 }
 
 /// A long verdict that is in `said` is not repeated.
-std::string feedback_on(const Mark& mark, std::set<std::string>& said) {
+std::string feedback_on(const Test& test, const Mark& mark, std::set<std::string>& said) {
   std::string text = mark.runs.empty() ? "  not run\n" : "";
   for (const MarkedRun& run : mark.runs) {
     std::string verdict = verdict_on(run);
     if (const std::size_t end = verdict.find('\n'); end != std::string::npos && !said.insert(verdict).second)
       verdict.replace(end, std::string::npos, " see above");
-    text += fmt::format("  {}: {}\n", run.label, verdict);
+    text += fmt::format("  {}{}\n", run.label == test.name ? "" : run.label + ": ", verdict);
   }
   return text;
 }
@@ -118,7 +118,7 @@ std::string feedback_text(const MarkSheet& sheet, const StudentMarks& student) {
     const Test& test = sheet.tests()[column];
     const Mark& mark = student.marks[column];
     text += fmt::format("{}: {}{}\n{}", printable(test.name), mark.is_passed ? "" : "FAILED, ",
-                        points_of(mark.points, test.most_points()), feedback_on(mark, said));
+                        points_of(mark.points, test.most_points()), feedback_on(test, mark, said));
   }
   if (!student.note.empty())
     text += fmt::format("\nThis program is {}, which is not how the class is timed.\n", student.note);
@@ -165,7 +165,7 @@ Json gradescope_results(const MarkSheet& sheet, const StudentMarks& student) {
                      {"score", mark.points},
                      {"max_score", test.most_points()},
                      {"status", mark.is_passed && mark.points >= test.most_points() - 0.005 ? "passed" : "failed"},
-                     {"output", feedback_on(mark, said)}});
+                     {"output", feedback_on(test, mark, said)}});
   }
   // Gradescope would take the output as HTML.
   return {{"score", student.points},    {"output", where_time_goes(sheet, student)},

@@ -79,10 +79,11 @@ class MarkedProgram final : public Workload {
   std::vector<std::filesystem::path> named_files(const Point& point) const {
     const std::vector<std::string> words = program_words(point);
     std::vector<std::filesystem::path> files;
-    for (const std::filesystem::path file : std::span(words).subspan(1))
-      if (is_file(file) && !(marking_.answer && marking_.answer->has_file(file)) &&
-          !(file.is_relative() && !marking_.data.empty() && is_file(marking_.data / file)))
-        files.push_back(file);
+    for (const std::filesystem::path file : std::span(words).subspan(1)) {
+      const bool is_expected = marking_.answer && marking_.answer->has_file(file);
+      const bool is_data = file.is_relative() && !marking_.data.empty() && is_file(marking_.data / file);
+      if (is_file(file) && !is_expected && !is_data) files.push_back(file);
+    }
     return files;
   }
 

@@ -62,9 +62,11 @@ void check_data(const Marking& marking) {
 
 Sandbox sandbox_for(SettingReader& settings, const Point& point, const Marking& marking) {
   if (works_in_users_folder(point))
-    throw platforms::InputError("a marked program cannot work in your folder; give it its files with --data FOLDER");
+    throw platforms::InputError(
+        "a marked program cannot work in your folder; give it its files with --data FOLDER, or add --no-sandbox");
   if (settings.is_given("record"))
-    throw platforms::InputError("a marked program cannot save a recording; record it without --expect");
+    throw platforms::InputError(
+        "a marked program cannot save a recording; record it without --expect, or add --no-sandbox");
   check_sandbox_is_offered();
   const std::filesystem::path file = program_file(*settings.text("program"));
   check_answer_is_apart(marking, file);

@@ -18,6 +18,6 @@ struct WorkerRun {
 WorkerRun run_in_worker(const Program& program, const Point& point, const RunOptions& options, Supervision supervision);
 
 /// Builds or runs a program. `resolve` makes a point from settings.
-std::string answer_worker_request(const std::string& request, const std::function<Point(const Given&)>& resolve);
+std::string answer_worker_request(const std::string& bytes, const std::function<Point(const Given&)>& resolve);
 
 }  // namespace experiments

@@ -46,9 +46,10 @@ void Experiment::override_with(const ValueLists& flags, const std::vector<UserFo
   for (Case& group : before) {
     Case given{flags, flag_formulas};
     keep_arguments_of_class(group.lists, given.lists);
-    is_class |= has_wildcard(group.lists) || has_wildcard(flags);
+    const bool is_of_class = has_wildcard(group.lists) || has_wildcard(flags);
+    is_class |= is_of_class;
     group.override_with(given);
-    for (Case& part : set_up_marking(std::move(group), reference, is_class)) add(std::move(part));
+    for (Case& part : set_up_marking(std::move(group), reference, is_of_class)) add(std::move(part));
   }
 }
 

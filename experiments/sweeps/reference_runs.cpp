@@ -40,7 +40,8 @@ Result checked_result(const Experiment& experiment, const Row& row, const Journa
 std::string lasting_part(const std::filesystem::path& file, const std::filesystem::path& elsewhere,
                          const std::string& who) {
   constexpr double tolerance = 1e-9;
-  const std::string bytes = read_bytes(file), other = is_file(elsewhere) ? read_bytes(elsewhere) : "";
+  std::string bytes = read_bytes(file);
+  const std::string other = is_file(elsewhere) ? read_bytes(elsewhere) : "";
   if (bytes == other) return bytes;
   const auto common =
       std::ranges::any_of(bytes, is_binary_byte) ? std::nullopt : what_both_print(bytes, other, tolerance);

@@ -45,7 +45,7 @@ class Sweep {
   Sweep(Experiment experiment, const SweepOptions& options)
       : experiment_(std::move(experiment)), options_(options), paths_{options.out} {
     if (options.out.empty()) paths_.folder = "results" / (experiment_.file.empty() ? "sweep" : experiment_.file.stem());
-    if (!options.gradescope.empty() && !(students_.names().size() == 1 && (is_marked_ || experiment_.gives("expect"))))
+    if (!options.gradescope.empty() && (students_.names().size() != 1 || (!is_marked_ && !experiment_.gives("expect"))))
       throw platforms::InputError("--gradescope takes one student's program, and its answers or a reference");
     is_marked_ |= !options.gradescope.empty();
   }

@@ -175,10 +175,11 @@ class Supervisor {
       return false;
     }
     const std::string_view text(buffer.data(), count);
-    if (source != answer) rules_.limits.check_output(printed_bytes_ += static_cast<double>(count));
+    (source == answer ? answer_bytes_ : printed_bytes_) += static_cast<double>(count);
+    rules_.limits.check_output(printed_bytes_);
     if (source != answer) write_fully(source == output ? STDOUT_FILENO : STDERR_FILENO, text);
     if (source != errors) write_fully((source == output ? files_.standard_output : files_.answer).descriptor(), text);
-    if (source == answer && (answer_bytes_ += static_cast<double>(count)) > rules_.limits.memory_bytes)
+    if (answer_bytes_ > rules_.limits.memory_bytes)
       throw RunFailure("its record is larger than the limit on memory (memory_limit)");
     return true;
   }

@@ -109,7 +109,7 @@ def test_inputs_stay_paired_with_their_answers(meshmul):
 def assignment(meshmul):
     hand_in(meshmul, ann=PARALLEL, bob=PARALLEL,
             twice=SUM % ("rank + 1", "p") + "for (int i = rank + 1; i <= n; i += p) sum += i; sum /= 2;"
-                  + GATHER + PRINT,
+            + GATHER + PRINT,
             printer="long n = atoi(argv[1]); meshmul_flops(n); double sum = n * (n + 1) / 2;"
                     "MPI_Barrier(MPI_COMM_WORLD);" + PRINT,
             alone=SUM % ("rank ? n + 1 : 1", "1") + GATHER + PRINT,

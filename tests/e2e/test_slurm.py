@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from marking import RIGHT, hand_in, points, program
 from sweeping import ENDLESS, column, records, started, sweep, timeless, wait_until
 
 SMALL = {"algorithm": "cannon", "n": 8, "p": 4}
@@ -110,6 +111,13 @@ def test_slurm_gives_the_same_results_and_resumes(meshmul, cluster):
     assert sweep(meshmul, study, "--slurm", out=awkward, env=cluster.env) == rows
     assert cluster.jobs() - earlier == {job}
     assert column(rows, "status").count("ok") == 5 and timeless(rows) == timeless(sweep(meshmul, study))
+
+
+def test_a_class_is_marked_against_a_reference(meshmul, cluster):
+    hand_in(meshmul, ann=RIGHT, bob=f'if (fopen("{meshmul.folder}/solution.c", "r")) {RIGHT}')
+    meshmul.write("solution.c", program(RIGHT))
+    sweep(meshmul, "--program", "class/*/", "--reference", "solution.c", "-p", 2, "--slurm", env=cluster, status=1)
+    assert points(meshmul) == {"ann": 1, "bob": 0}
 
 
 def test_an_interrupted_submitter_does_not_submit_twice(meshmul, cluster):
