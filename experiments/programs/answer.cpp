@@ -20,7 +20,7 @@ std::string expected_text(const std::filesystem::path& file) {
 
 Answer::Answer(std::filesystem::path path, Comparison comparison) : path_(std::move(path)), comparison_(comparison) {
   if (is_folder(path_)) files_ = entries_in(path_, Links::follow);
-  std::erase_if(files_, [&](const auto& name) { return is_folder(path_ / name); });
+  std::erase_if(files_, [&](const auto& name) { return is_folder(path_ / name) || name.string().ends_with('~'); });
   for (const auto& name : files_)
     if (name != standard_output_file && platforms::lower(name.stem().string()) == standard_output_file &&
         !has_file(standard_output_file))
@@ -38,14 +38,16 @@ bool Answer::has_file(const std::filesystem::path& name) const {
 
 void Answer::check(const Given& settings) const { with_settings_placed(text_, path_.string(), settings); }
 
-std::string Answer::fault_in(std::string_view output, const std::filesystem::path& written,
+std::string Answer::fault_in(std::string_view output, const std::filesystem::path& written, double time,
                              const Given& settings) const {
+  Comparison comparison = comparison_;
+  comparison.longest_timing = 2 * time;  // it may be rounded up, and span more than the region
   if (files_.empty())
-    return first_difference(with_settings_placed(text_, path_.string(), settings), output, comparison_,
+    return first_difference(with_settings_placed(text_, path_.string(), settings), output, comparison,
                             path_.filename().string());
   std::string fault;
   if (has_file(standard_output_file))
-    fault = first_difference(expected_text(path_ / standard_output_file), output, comparison_, "the expected output");
+    fault = first_difference(expected_text(path_ / standard_output_file), output, comparison, "the expected output");
   for (const auto& name : files_)
     if (fault.empty() && name != standard_output_file) fault = fault_in_file(name, written);
   return fault;
@@ -58,7 +60,8 @@ std::string Answer::fault_in_file(const std::filesystem::path& name, const std::
   if (platforms::trim(expected).empty())
     return platforms::trim(own).empty() ? "" : fmt::format("{} should be empty", name.string());
   if (std::ranges::none_of(expected, is_binary_byte))
-    return first_difference(expected_text(path_ / name), own, comparison_, name.string(), "writes");
+    return first_difference(expected_text(path_ / name), own, {comparison_.tolerance, comparison_.is_strict, true},
+                            name.string(), "writes");
   return fmt::format("{} differs from the expected file at byte {}; it has {} bytes, and should have {}", name.string(),
                      std::ranges::mismatch(expected, own).in1 - expected.begin() + 1, own.size(), expected.size());
 }

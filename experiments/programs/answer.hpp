@@ -21,8 +21,8 @@ class Answer {
   bool has_file(const std::filesystem::path& name) const;
   /// An InputError if its text has a placeholder without a value.
   void check(const platforms::Given& settings) const;
-  /// Why a run is wrong, or nothing. `written` is the folder with its files.
-  std::string fault_in(std::string_view output, const std::filesystem::path& written,
+  /// Why a run is wrong, or nothing. `written` is the folder with its files, and `time` its simulated time.
+  std::string fault_in(std::string_view output, const std::filesystem::path& written, double time,
                        const platforms::Given& settings) const;
 
  private:

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -20,21 +19,31 @@ constexpr std::string_view any_number = "{any}";
 struct PrintedNumber {
   std::string_view text;
   double value;
+  bool touches_letter = false;
 
-  bool is_written_whole() const { return text.find_first_of(".eE{") == std::string_view::npos; }
+  bool is_written_whole() const { return text.find_first_not_of("-0123456789") == std::string_view::npos; }
   /// A time that is too short for its digits reads 0.000000.
   bool is_whole() const { return is_written_whole() || (value == std::round(value) && value != 0); }
   /// A double holds only the first 15 of them.
   std::string_view digits() const { return text.substr(std::min(text.find_first_not_of("-0"), text.size())); }
+  /// Such as the bits 0011, or 7e1 within a checksum.
+  bool is_code() const {
+    return is_written_whole() ? text.size() > 1 && text[0] == '0'
+                              : touches_letter && text.find_first_of(".+-") == std::string_view::npos;
+  }
 
   bool accepts(const PrintedNumber& printed, std::optional<double> tolerance) const {
     if (text == any_number) return true;
-    if (!tolerance) return text == printed.text;
+    if (!tolerance || is_code()) return text == printed.text;
+    if (!std::isfinite(value))
+      return value == printed.value || (std::isnan(value) && std::isnan(printed.value) && printed.text != any_number);
     if (is_written_whole())
       return value == printed.value && (!printed.is_written_whole() || digits() == printed.digits());
     return std::abs(printed.value - value) <= *tolerance * (value == 0 ? 1 : std::abs(value));
   }
 };
+
+bool is_a_letter(unsigned char letter) { return std::isalpha(letter) != 0; }
 
 struct PrintedLine {
   std::string_view text;
@@ -46,9 +55,11 @@ struct PrintedLine {
     for (const char* at = text.begin(); at != text.end();) {
       double number = 0;
       const auto [end, error] = std::from_chars(at, text.end(), number);
-      if (error == std::errc{} && std::isfinite(number)) {
+      // A word such as "info" is no infinity.
+      const bool is_in_word = (at != text.begin() && is_a_letter(at[-1])) || (end != text.end() && is_a_letter(*end));
+      if (error == std::errc{} && (std::isfinite(number) || !is_in_word)) {
         // The full stop of a sentence is no decimal point.
-        numbers.push_back({{at, end[-1] == '.' ? end - 1 : end}, number});
+        numbers.push_back({{at, end[-1] == '.' ? end - 1 : end}, number, is_in_word});
         words += '\0';
         at = keeps_blanks ? numbers.back().text.end() : end;
       } else if (std::string_view(at, text.end()).starts_with(any_number)) {
@@ -73,6 +84,8 @@ struct PrintedLine {
                            : std::ranges::any_of(numbers, [](const auto& number) { return number.text != any_number; });
   }
 
+  bool has_only_numbers() const { return !numbers.empty() && words.size() == numbers.size(); }
+
   std::string quoted() const { return platforms::in_quotes(text); }
 };
 
@@ -89,24 +102,28 @@ std::vector<std::string_view> lines_of_output(std::string_view text) {
 
 class ExpectedForms {
  public:
+  explicit ExpectedForms(double longest_timing) : longest_timing_(longest_timing) {}
+
   void add(const PrintedLine& line) {
-    std::vector<bool> are_whole(line.numbers.size());
-    std::transform(line.numbers.begin(), line.numbers.end(), are_whole.begin(),
-                   std::mem_fn(&PrintedNumber::is_written_whole));
-    forms_[line.words].insert(std::move(are_whole));
+    if (line.has_only_numbers() && std::ranges::all_of(line.numbers, &PrintedNumber::is_written_whole))
+      has_whole_numbers_ = true;
+    else
+      words_.insert(line.words);
   }
 
   bool has_form_of(const PrintedLine& line) const {
-    const auto found = forms_.find(line.words);
-    return found != forms_.end() && std::ranges::any_of(found->second, [&](const std::vector<bool>& are_whole) {
-             return std::equal(
-                 are_whole.begin(), are_whole.end(), line.numbers.begin(),
-                 [](bool is_whole, const PrintedNumber& number) { return !is_whole || number.is_whole(); });
-           });
+    if (!line.has_only_numbers()) return words_.contains(line.words);
+    const bool is_whole = std::ranges::all_of(line.numbers, &PrintedNumber::is_whole);
+    const double first = line.numbers[0].value;
+    const bool may_be_timing = !is_whole && line.numbers.size() == 1 && first >= 0 && first <= longest_timing_;
+    return (is_whole && has_whole_numbers_) || (!may_be_timing && words_.contains(line.words));
   }
 
  private:
-  std::map<std::string, std::set<std::vector<bool>>> forms_;
+  double longest_timing_;
+  std::set<std::string> words_;
+  /// In rows of any length, since the last row of a list is shorter.
+  bool has_whole_numbers_ = false;
 };
 
 /// Of long lines, which a message cuts short.
@@ -151,24 +168,35 @@ std::optional<std::string> what_both_print(std::string_view first, std::string_v
 
 std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,
                              std::string_view name, std::string_view verb) {
-  const auto [tolerance, is_strict] = comparison;
+  const std::optional<double> tolerance = comparison.tolerance;
+  const bool is_strict = comparison.is_strict;
   const std::vector<std::string_view> wanted = lines_of_output(expected), printed = lines_of_output(output);
-  ExpectedForms forms;
+  ExpectedForms forms(comparison.longest_timing);
   for (const std::string_view text : wanted)
     if (const PrintedLine line(text, false); line.asks_something()) forms.add(line);
+  const auto is_forbidden = [&](const PrintedLine& line) {
+    return is_strict || forms.has_form_of(line) || (comparison.is_complete && !line.words.empty());
+  };
 
   auto next = printed.begin();
   for (std::size_t number = 1; number <= wanted.size(); ++number) {
     const PrintedLine line(wanted[number - 1], is_strict);
-    if (!line.asks_something() && !is_strict) continue;
+    const auto other = std::find_if(next, printed.end(), [](auto text) { return !platforms::trim(text).empty(); });
+    if (!line.asks_something() && !is_strict) {
+      const auto is_printed = [&](std::size_t at) {
+        return at < wanted.size() && other != printed.end() &&
+               PrintedLine(wanted[at], false).accepts(PrintedLine(*other, false), tolerance);
+      };
+      if (is_printed(number - 1) && !is_printed(number)) next = other + 1;
+      continue;
+    }
     // The line that is wrong, or else one that is at least alike.
     std::optional<PrintedLine> instead;
     bool is_found = false;
-    const auto other = std::find_if(next, printed.end(), [](auto text) { return !platforms::trim(text).empty(); });
     while (next != printed.end()) {
       const PrintedLine own(*next++, is_strict);
       is_found = line.accepts(own, tolerance);
-      const bool decides = is_found || is_strict || forms.has_form_of(own);
+      const bool decides = is_found || is_forbidden(own);
       if (decides || (!instead && own.words == line.words)) instead = own;
       if (decides) break;
     }
@@ -179,7 +207,7 @@ std::string first_difference(std::string_view expected, std::string_view output,
                        instead ? instead->quoted() + first_other_number(line, *instead, tolerance) : missing);
   }
   for (; next != printed.end(); ++next)
-    if (const PrintedLine extra(*next, comparison.is_strict); comparison.is_strict || forms.has_form_of(extra))
+    if (const PrintedLine extra(*next, is_strict); is_forbidden(extra))
       return fmt::format("after the last line of {}, the program also {} {}", name, verb, extra.quoted());
   return "";
 }

@@ -13,10 +13,14 @@ struct Comparison {
   std::optional<double> tolerance;
   /// Whether other lines are forbidden, and blanks within a line count.
   bool is_strict = false;
+  /// Whether other lines are forbidden all the same, as in a file.
+  bool is_complete = false;
+  /// A line with only a decimal number up to this may be a timing.
+  double longest_timing = 0;
 };
 
 /// The first difference from the expected lines, or nothing. They must come in order. Other lines may stand among them,
-/// but none with the form of an expected one: the same words, with whole numbers where that has them.
+/// but none with the form of an expected one: the same words, or numbers alone that are whole where its are.
 /// `{any}` stands for any number, and a line with no other numbers may be left out.
 /// `name` is what the message calls the expected text, and `verb` is "prints" or "writes".
 std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,

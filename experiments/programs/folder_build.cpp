@@ -11,6 +11,7 @@
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
+#include "platforms/base/text.hpp"
 #include "simulator/mpi/programs/elf_image.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
 
@@ -61,6 +62,15 @@ bool file_mentions(const fs::path& file, std::string_view text) {
   return read_bytes(file).find(text) != std::string::npos;
 }
 
+Files mpi_sources_of(const fs::path& folder) {
+  Files sources = sources_of(folder);
+  std::erase_if(sources, [&](const fs::path& file) {
+    const std::string text = platforms::lower(read_bytes(folder / file));
+    return text.find("mpi_") == std::string::npos && text.find("mpi.h") == std::string::npos;
+  });
+  return sources;
+}
+
 bool defines_main(std::string_view object) {
   bool is_defined = false;
   simulator::elf::for_each_record<ElfW(Sym)>(object, SHT_SYMTAB, [&](const auto& symbol, std::size_t, auto strings) {
@@ -90,6 +100,7 @@ class FolderBuild {
                                    static_cast<int>(folder.counts),
                                    shell_word("-ffile-prefix-map=" + scratch_.path().string() + "=.")));
     for (const char* launcher : {"mpirun", "mpiexec"}) add_tool(launcher, "");  // a first target may also run it
+    add_tool("mkdir", fmt::format(R"(PATH={} exec mkdir -p "$@")", shell_word(path)));  // its folders may be handed in
   }
 
   Build run() {
@@ -102,7 +113,10 @@ class FolderBuild {
     const auto calls_mpi = [&](const fs::path& file) {
       return imports(read_bytes(copy_ / file), {"MPI_Init", "MPI_Init_thread", "mpi_init_", "mpi_init_f08_"});
     };
-    std::string program = read_bytes(copy_ / the_one_of(products, folder_, {calls_mpi}));
+    const auto has_no_copy_above = [&](const fs::path& file) {
+      return !file.has_parent_path() || std::ranges::count(products, file.filename()) == 0;
+    };
+    std::string program = read_bytes(copy_ / the_one_of(products, folder_, {calls_mpi, has_no_copy_above}));
     if (target_ == BuildFor::simulator && !is_for_simulator(program))
       return {.errors = "its build names a compiler by a whole path; let it name mpicc or mpicxx"};
     return {.program = std::move(program)};
@@ -127,15 +141,24 @@ class FolderBuild {
     return status == 0;
   }
 
-  // The build file nearest the top, since an archive often unpacks into a folder of its own.
+  // The build file nearest the top, since an archive often unpacks into a folder of its own. Not one that is for the
+  // report, or for an old version further down.
   bool build() {
+    const auto depth = [](const fs::path& file) { return std::ranges::distance(file); };
+    const Files sources = mpi_sources_of(copy_);
+    const auto is_for_program = [&](const fs::path& file) {
+      const auto is_above = [&](const fs::path& source) { return depth(source) < depth(file); };
+      const auto is_within = [&](const fs::path& source) { return lies_in(source, file.parent_path()); };
+      return std::ranges::none_of(sources, is_above) &&
+             (sources.empty() || std::ranges::any_of(sources, is_within) || file_mentions(copy_ / file, "mpi"));
+    };
     const Files recipes = files_of(copy_, [&](const fs::path& file) {
       const fs::path name = file.filename();
       const bool is_makefile = name == "Makefile" || name == "makefile" || name == "GNUmakefile";
-      return name == "CMakeLists.txt" || (is_makefile && !file_mentions(copy_ / file, "CMAKE generated file"));
+      return (name == "CMakeLists.txt" || (is_makefile && !file_mentions(copy_ / file, "CMAKE generated file"))) &&
+             is_for_program(file);
     });
     if (recipes.empty()) return build_from_sources();
-    const auto depth = [](const fs::path& file) { return std::ranges::distance(file); };
     const auto top = depth(std::ranges::min(recipes, {}, depth));
     std::map<fs::path, bool> has_makefile;
     for (const fs::path& file : recipes)
@@ -145,8 +168,12 @@ class FolderBuild {
     return is_built;
   }
 
-  // All of it, since objects that were handed in are for another MPI.
-  bool make(const fs::path& place) { return call(place, {"make", "--always-make", "--keep-going", "--silent"}); }
+  // All of it, since the objects and the lists of headers that were handed in are for another MPI.
+  bool make(const fs::path& place) {
+    for (const fs::path& file : files_of(copy_, [](const fs::path& name) { return name.extension() == ".d"; }))
+      remove(copy_ / file);
+    return call(place, {"make", "--always-make", "--keep-going", "--silent"});
+  }
 
   // Our compilers need no flags. With these answers FindMPI searches no further, and leaves no variable empty.
   bool cmake(const fs::path& place) {
@@ -247,10 +274,12 @@ std::optional<fs::path> python_main_file(const Source& folder) {
   const bool has_sources = !sources_of(folder.file).empty();
   if (scripts.empty() && !has_sources)
     throw platforms::InputError("{} has no source in C, C++, Fortran or Python", folder.file.string());
-  if (scripts.empty() || (has_sources && !folder.executable.ends_with(".py"))) return std::nullopt;
   const auto mentions = [&](std::string_view text) {
     return [&, text](const fs::path& file) { return file_mentions(folder.file / file, text); };
   };
+  const bool is_python = !has_sources || folder.executable.ends_with(".py") ||
+                         (mpi_sources_of(folder.file).empty() && std::ranges::any_of(scripts, mentions("mpi4py")));
+  if (scripts.empty() || !is_python) return std::nullopt;
   const auto is_main = [](const fs::path& file) { return is_named(file, "main") || is_named(file, "__main__"); };
   const auto is_not_imported = [&](const fs::path& file) {
     return std::ranges::none_of(scripts, mentions("import " + file.stem().string())) &&

@@ -34,7 +34,7 @@ class MarkedProgram final : public Workload {
     if (!marking_.answer) return;
     marking_.answer->check(point.settings);
     for (const std::filesystem::path& file : named_files(point))
-      if (lies_in(real_path(file), real_path(marking_.answer->path())))
+      if (lies_in(real_path(file_of_argument(point, file)), real_path(marking_.answer->path())))
         throw platforms::InputError("the program's arguments name {}, which is its answer", file.string());
   }
 
@@ -66,7 +66,8 @@ class MarkedProgram final : public Workload {
     if (std::error_code gone; scratch && !std::filesystem::is_empty(scratch->path(), gone) && !gone)
       run.result.notices.emplace_back("the files that the program wrote are not kept; --out FOLDER keeps them");
     if (!run.result.is_ok() || !marking_.answer) return std::move(run);
-    if (const std::string fault = marking_.answer->fault_in(printed, supervision.folder, point.settings);
+    if (const std::string fault =
+            marking_.answer->fault_in(printed, supervision.folder, *run.result.time, point.settings);
         !fault.empty()) {
       run.result.status = Status::failed;
       run.result.reason = "wrong answer: " + printable(fault);
@@ -82,7 +83,7 @@ class MarkedProgram final : public Workload {
     for (const std::filesystem::path file : std::span(words).subspan(1)) {
       const bool is_expected = marking_.answer && marking_.answer->has_file(file);
       const bool is_data = file.is_relative() && !marking_.data.empty() && is_file(marking_.data / file);
-      if (is_file(file) && !is_expected && !is_data) files.push_back(file);
+      if (is_file(file_of_argument(point, file)) && !is_expected && !is_data) files.push_back(file);
     }
     return files;
   }
@@ -97,7 +98,7 @@ class MarkedProgram final : public Workload {
       if (*file.lexically_normal().begin() == "..")
         throw platforms::InputError(
             "the program works in a folder of its own, and would not find {}; give its whole path", file.string());
-      copy_for_run(file, folder / file);
+      copy_for_run(file_of_argument(point, file), folder / file);
     }
     if (!marking_.data.empty()) copy_folder_for_run(marking_.data, folder, Links::follow, INFINITY);
   }

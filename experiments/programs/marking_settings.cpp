@@ -48,7 +48,7 @@ Comparison comparison_from(SettingReader& settings) {
 }
 
 void check_answer_is_apart(const Marking& marking, const std::filesystem::path& folder) {
-  if (marking.answer && is_folder(folder) && lies_in(real_path(marking.answer->path()), real_path(folder)))
+  if (marking.answer && is_folder(folder) && is_listed_in(real_path(marking.answer->path()), real_path(folder)))
     throw platforms::InputError("the program could read its answer {}, since that lies in {}; move it out",
                                 marking.answer->path().string(), folder.string());
 }
@@ -71,7 +71,8 @@ Sandbox sandbox_for(SettingReader& settings, const Point& point, const Marking& 
   const std::filesystem::path file = program_file(*settings.text("program"));
   check_answer_is_apart(marking, file);
   return {own_files(file, command_words(settings.text("build_with").value_or(""))),
-          {real_path(file).parent_path(), marking.answer ? real_path(marking.answer->path()).parent_path() : ""}};
+          {real_path(file).parent_path(), marking.answer ? real_path(marking.answer->path()).parent_path() : ""},
+          is_folder(file) ? file : ""};
 }
 
 }  // namespace
@@ -95,6 +96,7 @@ Marking resolve_marking(SettingReader& settings, Point& point) {
   take_size(settings, "memory_limit", point.limits.memory_bytes);
   take_size(settings, "output_limit", point.limits.output_bytes);
   if (has_own_folder || marking.answer || is_sandboxed) {
+    if (has_own_folder) settings.take("files_in");
     take_size(settings, "file_limit", point.limits.file_bytes);
     point.limits.processes += 8 * std::min(point.p, simulator::recording::most_ranks);
     point.is_supervised = true;
@@ -102,7 +104,8 @@ Marking resolve_marking(SettingReader& settings, Point& point) {
     if (is_sandboxed) marking.supervision->sandbox = sandbox_for(settings, point, marking);
   }
   settings.leave_out({"tolerance", "strict"}, "it applies to expect");
-  settings.leave_out({"time_limit", "file_limit"}, "it applies to marking; --timeout stops any run");
+  settings.leave_out({"time_limit"}, "it applies to marking; --timeout stops any run");
+  settings.leave_out({"file_limit", "files_in"}, "it applies to marking");
   return marking;
 }
 

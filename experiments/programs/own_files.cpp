@@ -29,7 +29,7 @@ void add_headers_beside(const Path& source, const std::set<Path>& own_stems, std
 std::vector<Path> own_files(const Path& file, const std::vector<std::string>& build_with) {
   std::vector<Path> files;
   // A student's link could lead to the reference, or to another's work.
-  if (std::error_code absent; is_folder(file) || !is_symlink(file, absent)) files.push_back(file);
+  if (std::error_code absent; !is_folder(file) && !is_symlink(file, absent)) files.push_back(file);
   std::set<Path> own_stems{file.stem()};
   std::vector<Path> sources{file};
   for (const std::string& word : build_with) {

@@ -6,7 +6,7 @@
 
 namespace experiments {
 
-/// What a program in a sandbox may read of its own: its folder, or else its file and the headers beside it, and what
+/// What a program in a sandbox may read beside a folder of its own: its file and the headers beside it, and what
 /// `build_with` names. `file` is the program's, or the script of a command.
 std::vector<std::filesystem::path> own_files(const std::filesystem::path& file,
                                              const std::vector<std::string>& build_with);

@@ -13,4 +13,9 @@ std::vector<std::string> program_words(const Point& point) {
   return words;
 }
 
+std::filesystem::path file_of_argument(const Point& point, const std::filesystem::path& argument) {
+  const auto folder = point.settings.find("files_in");
+  return folder == point.settings.end() ? argument : value_text(folder->second) / argument;
+}
+
 }  // namespace experiments

@@ -1,8 +1,5 @@
 #include "experiments/settings/assignment.hpp"
 
-#include <glob.h>
-
-#include "experiments/settings/placeholders.hpp"
 #include "experiments/settings/program_file.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
@@ -37,11 +34,18 @@ std::string what_else_it_holds(const std::string& folder, const ValueLists& list
   return is_of_results || holds_results(folder) ? "the results of a sweep" : "";
 }
 
-Words class_matching(const std::string& pattern, const ValueLists& lists) {
-  glob_t found{};
-  glob(pattern.c_str(), GLOB_BRACE, nullptr, &found);
-  Words files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
+// A student who hands in a single file or an archive must not just be missing from the marks.
+void note_loose_files(const std::string& pattern, const std::string& reference) {
+  if (!pattern.ends_with("*/")) return;
+  for (const std::string& file :
+       paths_matching(pattern.substr(0, pattern.size() - 1) + ".{c,cc,cpp,f90,py,zip,tar,gz,tgz,rar,7z}"))
+    if (is_file(file) && real_path(file) != real_path(reference))
+      print_notice(file + " is not marked, since it is no folder");
+}
+
+Words class_matching(const std::string& pattern, const ValueLists& lists, const std::string& reference) {
+  note_loose_files(pattern, reference);
+  Words files = paths_matching(pattern);
   std::erase_if(files, [&](const std::string& file) {
     const std::string held = what_else_it_holds(file, lists);
     if (!held.empty()) print_notice(fmt::format("{} is not marked, since it holds {}", file, held));
@@ -58,14 +62,14 @@ void check_is_not_data(const std::string& work, const ValueLists& lists) {
       throw InputError("every program could read {}, since it lies in the folder of data; move it out", work);
 }
 
-void expand_programs(Case& group) {
+void expand_programs(Case& group, const std::string& reference) {
   const Words arguments = command_words(group.test.text("arguments"));
   std::vector<Value> programs;
   for (const std::string& program : texts_of(group.lists, "program")) {
     Words words = command_words(program);
     words.insert(words.end(), arguments.begin(), arguments.end());
     const bool is_wildcard = is_pattern(words[0]);
-    for (const std::string& file : is_wildcard ? class_matching(words[0], group.lists) : Words{words[0]}) {
+    for (const std::string& file : is_wildcard ? class_matching(words[0], group.lists, reference) : Words{words[0]}) {
       if (is_wildcard) check_is_not_data(file, group.lists);
       words[0] = file;
       programs.emplace_back(command_text(words));
@@ -123,7 +127,7 @@ std::vector<Case> set_up_marking(Case group, const std::string& reference, bool 
     throw InputError("cannot find the reference {}", platforms::in_quotes(reference));
   if (!reference.empty()) check_is_not_data(reference, lists);
 
-  expand_programs(group);
+  expand_programs(group, reference);
   if (is_class || !reference.empty())
     for (const char* setting : {"own_folder", "sandbox"}) lists.emplace(setting, std::vector<Value>{true});
   // Else a program would choose what is measured, and declare its own work.

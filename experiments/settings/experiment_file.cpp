@@ -2,7 +2,6 @@
 #include <set>
 
 #include "experiments/settings/experiment.hpp"
-#include "experiments/system/command_words.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
@@ -109,22 +108,11 @@ Case read_case(const std::map<std::string_view, const Json*>& members, const std
   return group;
 }
 
-// A run has a folder of its own. It finds the data there, and writes the expected files there.
-std::string arguments_from(const std::filesystem::path& folder, const Case& test) {
-  const auto is_in = [&](std::string_view setting, const std::string& word) {
-    const auto folders = test.lists.find(setting);
-    return folders != test.lists.end() && is_file(std::filesystem::path(value_text(folders->second.front())) / word);
-  };
-  std::vector<std::string> words = command_words(test.test.text("arguments"));
-  for (std::string& word : words)
-    if (is_file(folder / word) && !is_in("data", word) && !is_in("expect", word))
-      word = absolute(folder / word).lexically_normal();
-  return command_text(words);
-}
-
 void add_case(Experiment& experiment, Case group) {
   auto& rules = group.test.texts;
-  if (rules.contains("arguments")) rules["arguments"] = arguments_from(experiment.file.parent_path(), group);
+  if (const std::string folder = experiment.file.parent_path();
+      !folder.empty() && (!rules.empty() || !experiment.reference.empty()))
+    group.lists.emplace("files_in", std::vector<Value>{folder});
   if (!rules.empty()) {
     const std::string name = rules.emplace("name", fmt::format("test {}", experiment.cases().size() + 1)).first->second;
     for (const Case& earlier : experiment.cases())

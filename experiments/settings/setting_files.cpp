@@ -1,9 +1,8 @@
 #include "experiments/settings/setting_files.hpp"
 
-#include <glob.h>
-
 #include "experiments/settings/placeholders.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 
 namespace experiments {
@@ -13,12 +12,7 @@ namespace {
 std::vector<std::string> files_named_like(const std::string& name) {
   const std::string pattern = with_settings_placed(
       name, "", [](const Setting& setting) { return Value(std::string(setting.is_numeric() ? "[-0-9]*" : "*")); });
-  if (pattern == name) return {name};
-  glob_t found{};
-  glob(pattern.c_str(), 0, nullptr, &found);
-  std::vector<std::string> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  return files;
+  return pattern == name ? std::vector{name} : paths_matching(pattern);
 }
 
 }  // namespace

@@ -74,6 +74,7 @@ std::vector<Setting> make_table() {
       {{"input", file,
         "a file for your program's standard input, in whose name and text {n} works; meshmul's own unless given"},
        {"data", file, "a folder of files that each run gets a copy of"},
+       {"files_in", file, "the folder with the files that a marked program's arguments name; an assignment's own"},
        {"expect", file,
         "a file of the lines that a program must print, or a folder with stdout and the files to write"},
        {"tolerance", real, "by what share a number with decimals may differ from the expected one", "1e-6", {}, 0, 1},

@@ -64,8 +64,10 @@ std::filesystem::path write_answer(const std::filesystem::path& run, const std::
   if (is_folder(run / "files"))
     for (const auto& name : entries_in(run / "files", Links::only_within)) {
       if (is_folder(run / "files" / name) || name == standard_output_file) continue;
+      const std::string text = lasting_part(run / "files" / name, elsewhere / "files" / name, who);
+      if (!asks_something(text) && file_size(run / "files" / name) > 0) continue;  // such as a log of times
       create_directories((answer / name).parent_path());
-      write_bytes(answer / name, lasting_part(run / "files" / name, elsewhere / "files" / name, who));
+      write_bytes(answer / name, text);
       writes_files = true;
     }
   if (!writes_files && !asks_something(printed)) throw InputError("{} prints no answer, and writes no file", who);

@@ -22,7 +22,8 @@ constexpr std::string_view own_mark = ".meshmul-run";
 FilesRead files_in_arguments(const Point& point) {
   FilesRead files;
   const std::vector<std::string> words = program_words(point);
-  for (const std::string& word : std::span(words).subspan(1)) files.emplace_back(word, path_key(word));
+  for (const std::string& word : std::span(words).subspan(1))
+    files.emplace_back(file_of_argument(point, word), path_key(file_of_argument(point, word)));
   return files;
 }
 

@@ -1,6 +1,7 @@
 #include "experiments/system/folders.hpp"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -32,7 +33,19 @@ fs::path real_path(const fs::path& path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
+std::vector<std::string> paths_matching(const std::string& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), GLOB_BRACE, nullptr, &found);
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
+}
+
 bool holds_results(const fs::path& folder) { return is_folder(folder / ".sweep"); }
+
+bool is_listed_in(const fs::path& path, const fs::path& folder) {
+  return path == folder || (lies_in(path, folder) && !holds_results(path) && is_listed_in(path.parent_path(), folder));
+}
 
 std::vector<fs::path> entries_in(const fs::path& folder, Links links) {
   std::vector<fs::path> names;
@@ -43,7 +56,7 @@ std::vector<fs::path> entries_in(const fs::path& folder, Links links) {
   for (fs::recursive_directory_iterator entry(root, options, error), end; entry != end; entry.increment(error)) {
     const fs::path& path = entry->path();
     if (path.filename().string().starts_with('.') || holds_results(path) ||
-        (links == Links::only_within && entry->is_symlink() && !lies_in(real_path(path), root)))
+        (links == Links::only_within && entry->is_symlink() && !is_listed_in(real_path(path), root)))
       entry.disable_recursion_pending();
     else if (entry->is_directory(dangling) || entry->is_regular_file(dangling))
       names.push_back(path.lexically_relative(root));

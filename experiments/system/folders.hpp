@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 // Folders that users name: a program's, its data and its answers.
@@ -14,8 +15,14 @@ bool lies_in(const std::filesystem::path& path, const std::filesystem::path& fol
 /// Absolute, with links followed and no slash at its end. It need not exist.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// As a shell would find them.
+std::vector<std::string> paths_matching(const std::string& pattern);
+
 /// Whether a sweep has written its results there.
 bool holds_results(const std::filesystem::path& folder);
+
+/// Of real paths: whether it lies in the folder, and not among the results of a sweep there.
+bool is_listed_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// A link in a student's folder could lead to the answers.
 enum class Links { follow, only_within };

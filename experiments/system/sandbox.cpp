@@ -73,7 +73,16 @@ Paths without_secrets(const Paths& folders, const Paths& secret) {
   return allowed;
 }
 
-void restrict_files(const Paths& readable, const Paths& writable) {
+Paths files_within(const std::filesystem::path& folder) try {
+  Paths files;
+  for (const auto& name : entries_in(folder, Links::only_within))
+    if (!is_folder(folder / name)) files.push_back(folder / name);
+  return files;
+} catch (const platforms::InputError&) {
+  return {};  // the build says why
+}
+
+void restrict_files(const Paths& listable, const Paths& readable, const Paths& writable) {
   // Version 2 adds moving between folders, and version 3 truncating. Before that, the seccomp filter forbids it.
   constexpr std::uint64_t truncating = 1 << 14;
   const std::uint64_t all = (1 << (12 + std::min(landlock_version(), 3L))) - 1;
@@ -84,7 +93,8 @@ void restrict_files(const Paths& readable, const Paths& writable) {
 
   const landlock_ruleset_attr handled{.handled_access_fs = all};
   const long rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-  for (const auto& [paths, access] : {std::pair{&readable, reading}, {&writable, all}})
+  for (const auto& [paths, access] :
+       {std::pair{&readable, reading}, {&writable, all}, {&listable, LANDLOCK_ACCESS_FS_READ_DIR}})
     for (const auto& path : *paths) {
       const landlock_path_beneath_attr rule{is_folder(path) ? access : access & of_files, open(path.c_str(), O_PATH)};
       syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);  // what is absent gets no rule
@@ -149,7 +159,8 @@ int enter_sandbox(const Sandbox& sandbox, const Paths& writable) {
   readable.insert(readable.end(), {program_path(), resource_folder("mpi"), resource_folder("python"),
                                    resource_folder("machines"), "/dev/random", "/dev/urandom"});
   open_to_all.insert(open_to_all.end(), {"/dev/null", "/dev/zero"});
-  restrict_files(readable, open_to_all);
+  if (!sandbox.own_folder.empty()) std::ranges::move(files_within(sandbox.own_folder), std::back_inserter(readable));
+  restrict_files({sandbox.own_folder}, readable, open_to_all);
   drop_capabilities();
   drop_variables();
   return restrict_syscalls();

@@ -54,6 +54,39 @@ def test_folders_are_built_by_make_cmake_or_from_their_sources(meshmul, monkeypa
     assert meshmul("mpi", "-p", 2, "--", "class/make/").stdout.startswith("sum = 42\n")
 
 
+def test_the_program_is_found_among_a_students_clutter(meshmul, monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin:" + os.environ["PATH"])
+    hand_in(meshmul, old=RIGHT, report=RIGHT, built=RIGHT)
+    for name, text in {
+        "old/before/main.c": program(""), "old/before/Makefile": "main: main.c\n\tmpicc main.c -o main\n",
+        "report/docs/Makefile": "report.pdf:\n\tfalse\n",
+        "built/bin/main": "stale", "built/main.d": "bin/main: /opt/homebrew/include/mpi.h\n",
+        "built/Makefile": "bin/main: main.c | bin\n\tmpicc main.c -o $@\nbin:\n\tmkdir bin\n-include main.d\n",
+        "python/main.py": "from mpi4py import MPI\nif MPI.COMM_WORLD.rank == 0: print('sum = 42')",
+        "python/serial.c": "int main(void) { return 0; }", "loose.c": program(RIGHT),
+    }.items():
+        meshmul.write("class/" + name, text)
+    assert "class/loose.c is not marked" in meshmul("sweep", *MARK, "--out", "out").stderr
+    assert points(meshmul) == dict.fromkeys(["built", "old", "python", "report"], 1)
+
+
+def test_a_student_marks_from_within_the_folder_and_cannot_read_the_results_there(meshmul):
+    doubles = """int k; fscanf(fopen(argv[1], "r"), "%d", &k); fprintf(fopen(argv[2], "w"), "%d\\n", 2 * k);"""
+    logs = 'double x = k; for (int i = 0; i < k; ++i) x *= x; fprintf(fopen("log", "w"), "%g", MPI_Wtime() + (x < 0));'
+    meshmul.write("course/solution.c", program(doubles + logs))
+    for name, text in {"in3.txt": "21", "out.txt": "left by a trial"}.items():
+        meshmul.write("course/" + name, text)
+    meshmul.write("course/a.json", {"reference": "solution.c", "arguments": "in{n}.txt out.txt", "n": 3, "p": 1})
+    home = meshmul.folder = meshmul.write("ann/main.c", program(doubles)).parent
+    meshmul("sweep", "../course/a.json", "--", ".")
+    assert points(meshmul, "results/a") == {"ann": 1}
+    answer, = home.glob("results/a/runs/*/answer/out.txt")
+    (home / "link").symlink_to(answer.relative_to(home))
+    meshmul.write("main.c", program(f'system("cp {answer} out.txt || cp link out.txt");'))
+    meshmul("sweep", "../course/a.json", "--", ".", status=1)
+    assert answer.read_text() == "42\n" and "left by a trial" not in feedback(meshmul, "ann", "results/a")
+
+
 def test_a_setting_chooses_among_several_executables(meshmul):
     for name in ("ring", "tree"):
         meshmul.write(f"both/{name}.c", program(f'puts("{name}");'))
@@ -79,12 +112,13 @@ def test_runs_get_the_data_and_their_files_are_compared(meshmul):
     writes = 'FILE* f = fopen("output.txt", "w"); fprintf(f, "%d\\n", 2 * k); fclose(f);'
     hand_in(meshmul, right=reads + writes + 'puts("done"); fputs("done\\n", stderr);',
             wrong=reads + writes.replace("2 *", "3 *") + 'puts("done");', no_file='puts("done");',
+            more=reads + writes.replace("%d", "%d\\nmore") + 'puts("done");',
             to_errors=reads + writes + 'fputs("done\\n", stderr);')
     for name, text in {"data/in.txt": "21", "class/right/in.txt": "1", "want/stdout": "done\n",
-                       "want/output.txt": "42\r\n", "class/no_file/output.txt": "42\n"}.items():
+                       "want/output.txt": "42\r\n", "want/output.txt~": "41", "class/no_file/output.txt": "42\n"}.items():
         meshmul.write(name, text)
     sweep(meshmul, "--program", "class/*/", "--data", "data", "--expect", "want", "-p", 1, status=1)
-    assert points(meshmul) == {"right": 1, "wrong": 0, "no_file": 0, "to_errors": 0}
+    assert points(meshmul) == {"right": 1, "wrong": 0, "no_file": 0, "more": 0, "to_errors": 0}
     assert "line 1 of output.txt is '42', and the program writes '63'" in feedback(meshmul, "wrong")
     assert "writes no file output.txt" in feedback(meshmul, "no_file")
     assert (meshmul.folder / "data/in.txt").read_text() == "21"

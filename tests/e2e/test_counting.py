@@ -69,6 +69,23 @@ def test_more_sources_and_flags(meshmul, project, flags, flops):
     check_dot_product(meshmul, "--build-with", f"part.c -DLENGTH=100 {flags}", "--json", "--", "main.c", flops=flops)
 
 
+@pytest.mark.parametrize("kind, term, flops", [("double", "4 / (1 + i * h * h)", 5), ("long", "a[i] * a[i]", 2)])
+def test_all_that_goes_into_an_openmp_reduction_is_counted(meshmul, kind, term, flops):
+    meshmul.write("sum.c", f"""#include <mpi.h>
+        long a[1000];
+        int main(int argc, char** argv) {{
+          double h = argc;
+          {kind} sum = 0;
+          MPI_Init(&argc, &argv);
+          #pragma omp parallel for reduction(+:sum)
+          for (int i = 0; i < 1000; ++i) sum += {term};
+          MPI_Bcast(&sum, 8, MPI_BYTE, 0, MPI_COMM_WORLD);
+          return MPI_Finalize();
+        }}""")
+    # The thread's sum is then added to the total, in an atomic step that also tests its outcome.
+    assert 0 <= meshmul.json("mpi", "-p", 1, "--build-with=-fopenmp", "--", "sum.c")["flops"] - 1000 * flops <= 2
+
+
 def test_cc_stands_in_for_mpicc_in_a_makefile(meshmul, project):
     meshmul.write("Makefile", "CC = mpicc\nCFLAGS = -O3 -Wall -DLENGTH=100\nmain: main.o part.o\n")
     project("make CC='meshmul cc'")

@@ -116,7 +116,7 @@ def test_slurm_gives_the_same_results_and_resumes(meshmul, cluster):
 def test_a_class_is_marked_against_a_reference(meshmul, cluster):
     hand_in(meshmul, ann=RIGHT, bob=f'if (fopen("{meshmul.folder}/solution.c", "r")) {RIGHT}')
     meshmul.write("solution.c", program(RIGHT))
-    sweep(meshmul, "--program", "class/*/", "--reference", "solution.c", "-p", 2, "--slurm", env=cluster, status=1)
+    sweep(meshmul, "--program", "class/*/", "--reference", "solution.c", "-p", 2, "--slurm", env=cluster.env, status=1)
     assert points(meshmul) == {"ann": 1, "bob": 0}
 
 

@@ -221,6 +221,10 @@ class Flow {
       if (at >= uses.size()) return to_keep;
       return (uses[at] & ~to_return) | (uses[at] & to_return ? use_of_result(call) : 0);
     }
+    // OpenMP's reductions hand over their values in the type of sizes.
+    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE) ||
+        name_of(gimple_call_fndecl(call)).starts_with("__atomic_"))
+      return to_keep;
     if (calls_out_of_sight(call) && is_integer(argument) && only_steers(use_of_result(call))) return to_steer;
     // Fortran passes the value of an expression in a temporary.
     const bool is_temporary = TREE_CODE(argument) == ADDR_EXPR && VAR_P(TREE_OPERAND(argument, 0)) &&

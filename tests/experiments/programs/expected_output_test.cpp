@@ -39,6 +39,30 @@ TEST_CASE("an extra line with the form of an expected one fails, and a timing li
   CHECK_FALSE(fault_in_output("pi = 3.14\n", "pi = 3.13\npi = 3.14\n").empty());
 }
 
+TEST_CASE("rows of whole numbers have one form, and so have lines with the same words") {
+  CHECK_FALSE(fault_in_output("2 3 5 7\n", "2 3 5 7\n9\n").empty());
+  CHECK_FALSE(fault_in_output("x = 2\n", "x = 0.5\nx = 2\n").empty());
+  CHECK_FALSE(fault_in_output("x = 1.5\n", "x = nan\nx = 1.5\n").empty());
+  CHECK(fault_in_output("info: inf nan\n", "info: inf -nan\n").empty());
+}
+
+TEST_CASE("a bare timing is told from a decimal answer by the run's time, or by its place") {
+  const auto fault = [](std::string_view expected, std::string_view output) {
+    return experiments::first_difference(expected, output, {.tolerance = 1e-6, .longest_timing = 0.01}, "answer.txt");
+  };
+  CHECK(fault("3.14\n", "3.14\n0.0031\n").empty());
+  CHECK_FALSE(fault("3.14\n", "3.14\n3.1\n").empty());
+  CHECK(fault("3.14\n{any}\n", "3.14\n3.1\n").empty());
+  CHECK(fault("{any}\n3.14\n", "3.14\n").empty());
+  CHECK_FALSE(fault("3.14\n{any}\n", "3.14\n3.1\n3.2\n").empty());
+}
+
+TEST_CASE("checksums and bits are no quantities") {
+  CHECK_FALSE(fault_in_output("hash ab1234567e1f", "hash ab1234568e1f").empty());
+  CHECK_FALSE(fault_in_output("0011", "11").empty());
+  CHECK(fault_in_output("1.5e3ms", "1500 ms").empty());
+}
+
 TEST_CASE("lines may end in LF, CR or both") {
   for (const char* text : {"3\n6\n", "3\r6\r", "3\r\n6"}) {
     CHECK(fault_in_output(text, "3\n6\n", true).empty());
