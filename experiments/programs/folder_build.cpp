@@ -165,7 +165,7 @@ class FolderBuild {
       if (depth(file) == top) has_makefile[file.parent_path()] |= file.filename() != "CMakeLists.txt";
     bool is_built = true;
     for (const auto& [place, by_make] : has_makefile) is_built &= by_make ? make(place) : cmake(place);
-    return is_built;
+    return is_built && (!executables().empty() || build_from_sources());  // the first target may be `clean`
   }
 
   // All of it, since the objects and the lists of headers that were handed in are for another MPI.

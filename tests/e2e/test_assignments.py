@@ -56,10 +56,10 @@ def test_folders_are_built_by_make_cmake_or_from_their_sources(meshmul, monkeypa
 
 def test_the_program_is_found_among_a_students_clutter(meshmul, monkeypatch):
     monkeypatch.setenv("PATH", "/usr/bin:" + os.environ["PATH"])
-    hand_in(meshmul, old=RIGHT, report=RIGHT, built=RIGHT)
+    hand_in(meshmul, old=RIGHT, report=RIGHT, built=RIGHT, tidy=RIGHT)
     for name, text in {
         "old/before/main.c": program(""), "old/before/Makefile": "main: main.c\n\tmpicc main.c -o main\n",
-        "report/docs/Makefile": "report.pdf:\n\tfalse\n",
+        "report/docs/Makefile": "report.pdf:\n\tfalse\n", "tidy/Makefile": "clean:\n\trm -f main\n",
         "built/bin/main": "stale", "built/main.d": "bin/main: /opt/homebrew/include/mpi.h\n",
         "built/Makefile": "bin/main: main.c | bin\n\tmpicc main.c -o $@\nbin:\n\tmkdir bin\n-include main.d\n",
         "python/main.py": "from mpi4py import MPI\nif MPI.COMM_WORLD.rank == 0: print('sum = 42')",
@@ -67,7 +67,7 @@ def test_the_program_is_found_among_a_students_clutter(meshmul, monkeypatch):
     }.items():
         meshmul.write("class/" + name, text)
     assert "class/loose.c is not marked" in meshmul("sweep", *MARK, "--out", "out").stderr
-    assert points(meshmul) == dict.fromkeys(["built", "old", "python", "report"], 1)
+    assert points(meshmul) == dict.fromkeys(["built", "old", "python", "report", "tidy"], 1)
 
 
 def test_a_student_marks_from_within_the_folder_and_cannot_read_the_results_there(meshmul):
@@ -115,7 +115,8 @@ def test_runs_get_the_data_and_their_files_are_compared(meshmul):
             more=reads + writes.replace("%d", "%d\\nmore") + 'puts("done");',
             to_errors=reads + writes + 'fputs("done\\n", stderr);')
     for name, text in {"data/in.txt": "21", "class/right/in.txt": "1", "want/stdout": "done\n",
-                       "want/output.txt": "42\r\n", "want/output.txt~": "41", "class/no_file/output.txt": "42\n"}.items():
+                       "want/output.txt": "42\r\n", "want/output.txt~": "41",
+                       "class/no_file/output.txt": "42\n"}.items():
         meshmul.write(name, text)
     sweep(meshmul, "--program", "class/*/", "--data", "data", "--expect", "want", "-p", 1, status=1)
     assert points(meshmul) == {"right": 1, "wrong": 0, "no_file": 0, "more": 0, "to_errors": 0}
