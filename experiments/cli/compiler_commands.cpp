@@ -1,5 +1,4 @@
-#include <fmt/ranges.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -9,6 +8,7 @@
 #include "experiments/programs/compiler.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/resources.hpp"
+#include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -42,9 +42,7 @@ bool drop_flags_for_other_mpi(std::vector<std::string>& words) {
 }
 
 [[noreturn]] void become_compiler(std::vector<std::string> words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(pointers[0], pointers.data());
+  become_program(words);
   throw platforms::InputError("cannot start {}: {}; install g++", words[0], std::strerror(errno));
 }
 
@@ -68,8 +66,7 @@ int stand_in_for_compiler(const Arguments& arguments) {
     return 1;
   words = simulated_mpi_compiler(language, words, can_count_flops());
   if (only_shows) {
-    std::ranges::transform(words, words.begin(), shell_word);
-    fmt::print("{}\n", fmt::join(words, " "));
+    fmt::print("{}\n", command_text(words));
     return 0;
   }
   become_compiler(words);

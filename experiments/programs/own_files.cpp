@@ -15,7 +15,7 @@ using Path = std::filesystem::path;
 // Where a class shares a folder, bob.h belongs to bob.c.
 void add_headers_beside(const Path& source, const std::set<Path>& own_stems, std::vector<Path>& files) {
   std::error_code unreadable;
-  const std::vector<Path> beside(std::filesystem::directory_iterator("." / source.parent_path(), unreadable), {});
+  const std::vector<Path> beside = list_folder("." / source.parent_path());
   std::set<Path> others;
   for (const Path& file : beside)
     if (language_of(file) && !own_stems.contains(file.stem())) others.insert(file.stem());

@@ -43,9 +43,7 @@ std::string rank_script(const RealRun& run, const std::filesystem::path& folder)
   if (run.counts_python) put_first("PYTHONPATH", resource_folder("python") / "counting");
   put_first("LD_LIBRARY_PATH", resource_folder("mpi"));
   put_first("LD_PRELOAD", std::string(recorder_library));
-  script += "exec";
-  for (const std::string& word : run.words) script += ' ' + shell_word(word);
-  return script + '\n';
+  return script + "exec " + command_text(run.words) + '\n';
 }
 
 void check_mpirun_is_open_mpis() {

@@ -39,16 +39,14 @@ struct Point : platforms::Resolved {
   const algorithms::Plan* plan() const;
 };
 
-/// Whether each run sees only its own files, its data and what its arguments name, as in marking.
-inline bool hides_users_files(const Point& point) {
-  const auto own = point.settings.find("own_folder");
-  return own != point.settings.end() && own->second == Value(true);
+inline bool says_yes(const Point& point, const std::string& setting) {
+  const auto found = point.settings.find(setting);
+  return found != point.settings.end() && found->second == Value(true);
 }
 
-inline bool is_sandboxed(const Point& point) {
-  const auto sandbox = point.settings.find("sandbox");
-  return sandbox != point.settings.end() && sandbox->second == Value(true);
-}
+/// Whether each run sees only its own files, its data and what its arguments name, as in marking.
+inline bool hides_users_files(const Point& point) { return says_yes(point, "own_folder"); }
+inline bool is_sandboxed(const Point& point) { return says_yes(point, "sandbox"); }
 
 /// Whether the user has asked that the runs of a sweep work in the present folder, and so one at a time.
 inline bool works_in_users_folder(const Point& point) {

@@ -25,8 +25,7 @@ bool is_the_systems(const fs::path& path) {
 void remove_links_and_empty_folders(const fs::path& path) {
   std::error_code kept;
   if (is_directory(symlink_status(path, kept)))
-    for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(path, kept), {}))
-      remove_links_and_empty_folders(entry);
+    for (const fs::path& entry : list_folder(path)) remove_links_and_empty_folders(entry);
   if (!is_regular_file(symlink_status(path, kept))) remove(path, kept);
 }
 

@@ -7,6 +7,7 @@
 #include "experiments/running/record.hpp"
 #include "experiments/system/child.hpp"
 #include "experiments/system/files.hpp"
+#include "experiments/system/processes.hpp"
 #include "experiments/system/shared_memory.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"

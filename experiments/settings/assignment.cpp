@@ -28,8 +28,7 @@ std::string what_else_it_holds(const std::string& folder, const ValueLists& list
   for (const char* setting : {"expect", "input", "data"})
     for (const std::string& file : texts_of(lists, setting))
       if (lies_in(real_path(file), real_path(folder))) return file;
-  std::error_code unreadable;
-  const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(folder, unreadable), {});
+  const std::vector<std::filesystem::path> entries = list_folder(folder);
   const bool is_of_results = !entries.empty() && std::ranges::all_of(entries, holds_results);
   return is_of_results || holds_results(folder) ? "the results of a sweep" : "";
 }
@@ -112,7 +111,7 @@ void keep_arguments_of_class(const ValueLists& written, ValueLists& flags) {
 
 std::vector<Case> set_up_marking(Case group, const std::string& reference, bool is_class) {
   ValueLists& lists = group.lists;
-  const bool is_test = !group.test.texts.empty();
+  const bool is_test = group.test.is_given();
   if (!lists.contains("program") && (is_test || !reference.empty()))
     throw InputError("there is no program to mark; give one, as in --program 'handed-in/*/'");
   if (!lists.contains("program")) return {std::move(group)};

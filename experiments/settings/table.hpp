@@ -31,6 +31,11 @@ bool is_parameter(const Setting& setting);
 /// For a setting with an everyday name, such as `data`. A parameter may take that name, and the setting is then absent.
 std::optional<std::string> text_unless_parameter(platforms::SettingReader& settings, std::string_view name);
 
+/// Whether marking gives it a value unasked. Headings and pages leave these out.
+inline bool is_set_by_marking(const Setting& setting) {
+  return setting.name == "own_folder" || setting.name == "sandbox" || setting.name == "files_in";
+}
+
 /// The settings that only a user's program has.
 constexpr std::string_view program_group = "Your own MPI program", marking_group = "Input, marking and limits";
 

@@ -32,9 +32,11 @@ constexpr std::array<TestKey, 8> test_keys{{
 constexpr std::array<std::string_view, 3> bound_keys{"max_time", "max_words", "max_startups"};
 
 struct TestRules {
-  /// By the names of `test_keys`. Empty for a case that is no test of its own.
+  /// By the names of `test_keys`.
   std::map<std::string, std::string, std::less<>> texts;
 
+  /// Whether its case is a test of its own.
+  bool is_given() const { return !texts.empty(); }
   /// Empty if it is not given.
   std::string text(std::string_view key) const;
   double points() const;

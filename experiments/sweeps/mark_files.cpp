@@ -10,6 +10,7 @@
 #include "experiments/system/bytes.hpp"
 #include "experiments/system/content_key.hpp"
 #include "experiments/system/files.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 
@@ -57,13 +58,12 @@ void check_may_write_marks(const ResultsPaths& paths, const std::vector<std::str
 void remove_marks(const ResultsPaths& paths) {
   const std::set<Key> written = keys_of_written_files(paths);
   if (written.empty()) return;
-  std::error_code absent;
-  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(paths.folder / feedback_folder, absent),
-                                           {});
+  std::vector<std::filesystem::path> files = list_folder(paths.folder / feedback_folder);
   files.push_back(paths.folder / sheet_file);
   for (const auto& file : files)
     if (is_among(written, file)) remove(file);
-  remove(paths.folder / feedback_folder, absent);
+  std::error_code not_empty;
+  remove(paths.folder / feedback_folder, not_empty);
   remove(paths.marks());
 }
 

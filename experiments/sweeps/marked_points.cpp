@@ -12,7 +12,7 @@ namespace {
 std::string label_of_run(const PointLabels& labels, const Point& point, const Case& group) {
   Given shown = point.settings;
   shown.erase("program");
-  const bool is_test = !group.test.texts.empty();
+  const bool is_test = group.test.is_given();
   if (is_test || !group.lists.contains("expect") || labels.varies("input") || labels.varies("data"))
     shown.erase("expect");
   if (is_test) shown.erase("data");
@@ -25,8 +25,7 @@ std::string label_of_run(const PointLabels& labels, const Point& point, const Ca
 }  // namespace
 
 bool gives_marks(const Experiment& experiment, const Students& students) {
-  const auto is_test = [](const Case& group) { return !group.test.texts.empty(); };
-  return !experiment.reference.empty() || std::ranges::any_of(experiment.cases(), is_test) ||
+  return !experiment.reference.empty() || std::ranges::any_of(experiment.cases(), &TestRules::is_given, &Case::test) ||
          (experiment.gives("expect") && (experiment.is_class || students.names().size() > 1));
 }
 
@@ -40,7 +39,7 @@ MarkedPoints::MarkedPoints(const Experiment& experiment, const Students& student
     try {
       point = point_of(experiment, {.index = index});
     } catch (const platforms::Meaningless&) {
-      if (group.test.texts.empty()) continue;
+      if (!group.test.is_given()) continue;
       throw;  // else every student would have the test's points without this run
     }
     if (!point->settings.contains("expect")) continue;
@@ -68,7 +67,7 @@ MarkSheet MarkedPoints::sheet(const Journal& journal, const std::filesystem::pat
       run.is_comparable = run.result.uncounted.empty() && speed->why_not_comparable(run.result).empty();
       if (rules.judges_speed()) run.speed = speed->judge(run.result);
     }
-    sheet.add(student, {rules.texts.empty() ? label : rules.text("name"), rules}, std::move(run));
+    sheet.add(student, {rules.is_given() ? rules.text("name") : label, rules}, std::move(run));
   }
   sheet.add_up();
   return sheet;

@@ -39,7 +39,7 @@ PointLabels::PointLabels(const Experiment& experiment) {
   std::vector<std::string> constants;
   for (const Setting& setting : all_settings()) {
     if (const auto value = constant_value(experiment, setting.name)) {
-      if (setting.name != "own_folder" && setting.name != "sandbox" && setting.name != "files_in")
+      if (!is_set_by_marking(setting))
         constants.push_back(fmt::format("{} {}", setting.name, readable_setting(setting, *value)));
     } else if (std::ranges::any_of(experiment.cases(),
                                    [&](const Case& group) { return group.lists.contains(setting.name); })) {

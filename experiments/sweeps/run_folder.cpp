@@ -66,8 +66,7 @@ std::optional<FilesRead> RunFolder::finish() const {
 }
 
 void remove_run_folders(const fs::path& runs) {
-  std::error_code absent;
-  for (const fs::path& folder : std::vector<fs::path>(fs::directory_iterator(runs, absent), {}))
+  for (const fs::path& folder : list_folder(runs))
     if (is_file(folder / own_mark)) remove_all(folder);
 }
 

@@ -33,6 +33,13 @@ fs::path real_path(const fs::path& path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code gone;
+  for (fs::directory_iterator entry(folder, gone), end; entry != end; entry.increment(gone)) entries.push_back(*entry);
+  return entries;
+}
+
 std::vector<std::string> paths_matching(const std::string& pattern) {
   glob_t found{};
   glob(pattern.c_str(), GLOB_BRACE, nullptr, &found);
@@ -101,7 +108,7 @@ bool is_untouched_copy(const fs::path& file) {
 void keep_only_written_files(const fs::path& folder) {
   std::error_code kept;
   permissions(folder, fs::perms::owner_all, fs::perm_options::add, kept);
-  for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(folder, kept), {})) {
+  for (const fs::path& entry : list_folder(folder)) {
     const fs::file_status status = symlink_status(entry, kept);
     if (is_directory(status)) keep_only_written_files(entry);
     if (!is_regular_file(status) || is_untouched_copy(entry)) remove(entry, kept);

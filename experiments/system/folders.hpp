@@ -15,6 +15,9 @@ bool lies_in(const std::filesystem::path& path, const std::filesystem::path& fol
 /// Absolute, with links followed and no slash at its end. It need not exist.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// What lies directly in it, as far as that can be read. Its entries may go at any moment, as those in /proc do.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+
 /// As a shell would find them.
 std::vector<std::string> paths_matching(const std::string& pattern);
 

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include <array>
-#include <climits>
 #include <csignal>
 #include <cstring>
 #include <set>
 
+#include "experiments/system/processes.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
 
@@ -67,16 +67,13 @@ PathUse use_of_open(std::uint64_t flags) {
 
 /// Empty if the call has none, or if it cannot be read.
 std::filesystem::path path_in(pid_t thread, const std::uint64_t* arguments, int at, bool has_folder) {
-  std::array<char, PATH_MAX + 1> text{};
-  const int memory = open(fmt::format("/proc/{}/mem", thread).c_str(), O_RDONLY);
-  const bool is_read = pread(memory, text.data(), PATH_MAX, static_cast<off_t>(arguments[at])) > 0;
-  close(memory);
-  if (!is_read || text[0] == '\0') return {};
+  const std::string text = path_in_memory(thread, arguments[at]);
+  if (text.empty()) return {};
   const int folder = has_folder ? static_cast<int>(arguments[at - 1]) : AT_FDCWD;
   std::error_code gone;
   const std::filesystem::path start = std::filesystem::read_symlink(
       folder == AT_FDCWD ? fmt::format("/proc/{}/cwd", thread) : fmt::format("/proc/{}/fd/{}", thread, folder), gone);
-  const std::filesystem::path path = (start / text.data()).lexically_normal();
+  const std::filesystem::path path = (start / text).lexically_normal();
   return !path.is_absolute() ? "" : path.has_filename() ? path : path.parent_path();
 }
 

@@ -2,9 +2,10 @@
 
 #include <sys/stat.h>
 
-#include <fstream>
 #include <set>
 
+#include "experiments/system/folders.hpp"
+#include "experiments/system/processes.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/quantity.hpp"
 
@@ -16,42 +17,15 @@ using platforms::RunFailure;
 
 constexpr double block_bytes = 512;
 
-/// Processes and their files may go at any moment.
-std::vector<std::filesystem::path> entries_still_in(const std::string& folder) {
-  std::vector<std::filesystem::path> entries;
-  std::error_code gone;
-  for (std::filesystem::directory_iterator entry(folder, gone), end; entry != end; entry.increment(gone))
-    entries.push_back(*entry);
-  return entries;
-}
-
 }  // namespace
-
-std::vector<pid_t> process_tree(pid_t root, bool with_root) {
-  std::vector<pid_t> tree{root};
-  for (std::size_t next = 0; next < tree.size(); ++next)
-    for (const auto& thread : entries_still_in(fmt::format("/proc/{}/task", tree[next]))) {
-      std::ifstream children(thread / "children");
-      for (pid_t child = 0; children >> child;) tree.push_back(child);
-    }
-  if (!with_root) tree.erase(tree.begin());
-  return tree;
-}
-
-double process_status(pid_t process, std::string_view name) {
-  std::ifstream status(fmt::format("/proc/{}/status", process));
-  for (std::string line; std::getline(status, line);)
-    if (line.starts_with(name)) return std::strtod(line.c_str() + name.size(), nullptr);
-  return 0;
-}
 
 // A file without a name is in no folder, so it counts as memory.
 void RunLimits::check_memory(const std::vector<pid_t>& running) const {
   double bytes = 0;
   std::set<std::pair<dev_t, ino_t>> nameless;
   for (const pid_t process : running) {
-    for (const char* part : {"RssAnon:", "RssShmem:", "VmSwap:"}) bytes += 1024 * process_status(process, part);
-    for (const auto& descriptor : entries_still_in(fmt::format("/proc/{}/fd", process)))
+    bytes += 1024 * process_status(process, {"RssAnon:", "RssShmem:", "VmSwap:"});
+    for (const auto& descriptor : list_folder(fmt::format("/proc/{}/fd", process)))
       if (struct stat file{}; stat(descriptor.c_str(), &file) == 0 && file.st_nlink == 0 &&
                               nameless.emplace(file.st_dev, file.st_ino).second)
         bytes += block_bytes * static_cast<double>(file.st_blocks);
@@ -62,7 +36,7 @@ void RunLimits::check_memory(const std::vector<pid_t>& running) const {
 
 void RunLimits::check_processes(const std::vector<pid_t>& running) const {
   double threads = 0;
-  for (const pid_t process : running) threads += process_status(process, "Threads:");
+  for (const pid_t process : running) threads += process_status(process, {"Threads:"});
   if (threads > processes) throw RunFailure("it started more processes and threads than the limit of {}", processes);
 }
 

@@ -30,10 +30,4 @@ struct DiskUse {
   void check(const RunLimits& limits, const DiskUse& before) const;
 };
 
-/// Its children, their children and so on, and first the process itself if `with_root`.
-std::vector<pid_t> process_tree(pid_t root, bool with_root);
-
-/// The number after a name such as `PPid:` in /proc, or 0.
-double process_status(pid_t process, std::string_view name);
-
 }  // namespace experiments

@@ -63,13 +63,11 @@ Paths without_secrets(const Paths& folders, const Paths& secret) {
     return std::ranges::any_of(secret, [real = real_path(folder)](const auto& one) { return lies_in(one, real); });
   };
   Paths allowed;
-  std::error_code unreadable;
   for (const auto& folder : folders)
     if (!holds_secret(folder))
       allowed.push_back(folder);
     else if (std::ranges::count(secret, real_path(folder)) == 0)
-      std::ranges::remove_copy_if(std::filesystem::directory_iterator(folder, unreadable), std::back_inserter(allowed),
-                                  holds_secret);
+      std::ranges::remove_copy_if(list_folder(folder), std::back_inserter(allowed), holds_secret);
   return allowed;
 }
 

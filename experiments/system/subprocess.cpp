@@ -58,6 +58,12 @@ pid_t start_process(Streams streams, int parting_signal) {
   return 0;
 }
 
+void become_program(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  execvp(pointers[0], pointers.data());
+}
+
 pid_t start_program(std::vector<std::string> words, Streams streams, const std::vector<std::string>& defaults) {
   // SIGTERM lets a launcher end its ranks.
   if (const pid_t program = start_process(streams, SIGTERM); program > 0) return program;
@@ -65,10 +71,8 @@ pid_t start_program(std::vector<std::string> words, Streams streams, const std::
     const auto equals = variable.find('=');
     setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 0);
   }
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(pointers[0], pointers.data());
-  std::fprintf(stderr, "cannot start %s: %s\n", pointers[0], std::strerror(errno));
+  become_program(words);
+  std::fprintf(stderr, "cannot start %s: %s\n", words[0].c_str(), std::strerror(errno));
   _exit(cannot_start);
 }
 

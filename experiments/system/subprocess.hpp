@@ -51,6 +51,9 @@ void write_fully(int descriptor, std::string_view bytes);
 /// Forks, and gives 0 in the child, which gets `parting_signal` when this process ends.
 pid_t start_process(Streams streams, int parting_signal);
 
+/// In place of this process. It returns only if that fails, with the reason in `errno`.
+void become_program(std::vector<std::string>& words);
+
 /// The program ends when this process does. `defaults` are NAME=VALUE, for variables that the user has not set.
 pid_t start_program(std::vector<std::string> words, Streams streams, const std::vector<std::string>& defaults = {});
 /// Gives the status, as `waitpid` does.

@@ -19,6 +19,7 @@
 #include "experiments/system/child.hpp"
 #include "experiments/system/content_key.hpp"
 #include "experiments/system/folders.hpp"
+#include "experiments/system/processes.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/syscall_broker.hpp"
 #include "platforms/base/errors.hpp"

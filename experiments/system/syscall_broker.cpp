@@ -10,12 +10,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <cstring>
 
 #include "experiments/system/folders.hpp"
-#include "experiments/system/run_limits.hpp"
+#include "experiments/system/processes.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
@@ -49,20 +48,10 @@ bool is_call(const seccomp_notif& call, std::initializer_list<const char*> names
                              [&](const char* name) { return seccomp_syscall_resolve_name(name) == call.data.nr; });
 }
 
-/// As much as is mapped.
-template <class Bytes>
-Bytes argument_of(const seccomp_notif& call, int index) {
-  Bytes bytes{};
-  const int memory = open(fmt::format("/proc/{}/mem", call.pid).c_str(), O_RDONLY);
-  std::ignore = pread(memory, &bytes, sizeof bytes - 1, static_cast<off_t>(call.data.args[index]));
-  close(memory);
-  return bytes;
-}
-
 // The broker adopts orphans, so all confined processes descend from it.
 bool is_confined(pid_t process) {
   while (process > 1)
-    if (process = static_cast<pid_t>(process_status(process, "PPid:")); process == getpid()) return true;
+    if (process = static_cast<pid_t>(process_status(process, {"PPid:"})); process == getpid()) return true;
   return false;
 }
 
@@ -131,15 +120,13 @@ int SyscallBroker::decide(const seccomp_notif& call, bool& goes_on) {
   const auto first = static_cast<int>(call.data.args[0]);
   const std::filesystem::path caller = fmt::format("/proc/{}", call.pid),
                               opened = caller / "fd" / std::to_string(first);
-  using Name = std::array<char, PATH_MAX>;
+  const auto path_at = [&](int at) { return path_in_memory(static_cast<pid_t>(call.pid), call.data.args[at]); };
   if (is_call(call, {"bind"})) return listen_for(call);
   if (is_call(call, {"connect"})) return connect_for(call);
   if (is_call(call, {"fchmod"})) return change_mode(opened, call.data.args[1]);
-  if (is_call(call, {"chmod"}))
-    return change_mode(caller / "cwd" / argument_of<Name>(call, 0).data(), call.data.args[1]);
+  if (is_call(call, {"chmod"})) return change_mode(caller / "cwd" / path_at(0), call.data.args[1]);
   if (is_call(call, {"fchmodat"}))
-    return change_mode((first == AT_FDCWD ? caller / "cwd" : opened) / argument_of<Name>(call, 1).data(),
-                       call.data.args[2]);
+    return change_mode((first == AT_FDCWD ? caller / "cwd" : opened) / path_at(1), call.data.args[2]);
   if (is_call(call, {"socket"})) {
     if (first != AF_INET) return first == AF_INET6 ? -EAFNOSUPPORT : -EACCES;
     // Whatever kind is asked for, since only TCP cannot send before it connects. Open MPI lists interfaces with any.
@@ -166,7 +153,8 @@ int SyscallBroker::listen_for(const seccomp_notif& call) {
 }
 
 int SyscallBroker::connect_for(const seccomp_notif& call) const {
-  const auto wanted = argument_of<sockaddr_in>(call, 1);
+  sockaddr_in wanted{};
+  read_memory(static_cast<pid_t>(call.pid), call.data.args[1], &wanted, sizeof wanted);
   if (wanted.sin_family != AF_INET || !ports_.contains(wanted.sin_port)) return -EACCES;
   const sockaddr_in address = loopback_address(wanted.sin_port);
   const int stream = socket(AF_INET, SOCK_STREAM, 0);

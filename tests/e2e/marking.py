@@ -4,6 +4,7 @@ import csv
 HEADERS = "".join(f"#include <{name}.h>\n" for name in (
     "meshmul", "mpi", "stdio", "stdlib", "string", "unistd", "fcntl", "signal", "dirent", "arpa/inet", "sys/stat",
     "sys/un"))
+MARK = ["--program", "class/*/", "--expect", "answer.txt", "-p", 2]
 RIGHT = 'if (rank == 0) puts("sum = 42");'
 
 

@@ -5,11 +5,10 @@ import shutil
 
 import pytest
 from conftest import ROOT
-from marking import RIGHT, feedback, hand_in, points, program, sheet
+from marking import MARK, RIGHT, feedback, hand_in, points, program, sheet
 from pytest import approx
 from sweeping import column, records, sweep
 
-MARK = ["--program", "class/*/", "--expect", "answer.txt", "-p", 2]
 T_S, T_W, T_FLOP = 10e-6, 10e-9, 1e-9
 
 # The sum of 1..n, as n/p additions on each rank and then one word from each to rank 0.

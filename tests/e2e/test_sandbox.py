@@ -7,10 +7,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from marking import RIGHT, feedback, hand_in, points, program
+from marking import MARK, RIGHT, feedback, hand_in, points, program
 from sweeping import started, sweep, wait_until
 
-MARK = ["--program", "class/*/", "--expect", "answer.txt", "-p", 2]
 EATS = "volatile char* m = malloc(500 << 20); for (int i = 0; i < 500 << 20; i += 4096) m[i] = 1; pause();"
 # A program that calls fork takes the recorded route.
 ROUTES = pytest.mark.parametrize("route", ["", "if (argc > 99) fork();"], ids=["loaded", "recorded"])
