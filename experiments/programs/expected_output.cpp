@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <set>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -100,6 +101,39 @@ std::vector<std::string_view> lines_of_output(std::string_view text) {
   return lines;
 }
 
+/// For a line that ends in a verdict, such as `91 is not prime`: hashes of it, whole and without each word of the
+/// verdict. Two lines share one if they say the same but for one word.
+std::vector<std::size_t> verdict_hashes(const PrintedLine& line) {
+  constexpr std::size_t most_words = 8;
+  const char* const start = line.numbers.empty() ? line.text.begin() : line.numbers.back().text.end();
+  std::string subject(line.text.begin(), start), verdict = platforms::lower({start, line.text.end()});
+  std::erase(subject, ' ');
+  std::ranges::replace_if(verdict, std::not_fn(is_a_letter), ' ');
+  const std::vector<std::string_view> words = platforms::words_of(verdict);
+  static const std::set<std::string_view> units_of_time{"s", "ms", "us", "ns", "sec", "secs", "seconds"};
+  const bool is_heading = line.text.ends_with(':');
+  if (words.empty() || words.size() > most_words || is_heading || units_of_time.contains(words[0])) return {};
+  std::vector<std::size_t> hashes;
+  for (std::size_t left_out = 0; left_out <= words.size(); ++left_out) {
+    std::string rest = subject;
+    for (std::size_t at = 0; at < words.size(); ++at)
+      if (at != left_out) rest.append(" ").append(words[at]);
+    hashes.push_back(std::hash<std::string>()(rest));
+  }
+  return hashes;
+}
+
+bool is_row_of_picture(std::string_view line) {
+  static const std::string ink = "#*@XxOo█", frame = " .|+-";
+  return line.find_first_of(ink) != std::string_view::npos &&
+         line.find_first_not_of(ink + frame) == std::string_view::npos;
+}
+
+/// Single blanks may just part its cells.
+bool draws_with_blanks(std::string_view line) {
+  return is_row_of_picture(line) && line.find("  ") < line.find_last_not_of(' ');
+}
+
 class ExpectedForms {
  public:
   explicit ExpectedForms(double longest_timing) : longest_timing_(longest_timing) {}
@@ -109,10 +143,13 @@ class ExpectedForms {
       has_whole_numbers_ = true;
     else
       words_.insert(line.words);
+    for (const std::size_t hash : verdict_hashes(line)) verdicts_.insert(hash);
   }
 
   bool has_form_of(const PrintedLine& line) const {
-    if (!line.has_only_numbers()) return words_.contains(line.words);
+    if (!line.has_only_numbers())
+      return words_.contains(line.words) ||
+             std::ranges::any_of(verdict_hashes(line), [&](std::size_t hash) { return verdicts_.contains(hash); });
     const bool is_whole = std::ranges::all_of(line.numbers, &PrintedNumber::is_whole);
     const double first = line.numbers[0].value;
     const bool may_be_timing = !is_whole && line.numbers.size() == 1 && first >= 0 && first <= longest_timing_;
@@ -122,6 +159,7 @@ class ExpectedForms {
  private:
   double longest_timing_;
   std::set<std::string> words_;
+  std::unordered_set<std::size_t> verdicts_;
   /// In rows of any length, since the last row of a list is shorter.
   bool has_whole_numbers_ = false;
 };
@@ -169,20 +207,24 @@ std::optional<std::string> what_both_print(std::string_view first, std::string_v
 std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,
                              std::string_view name, std::string_view verb) {
   const std::optional<double> tolerance = comparison.tolerance;
-  const bool is_strict = comparison.is_strict;
   const std::vector<std::string_view> wanted = lines_of_output(expected), printed = lines_of_output(output);
   ExpectedForms forms(comparison.longest_timing);
   for (const std::string_view text : wanted)
     if (const PrintedLine line(text, false); line.asks_something()) forms.add(line);
+  const bool has_picture = std::ranges::any_of(wanted, draws_with_blanks);
+  const auto is_exact = [&](std::string_view line) {
+    return comparison.is_strict || (has_picture && (platforms::trim(line).empty() || is_row_of_picture(line)));
+  };
+  const auto parsed = [&](std::string_view line) { return PrintedLine(line, is_exact(line)); };
   const auto is_forbidden = [&](const PrintedLine& line) {
-    return is_strict || forms.has_form_of(line) || (comparison.is_complete && !line.words.empty());
+    return is_exact(line.text) || forms.has_form_of(line) || (comparison.is_complete && !line.words.empty());
   };
 
   auto next = printed.begin();
   for (std::size_t number = 1; number <= wanted.size(); ++number) {
-    const PrintedLine line(wanted[number - 1], is_strict);
+    const PrintedLine line = parsed(wanted[number - 1]);
     const auto other = std::find_if(next, printed.end(), [](auto text) { return !platforms::trim(text).empty(); });
-    if (!line.asks_something() && !is_strict) {
+    if (!line.asks_something() && !is_exact(line.text)) {
       const auto is_printed = [&](std::size_t at) {
         return at < wanted.size() && other != printed.end() &&
                PrintedLine(wanted[at], false).accepts(PrintedLine(*other, false), tolerance);
@@ -194,7 +236,7 @@ std::string first_difference(std::string_view expected, std::string_view output,
     std::optional<PrintedLine> instead;
     bool is_found = false;
     while (next != printed.end()) {
-      const PrintedLine own(*next++, is_strict);
+      const PrintedLine own = parsed(*next++);
       is_found = line.accepts(own, tolerance);
       const bool decides = is_found || is_forbidden(own);
       if (decides || (!instead && own.words == line.words)) instead = own;
@@ -207,7 +249,7 @@ std::string first_difference(std::string_view expected, std::string_view output,
                        instead ? instead->quoted() + first_other_number(line, *instead, tolerance) : missing);
   }
   for (; next != printed.end(); ++next)
-    if (const PrintedLine extra(*next, is_strict); is_forbidden(extra))
+    if (const PrintedLine extra = parsed(*next); is_forbidden(extra) && (comparison.is_strict || !extra.text.empty()))
       return fmt::format("after the last line of {}, the program also {} {}", name, verb, extra.quoted());
   return "";
 }

@@ -20,7 +20,8 @@ struct Comparison {
 };
 
 /// The first difference from the expected lines, or nothing. They must come in order. Other lines may stand among them,
-/// but none with the form of an expected one: the same words, or numbers alone that are whole where its are.
+/// but none with the form of an expected one: the same words, another verdict on the same numbers, or numbers alone
+/// that are whole where its are. Blanks and empty lines count only where they draw a picture.
 /// `{any}` stands for any number, and a line with no other numbers may be left out.
 /// `name` is what the message calls the expected text, and `verb` is "prints" or "writes".
 std::string first_difference(std::string_view expected, std::string_view output, const Comparison& comparison,

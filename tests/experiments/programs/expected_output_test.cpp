@@ -46,6 +46,30 @@ TEST_CASE("rows of whole numbers have one form, and so have lines with the same 
   CHECK(fault_in_output("info: inf nan\n", "info: inf -nan\n").empty());
 }
 
+TEST_CASE("a second verdict that differs in one word fails") {
+  for (const auto& [expected, extra] : {std::pair{"91 is not prime\n", "91 is prime\n"},
+                                        {"91: prime\n", "91: composite\n"},
+                                        {"The list is sorted.\n", "The list is NOT sorted!\n"},
+                                        {"yes\n", "no\n"}}) {
+    CHECK_FALSE(fault_in_output(expected, std::string(expected) + extra).empty());
+    CHECK_FALSE(fault_in_output(expected, std::string(extra) + expected).empty());
+  }
+  for (const auto& [expected, extra] : {std::pair{"sum = 42\n", "serial sum = 42\n"},
+                                        {"91 is not prime\n", "4 is p\n"},
+                                        {"0 errors\n", "0 ms\n"},
+                                        {"yes\n", "Timings:\n-----\ntook 0.1 s\n"}})
+    CHECK(fault_in_output(expected, std::string(expected) + extra).empty());
+}
+
+TEST_CASE("blanks and empty lines count where they draw a picture") {
+  constexpr std::string_view glider = "step 4\n #\n  #\n###\n";
+  CHECK(fault_in_output(glider, "p is 2\nstep  4\n #  \n  #  \n###\n\ntook 1 s\n").empty());
+  for (const char* output : {"step 4\n #\n#\n###\n", "step 4\n\n #\n  #\n###\n", "step 4\n #\n  #\n###\n\n##\n"})
+    CHECK_FALSE(fault_in_output(glider, output).empty());
+  CHECK_FALSE(fault_in_output("\n  ###\n", "  ###\n").empty());
+  CHECK(fault_in_output(". # .\n\n  ---\n", ".#.\n---\n").empty());
+}
+
 TEST_CASE("a bare timing is told from a decimal answer by the run's time, or by its place") {
   const auto fault = [](std::string_view expected, std::string_view output) {
     return experiments::first_difference(expected, output, {.tolerance = 1e-6, .longest_timing = 0.01}, "answer.txt");
