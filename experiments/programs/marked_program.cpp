@@ -12,6 +12,17 @@
 namespace experiments {
 namespace {
 
+// A single run has no folder of results, and must replace nothing.
+void keep_written_files(const std::filesystem::path& folder) {
+  if (list_folder(folder).empty()) return;
+  std::filesystem::create_directories("results");
+  std::string kept = "results/files";
+  for (int number = 2; !std::filesystem::create_directory(kept); ++number)
+    kept = fmt::format("results/files-{}", number);
+  copy(folder, kept, std::filesystem::copy_options::recursive);
+  print_notice("the files that the program wrote are in " + kept);
+}
+
 class MarkedProgram final : public Workload {
  public:
   MarkedProgram(std::shared_ptr<const Program> program, Marking marking)
@@ -63,8 +74,7 @@ class MarkedProgram final : public Workload {
 
     if (!options.kept_folder.empty() && !marking_.answer)
       write_bytes(options.kept_folder / standard_output_file, printed);
-    if (std::error_code gone; scratch && !std::filesystem::is_empty(scratch->path(), gone) && !gone)
-      run.result.notices.emplace_back("the files that the program wrote are not kept; --out FOLDER keeps them");
+    if (scratch) keep_written_files(scratch->path());
     if (!run.result.is_ok() || !marking_.answer) return std::move(run);
     if (const std::string fault =
             marking_.answer->fault_in(printed, supervision.folder, *run.result.time, point.settings);

@@ -44,8 +44,9 @@ std::string run_and_pack(const Point& point, const RunOptions& options) {
 
 // Programs that run at once must not meet in a file.
 std::string run_apart_and_pack(const Point& point, RunOptions options, const std::filesystem::path& home) {
-  if (works_in_users_folder(point) || point.is_supervised) return run_and_pack(point, options);
   create_directories(home);
+  options.kept_folder = home;
+  if (works_in_users_folder(point) || point.is_supervised) return run_and_pack(point, options);
   const PrivateFolder folder(home, home.parent_path() / "turns");
   options.working_folder = folder.make_working_folder();
   return run_and_pack(point, options);

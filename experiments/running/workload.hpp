@@ -23,7 +23,7 @@ struct RunOptions {
   RunProgress* progress = nullptr;
   /// Where a user's program works, once it is loaded. Empty for the current folder.
   std::filesystem::path working_folder;
-  /// Where a sweep keeps what the run prints and writes.
+  /// Where one of many runs leaves what it prints and writes. Empty for a single run.
   std::filesystem::path kept_folder;
   /// So that a student who leaves a region out still gets a mark.
   bool measures_all_without_region = false;

@@ -124,6 +124,15 @@ def test_runs_get_the_data_and_their_files_are_compared(meshmul):
     assert (meshmul.folder / "data/in.txt").read_text() == "21"
 
 
+def test_a_single_run_keeps_the_files_that_it_wrote(meshmul):
+    meshmul.write("data/in.txt", "21")
+    meshmul.write("writer.c", program('fputs(argv[1], fopen("out.txt", "w"));'))
+    for text, folder in (("first", "results/files"), ("second", "results/files-2")):
+        assert f"are in {folder}\n" in meshmul("mpi", "-p", 1, "--data", "data", "--", "writer.c", text).stderr
+    kept = {str(file.relative_to(meshmul.folder)): file.read_text() for file in meshmul.folder.glob("results/*/*")}
+    assert kept == {"results/files/out.txt": "first", "results/files-2/out.txt": "second"}
+
+
 def test_inputs_stay_paired_with_their_answers(meshmul):
     echo = 'int k; scanf("%d", &k); printf("%d\\n", 2 * k);'
     hand_in(meshmul, ann=echo, six='puts("6");', all='for (int i = 0; i < 20; ++i) printf("%d\\n", i);',
