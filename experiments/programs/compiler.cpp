@@ -27,6 +27,8 @@ bool has_any(const Words& words, std::initializer_list<std::string_view> flags) 
 
 std::filesystem::path counting_plugin() { return resource_folder("mpi") / "libmeshmul-gcc.so"; }
 
+std::filesystem::path buffer_plugin() { return resource_folder("mpi") / "libmeshmul-gcc-buffers.so"; }
+
 // Each MPI call keeps a return address of its own, which leads to its line.
 Words compiling_flags(bool counts) {
   Words flags{"-g",
@@ -37,6 +39,14 @@ Words compiling_flags(bool counts) {
               "-I" + resource_folder("mpi").string()};
   if (counts) flags.push_back("-fplugin=" + counting_plugin().string());
   return flags;
+}
+
+// A compiler that was upgraded no longer takes it, and programs must still be built.
+bool can_load_buffer_plugin() {
+  static const bool can =
+      is_file(buffer_plugin()) &&
+      run_quietly({"gcc", "-fplugin=" + buffer_plugin().string(), "-fsyntax-only", "-xc", "/dev/null"}).status == 0;
+  return can;
 }
 
 // Our libraries come first, to stand in for calls of the C library and the BLAS. Those must then not be dropped.
@@ -109,6 +119,10 @@ bool can_count_flops() { return is_file(counting_plugin()); }
 Words simulated_mpi_compiler(Language language, const Words& words, bool counts) {
   Words command = language == Language::c ? Words{"gcc", "-D_GNU_SOURCE="} : Words{"g++"};
   append(command, compiling_flags(counts));
+  // A stack that overflows then meets its guard, and not another rank's memory.
+  append(command, {"-fstack-clash-protection", "--param=stack-clash-protection-guard-size=16",
+                   "--param=stack-clash-protection-probe-interval=16"});
+  if (can_load_buffer_plugin()) command.push_back("-fplugin=" + buffer_plugin().string());
   append(command, {"-I" + (resource_folder("mpi") / "include").string(), "-isystem", MESHMUL_SMPI_HEADERS});
   if (links(words)) append(command, linking_flags(counts));
   if (links(words)) append(command, {"-lmeshmul", MESHMUL_SIMGRID_LIBRARY});  // its mpi.h names variables there

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "experiments/programs/other_orders.hpp"
 #include "experiments/programs/program_words.hpp"
 #include "experiments/programs/worker_run.hpp"
 #include "experiments/settings/placeholders.hpp"
@@ -51,12 +52,28 @@ class MarkedProgram final : public Workload {
 
   std::vector<Fact> facts(const Result& result) const override {
     std::vector<Fact> facts = program_->facts(result);
-    if (marking_.answer)
+    if (marking_.answer && (result.is_ok() || result.mistakes.empty()))
       facts.push_back({"Check", result.is_ok() ? "the output is as expected" : "the output is WRONG"});
     return facts;
   }
 
+  // With an answer, another order may print what it likes as long as that is right.
   Run run(const Point& point, const RunOptions& options) const override {
+    if (!marking_.answer) return run_once(point, options, true);
+    Point once = point;
+    once.given.erase("orders");
+    const OtherOrders other_orders(program_->setup().orders, [&](int seed) {
+      if (seed > 0) once.given["order_seed"] = static_cast<double>(seed);
+      const Result result = run_once(once, options, false).result;
+      return Trial{!result.races.empty(), result.reason};
+    });
+    Run run = run_once(once, options, true);
+    other_orders.add_to(run.result, program_->setup().checks);
+    return run;
+  }
+
+ private:
+  Run run_once(const Point& point, const RunOptions& options, bool keeps_files) const {
     if (const auto text = placed_input(point.settings))
       redirect_stream(STDIN_FILENO, MemoryFile(*text).path());
     else if (!marking_.input.empty())
@@ -66,7 +83,8 @@ class MarkedProgram final : public Workload {
     Supervision supervision = *marking_.supervision;
     std::optional<ScratchFolder> scratch;
     if (hides_users_files(point)) {
-      supervision.folder = options.kept_folder.empty() ? scratch.emplace().path() : options.kept_folder / "files";
+      supervision.folder =
+          options.kept_folder.empty() || !keeps_files ? scratch.emplace().path() : options.kept_folder / "files";
       fill_folder(supervision.folder, point);
     }
     if (supervision.sandbox) add_files_of_run(*supervision.sandbox, point, options);
@@ -74,7 +92,7 @@ class MarkedProgram final : public Workload {
 
     if (!options.kept_folder.empty() && !marking_.answer)
       write_bytes(options.kept_folder / standard_output_file, printed);
-    if (scratch) keep_written_files(scratch->path());
+    if (scratch && keeps_files) keep_written_files(scratch->path());
     if (!run.result.is_ok() || !marking_.answer) return std::move(run);
     if (const std::string fault =
             marking_.answer->fault_in(printed, supervision.folder, *run.result.time, point.settings);
@@ -85,7 +103,6 @@ class MarkedProgram final : public Workload {
     return std::move(run);
   }
 
- private:
   /// Those in its arguments, but for files that it is to write and those that the data has.
   std::vector<std::filesystem::path> named_files(const Point& point) const {
     const std::vector<std::string> words = program_words(point);

@@ -57,6 +57,11 @@ std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settin
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),
                        .region = settings.text("region").value_or("")};
+  if (settings.is_given("checks")) setup.checks = *settings.choice<simulator::Checks>("checks");
+  setup.orders = static_cast<int>(settings.number("orders").value_or(0));
+  setup.order_seed = static_cast<std::uint64_t>(settings.number("order_seed").value_or(0));
+  if (setup.orders > 0 && setup.order_seed > 0)
+    throw platforms::InputError("orders tries many seeds, and order_seed runs one; give only one of them");
   Marking marking = resolve_marking(settings, point);
   setup.building = resolve_building(settings, command_words(setup.command), point, marking.supervision);
   if (setup.building.compute.value_or(Compute::timed) == Compute::timed && settings.is_given("host_speed"))

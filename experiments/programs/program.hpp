@@ -22,6 +22,10 @@ class Program final : public Workload {
     /// Of the built-in algorithm that it is set beside.
     std::optional<algorithms::Plan> beside;
     Building building;
+    simulator::Checks checks{};
+    /// How many other orders to try, and the seed of the order to run in.
+    int orders = 0;
+    std::uint64_t order_seed = 0;
   };
 
   explicit Program(Setup setup) : setup_(std::move(setup)) {}
@@ -40,11 +44,13 @@ class Program final : public Workload {
   double fraction_done(const Point& /*point*/, const RunProgress& /*progress*/) const override { return 0; }
   std::vector<Fact> facts(const Result& result) const override;
 
-  const Building& building() const { return setup_.building; }
+  const Setup& setup() const { return setup_; }
   double host_speed() const;
   bool may_be_timed(const Point& point) const;
 
  private:
+  void measure(Run& run, const Point& point, simulator::ProgramLog& log, const std::vector<simulator::Site>& sites,
+               Runnable& loaded, bool may_lack_region, bool has_finished) const;
   void add_what_only_programs_have(Result& result, const Point& point, const simulator::ProgramLog& log,
                                    const Runnable& loaded, double flops) const;
 

@@ -3,17 +3,21 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 
+#include "experiments/programs/mistakes.hpp"
 #include "experiments/programs/source_lines.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/quantity.hpp"
+#include "experiments/programs/sanitizer_report.hpp"
 
 namespace experiments {
 namespace {
 
 using simulator::Awaited;
 using simulator::ProgramLog;
+using simulator::UnreceivedMessage;
 using simulator::Whereabouts;
 using Sites = std::vector<simulator::Site>;
 
@@ -33,19 +37,6 @@ std::string doing(const Whereabouts& rank, const Sites& sites) {
   if (awaited.from == Awaited::anybody) text += " from any rank";
   if (awaited.tag >= 0) text += fmt::format(" (tag {})", awaited.tag);
   return text + at_line(sites, rank.site);
-}
-
-/// Such as `rank 3` or `ranks 0, 2-5`.
-std::string name_ranks(const std::vector<int>& ranks) {
-  constexpr std::size_t most_runs = 6;
-  std::vector<std::string> runs;
-  for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
-    if (runs.size() == most_runs)
-      return fmt::format("ranks {} and {} more", fmt::join(runs, ", "), ranks.size() - first);
-    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
-    runs.push_back(first == last ? std::to_string(ranks[first]) : fmt::format("{}-{}", ranks[first], ranks[last]));
-  }
-  return fmt::format("rank{} {}", ranks.size() > 1 ? "s" : "", fmt::join(runs, ", "));
 }
 
 // Ranks that do the same are named together. Where there is no room for all, each call still gets one mention.
@@ -76,24 +67,36 @@ std::string who_is_where(const ProgramLog& log, const Sites& sites, int left_out
   return unnamed == 0 ? text : fmt::format("{}; and {} more in the same calls", text, unnamed);
 }
 
-// A send whose receiver already waits for its sender is held up by something that buffering would not mend.
-std::string advice_on_deadlock(const ProgramLog& log, const platforms::Costs& costs) {
+bool is_awaited_from_its_sender(const UnreceivedMessage& message, const ProgramLog& log) {
+  const Whereabouts& receiver = log.ranks[message.to];
+  return !receiver.exit_status && (receiver.awaited.from == message.from || receiver.awaited.from == Awaited::anybody);
+}
+
+// One whose receiver already waits for its sender is the likely cause. The others may only wait for that one.
+std::string name_unreceived(const ProgramLog& log, const Sites& sites) {
+  if (log.unreceived.empty()) return "";
+  const auto awaited =
+      std::ranges::find_if(log.unreceived, [&](const auto& one) { return is_awaited_from_its_sender(one, log); });
+  const auto [from, to, tag, site] = awaited == log.unreceived.end() ? log.unreceived[0] : *awaited;
+  std::string text = fmt::format("\nNobody received the message from rank {} to rank {} with tag {}, of {}", from, to,
+                                 tag, call_at_line(sites, site));
+  text += log.unreceived.size() > 1 ? fmt::format(", nor {} more.", log.unreceived.size() - 1) : ".";
+  if (awaited == log.unreceived.end()) return text;
+  if (const int wanted = log.ranks[to].awaited.tag; wanted >= 0 && wanted != tag)
+    return text + fmt::format("\nThe tags differ: rank {} sends with tag {}, and rank {} waits for tag {}.", from, tag,
+                              to, wanted);
+  return text +
+         fmt::format("\nThe send of rank {} and the receive of rank {} are on different communicators.", from, to);
+}
+
+// A send whose receiver has ended, or already waits for its sender, is held up by what buffering would not mend.
+std::string advice_on_buffering(const ProgramLog& log, const platforms::Costs& costs) {
+  if (std::ranges::any_of(log.unreceived, [&](const auto& one) { return is_awaited_from_its_sender(one, log); }))
+    return "";
   std::optional<std::size_t> unbuffered;
-  for (int rank = 0; rank < std::ssize(log.ranks); ++rank) {
-    const Awaited& send = log.ranks[rank].awaited;
-    if (log.ranks[rank].exit_status || send.to < 0) continue;
-    const Whereabouts& partner = log.ranks[send.to];
-    const Awaited receive = partner.exit_status ? Awaited() : partner.awaited;
-    if (receive.from != rank && receive.from != Awaited::anybody) {
-      unbuffered = std::max(unbuffered, send.unbuffered_bytes);
-    } else if (receive.tag >= 0 && receive.tag != send.tag) {
-      return fmt::format("\nThe tags differ: rank {} sends with tag {}, and rank {} waits for tag {}.", rank, send.tag,
-                         send.to, receive.tag);
-    } else {
-      return fmt::format("\nThe send of rank {} and the receive of rank {} are on different communicators.", rank,
-                         send.to);
-    }
-  }
+  for (const Whereabouts& rank : log.ranks)
+    if (!rank.exit_status && rank.awaited.to >= 0 && !log.ranks[rank.awaited.to].exit_status)
+      unbuffered = std::max(unbuffered, rank.awaited.unbuffered_bytes);
   if (!unbuffered) return "";
   const std::string why = costs.eager_bytes > 0 ? fmt::format(
                                                       "A send of {} bytes is above eager_bytes = {}, so it waits for "
@@ -123,18 +126,51 @@ std::string describe_sudden_end(const ProgramLog& log, const Sites& sites, doubl
   }
 }
 
+bool may_be_memory_error(const ProgramLog& log) {
+  const bool is_explained = !log.mistakes.empty() && log.mistakes.back().times.contains(log.culprit);
+  return log.ending == ProgramLog::Ending::crashed && (log.code == SIGSEGV || log.code == SIGBUS) &&
+         !log.ranks[log.culprit].is_inside && !is_explained;
+}
+
+Failure sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
+  Failure failure{describe_sudden_end(log, sites, timeout)};
+  if (const auto& kind = log.error_kind) {
+    failure.mistake = {std::string(kind->name),
+                       failure.reason,
+                       std::string(kind->remedy),
+                       {log.culprit},
+                       {sites[log.ranks[log.culprit].site]}};
+    failure.reason += fmt::format("\n  {}", kind->remedy);
+  }
+  if (may_be_memory_error(log))
+    failure.reason += fmt::format("\n  {}", sanitizer_advice);
+  if (const std::string others = who_is_where(log, sites, log.culprit); !others.empty())
+    failure.reason += "\nMeanwhile: " + others;
+  return failure;
+}
+
+Failure deadlock_of(const ProgramLog& log, const Sites& sites, const platforms::Costs& costs) {
+  Mistake mistake{"deadlock", "deadlock: " + who_is_where(log, sites) + name_unreceived(log, sites)};
+  const std::string advice = advice_on_buffering(log, costs);
+  mistake.remedy = advice.empty() ? "Give every receive a send, and every send a receive, that its rank can reach."
+                                  : advice.substr(1);
+  std::set<int> calls;
+  for (const simulator::Stuck& stuck : log.outcome.trace.stuck) {
+    mistake.ranks.push_back(stuck.rank);
+    if (stuck.site != simulator::no_site && calls.insert(stuck.site).second) mistake.calls.push_back(sites[stuck.site]);
+  }
+  return {mistake.message + advice, mistake};
+}
+
 }  // namespace
 
-std::string failure_of(const ProgramLog& log, const Sites& sites, const simulator::HostedProgram& program,
-                       const platforms::Costs& costs) {
+std::optional<Failure> failure_of(const ProgramLog& log, const Sites& sites, const simulator::HostedProgram& program,
+                                  const platforms::Costs& costs) {
   using enum ProgramLog::Ending;
-  if (log.ending != finished && log.ending != deadlock) {
-    const std::string others = who_is_where(log, sites, log.culprit);
-    return describe_sudden_end(log, sites, program.timeout) + (others.empty() ? "" : "\nMeanwhile: " + others);
-  }
+  if (log.ending != finished && log.ending != deadlock) return sudden_end(log, sites, program.timeout);
   if (std::ranges::any_of(log.ranks, [](const Whereabouts& rank) { return rank.exit_status.value_or(0) != 0; }))
-    return "the program failed: " + who_is_where(log, sites);
-  return log.ending == deadlock ? "deadlock: " + who_is_where(log, sites) + advice_on_deadlock(log, costs) : "";
+    return Failure{"the program failed: " + who_is_where(log, sites)};
+  return log.ending == deadlock ? std::optional(deadlock_of(log, sites, costs)) : std::nullopt;
 }
 
 }  // namespace experiments

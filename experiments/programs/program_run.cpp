@@ -4,6 +4,8 @@
 #include <cmath>
 #include <new>
 
+#include "experiments/programs/mistakes.hpp"
+#include "experiments/programs/other_orders.hpp"
 #include "experiments/programs/passed_output.hpp"
 #include "experiments/programs/path_sentences.hpp"
 #include "experiments/programs/program.hpp"
@@ -12,9 +14,12 @@
 #include "experiments/programs/source_lines.hpp"
 #include "experiments/programs/uncounted_work.hpp"
 #include "experiments/running/machines.hpp"
+#include "experiments/running/private_folder.hpp"
 #include "experiments/running/results.hpp"
 #include "experiments/running/speedup.hpp"
+#include "experiments/system/bytes.hpp"
 #include "experiments/system/resources.hpp"
+#include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
 #include "simulator/simgrid/actors.hpp"
@@ -45,15 +50,15 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
                            .seed = point.machine.seed,
                            .recording = simulator::Recording::events,
                            .progress = options.progress ? &options.progress->simulation : nullptr};
-  constexpr int stack_bytes = 8 << 20;  // as a process has
-  const auto actors = simulator::simgrid_actors(stack_bytes);
+  const auto actors = simulator::simgrid_actors(simulator::rank_stack_bytes);
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
   const std::new_handler ours = std::set_new_handler(nullptr);
   const std::filesystem::path folder = std::filesystem::current_path();
   if (!options.working_folder.empty()) std::filesystem::current_path(options.working_folder);
   ProgramLog log;
   {
-    const PassedOutput output;
+    std::optional<PassedOutput> output;
+    if (!program.trial_output) output.emplace();
     host_program(machine, job, *actors, program, log);
   }
   std::filesystem::current_path(folder);
@@ -61,18 +66,40 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   return log;
 }
 
-std::optional<std::string> notice_on_order(const ProgramLog& log) {
-  if (log.polled)
-    return "the program polls with MPI_Test or MPI_Iprobe, and so notices messages a little late; its time and path "
-           "hold only for the order in which they came";
-  if (log.took_any_source)
-    return "the program takes whichever message comes first, so its time and path hold only for that order; with other "
-           "costs it may take another";
-  return std::nullopt;
+// Only what it prints is compared. What it writes goes to a folder that is thrown away, unless the run has its own.
+Trial run_trial(const Point& point, simulator::HostedProgram program, RunOptions options,
+                const std::filesystem::path& home) {
+  std::optional<PrivateFolder> folder;
+  if (options.working_folder.empty() && options.kept_folder.empty()) {
+    create_directories(home);
+    options.working_folder = folder.emplace(home, home / "turns").make_working_folder();
+  }
+  const MemoryFile printed;
+  redirect_stream(STDOUT_FILENO, printed.path());
+  program.trial_output = printed.descriptor();
+  ProgramLog log = host(*load_machine(point.machine), point, program, options);
+  const auto sites = with_source_lines(log.sites, program.image);
+  Result result;
+  if (const auto failure = failure_of(log, sites, program, point.machine.costs))
+    result = {.status = Status::failed, .reason = failure->reason};
+  add_mistakes(result, mistakes_in(log, sites), program.checks);
+  Trial trial{!log.races.empty(), result.reason, std::vector<std::string>(point.p)};
+  const std::string text = read_bytes(printed.path());
+  std::size_t start = 0;
+  for (const auto& [rank, end] : log.output_ends) trial.outputs[rank] += text.substr(start, end - start), start = end;
+  return trial;
 }
 
 void add_notices(Result& result, const ProgramLog& log) {
-  if (const auto notice = notice_on_order(log)) result.notices.push_back(*notice);
+  for (const std::string& race : result.races)
+    result.notices.push_back(fmt::format(
+        "{} could have had another outcome, so the time and the output hold for this order of messages{}", race,
+        result.settings.contains("orders") || result.settings.contains("order_seed") ? ""
+                                                                                     : "; --orders 20 tries others"));
+  if (log.polled)
+    result.notices.emplace_back("the program polls with MPI_Test or MPI_Iprobe, and so notices messages a little late");
+  if (result.settings.contains("order_seed"))
+    result.notices.emplace_back("messages were held back to change their order, so the time is not the program's cost");
   if (log.watched_the_clock)
     result.notices.emplace_back(
         "a rank read a clock or its window a million times at one instant, as if waiting; from then on each reading "
@@ -121,6 +148,38 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
   set_speedup(result, point);
 }
 
+// A run that has not finished has only its picture.
+void Program::measure(Run& run, const Point& point, ProgramLog& log, const std::vector<simulator::Site>& sites,
+                      Runnable& loaded, bool may_lack_region, bool has_finished) const {
+  Measured measured;
+  try {
+    measured = measure_region(log, sites, has_finished ? setup_.region : "all");
+  } catch (const platforms::RunFailure& no_such_region) {
+    run.result.reason = no_such_region.what();
+    if (!may_lack_region) return;
+    loaded.notices.push_back(run.result.reason + ". The whole run is measured instead");
+    measured = measure_region(log, sites, "all");
+  }
+  if (has_finished) {
+    run.result = result_of(point, measured.outcome);
+    run.result.settings["compute"] = std::string(simulator::compute_names[static_cast<std::size_t>(loaded.compute)]);
+    run.result.measured = measured.region;
+    run.result.stretches = measured.stretches;
+    if (measured.flops > 0) run.result.flops_of_rank_0 = measured.flops_of_rank_0;
+    add_what_only_programs_have(run.result, point, log, loaded, measured.flops);
+    run.result.races = races_in(log, sites);
+    add_notices(run.result, log);
+    run.sentences = path_sentences(measured, log, point.machine.costs);
+    if (!run.result.uncounted.empty())
+      run.sentences.insert(run.sentences.begin(), fmt::format("The shares leave out work that was not counted: {}.",
+                                                              fmt::join(run.result.uncounted, "; ")));
+    if (!run.result.races.empty())
+      run.sentences.emplace_back("This holds only for the order in which messages came in this run.");
+  }
+  run.outcome = std::move(measured.outcome);
+  run.inputs = measured.names;
+}
+
 Run Program::run(const Point& point, const RunOptions& options) const {
   Runnable loaded;
   try {
@@ -137,43 +196,39 @@ Run Program::run(const Point& point, const RunOptions& options) const {
                                          .buffered = setup_.buffered,
                                          .methods = setup_.methods,
                                          .timeout = point.timeout.value_or(0),
-                                         .nodes = node_names(point.machine)};
+                                         .nodes = node_names(point.machine),
+                                         .checks = setup_.checks,
+                                         .is_replay = loaded.recording != nullptr,
+                                         .order_seed = setup_.order_seed};
+  if (program.is_replay && program.order_seed > 0)
+    throw platforms::Meaningless("a recording holds one order of messages, so order_seed does not apply");
+  std::optional<ScratchFolder> homes;
+  if (setup_.orders > 0) homes.emplace();
+  const OtherOrders other_orders(program.is_replay ? 0 : setup_.orders, [&](int seed) {
+    simulator::HostedProgram reordered = program;
+    reordered.order_seed = seed;
+    return run_trial(point, reordered, options, homes->path() / std::to_string(seed));
+  });
   Run run{.machine = load_machine(point.machine)};
   ProgramLog log = host(*run.machine, point, program, options);
   if (log.ending == ProgramLog::Ending::cannot_load)
     throw platforms::InputError("cannot load the program {}: {}", program.arguments[0], printable(log.error));
 
-  std::vector<simulator::Site> sites = with_source_lines(log.sites, program.image);
-  const std::string failure = failure_of(log, sites, program, point.machine.costs);
-  run.result = {.settings = point.settings, .status = Status::failed, .reason = failure};
-  if (!failure.empty() && log.ending != ProgramLog::Ending::deadlock) return run;
-  Measured measured;
-  try {
-    measured = measure_region(log, std::move(sites), failure.empty() ? setup_.region : "all");
-  } catch (const platforms::RunFailure& no_such_region) {
-    run.result.reason = no_such_region.what();
-    if (!options.measures_all_without_region) return run;
-    loaded.notices.push_back(run.result.reason + ". The whole run is measured instead");
-    measured = measure_region(log, log.outcome.trace.sites, "all");
-  }
-  if (failure.empty()) {
-    run.result = result_of(point, measured.outcome);
-    run.result.settings["compute"] = std::string(simulator::compute_names[static_cast<std::size_t>(loaded.compute)]);
-    run.result.measured = measured.region;
-    run.result.stretches = measured.stretches;
-    if (measured.flops > 0) run.result.flops_of_rank_0 = measured.flops_of_rank_0;
-    add_what_only_programs_have(run.result, point, log, loaded, measured.flops);
-    add_notices(run.result, log);
-    run.sentences = path_sentences(measured, log, point.machine.costs);
-    if (!run.result.uncounted.empty())
-      run.sentences.insert(run.sentences.begin(), fmt::format("The shares leave out work that was not counted: {}.",
-                                                              fmt::join(run.result.uncounted, "; ")));
-    if (notice_on_order(log))
-      run.sentences.emplace_back("This holds only for the order in which messages came in this run.");
-  }
+  const std::vector<simulator::Site> sites = with_source_lines(log.sites, program.image);
+  const std::vector<Mistake> mistakes = mistakes_in(log, sites);
+  const auto failure = failure_of(log, sites, program, point.machine.costs);
+  run.result = {.settings = point.settings, .status = Status::failed, .reason = failure ? failure->reason : ""};
+  if (failure && failure->mistake) run.result.mistakes = {*failure->mistake};
+  if (failure && log.error_kind)
+    log.outcome.trace.mistakes.push_back({log.culprit, log.outcome.time, failure->mistake->message});
+  if (!failure || failure->mistake || log.ending == ProgramLog::Ending::deadlock)
+    measure(run, point, log, sites, loaded, options.measures_all_without_region, !failure);
+  if (program.is_replay && setup_.checks != simulator::Checks::off)
+    loaded.notices.emplace_back(
+        "a recording does not show buffers, datatypes, operations or races, so mistakes in those are not checked");
   run.result.notices.insert(run.result.notices.begin(), loaded.notices.begin(), loaded.notices.end());
-  run.outcome = std::move(measured.outcome);
-  run.inputs = measured.names;
+  add_mistakes(run.result, mistakes, setup_.checks);
+  other_orders.add_to(run.result, setup_.checks);
   return run;
 }
 

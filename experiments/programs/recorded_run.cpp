@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -22,6 +23,8 @@
 #include "platforms/base/quantity.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/recording/format.hpp"
+#include "experiments/programs/sanitizer_report.hpp"
+#include "experiments/system/folders.hpp"
 
 namespace experiments {
 namespace {
@@ -41,6 +44,7 @@ std::string rank_script(const RealRun& run, const std::filesystem::path& folder)
   if (!run.working_folder.empty()) script += fmt::format("cd {} || exit\n", shell_word(run.working_folder.string()));
   put_first("PYTHONPATH", resource_folder("python"));
   if (run.counts_python) put_first("PYTHONPATH", resource_folder("python") / "counting");
+  put_first("ASAN_OPTIONS", sanitizer_options(folder));
   put_first("LD_LIBRARY_PATH", resource_folder("mpi"));
   put_first("LD_PRELOAD", std::string(recorder_library));
   return script + "exec " + command_text(run.words) + '\n';
@@ -52,6 +56,18 @@ void check_mpirun_is_open_mpis() {
     throw platforms::InputError(
         "the mpirun on the PATH is not Open MPI's, but {}; put Open MPI's first, since only it can be recorded",
         version.find("HYDRA") != std::string::npos ? "MPICH's" : "another MPI's");
+}
+
+// Only a rank that reaches its end writes its calls.
+std::string cause_of_failure(const RealRun& run, const std::filesystem::path& folder, int status) {
+  if (std::string report = sanitizer_report(folder); !report.empty()) return report;
+  std::string cause = describe_status(status);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 128 + SIGSEGV && run.counts_arithmetic)
+    return fmt::format("{}\n  {}", cause, sanitizer_advice);
+  for (int rank = 0; rank < run.ranks; ++rank)
+    if (const auto file = folder / std::to_string(rank); is_file(file) && read_bytes(file).find("\nFinalize ") == std::string::npos)
+      return fmt::format("{}; rank {} ended without MPI_Finalize", cause, rank);
+  return cause;
 }
 
 void launch(const RealRun& run, const std::filesystem::path& folder) {
@@ -73,7 +89,7 @@ void launch(const RealRun& run, const std::filesystem::path& folder) {
   if (status == 0) return;
   if (run.timeout > 0 && std::chrono::steady_clock::now() - start >= std::chrono::duration<double>(run.timeout))
     throw platforms::RunFailure("the program ran out of time under Open MPI, after {} s", run.timeout);
-  throw platforms::RunFailure("the program failed under Open MPI: {}", describe_status(status));
+  throw platforms::RunFailure("the program failed under Open MPI: {}", cause_of_failure(run, folder, status));
 }
 
 /// Turns each `address OFFSET EXECUTABLE` into `site LINE FILE`.

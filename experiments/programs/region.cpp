@@ -20,16 +20,16 @@ using Intervals = std::vector<Stretches::Interval>;
 constexpr int waiting_frame = -1;
 
 /// A region's clock starts with it, and stands still outside it.
-void move_to_region_time(std::vector<Event>& events, const Intervals& intervals) {
+void move_to_region_time(simulator::Trace& trace, const Intervals& intervals) {
   std::vector<double> before{0};
   for (const auto& [begin, end] : intervals) before.push_back(before.back() + (end->time - begin->time));
-  for (Event& event : events)
-    for (double* time : {&event.start, &event.end}) {
-      const auto open =
-          std::ranges::lower_bound(intervals, *time, {}, [](const auto& interval) { return interval.end->time; });
-      *time =
-          before[open - intervals.begin()] + (open == intervals.end() ? 0 : std::max(0.0, *time - open->begin->time));
-    }
+  const auto move = [&](double& time) {
+    const auto open =
+        std::ranges::lower_bound(intervals, time, {}, [](const auto& interval) { return interval.end->time; });
+    time = before[open - intervals.begin()] + (open == intervals.end() ? 0 : std::max(0.0, time - open->begin->time));
+  };
+  for (Event& event : trace.events) move(event.start), move(event.end);
+  for (simulator::MistakeMark& mistake : trace.mistakes) move(mistake.time);
 }
 
 // Follows the chain back from the interval's end. What it meets that is not wholly within the region becomes a pause.
@@ -179,7 +179,7 @@ Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site>
   number_frames(
       trace.events, [&](const Event& event) { return phase_name(event, phases, trace.sites); }, measured);
   if (chosen) {
-    move_to_region_time(trace.events, chosen->intervals);
+    move_to_region_time(trace, chosen->intervals);
     measured.region = chosen->description;
   }
   for (const std::string& name : *measured.names) trace.frames.push_back({name});

@@ -59,4 +59,8 @@ std::string at_line(const std::vector<simulator::Site>& sites, int site) {
   return fmt::format(" at line {}{}", own.line, has_other_files ? " of " + printable(own.file) : "");
 }
 
+std::string call_at_line(const std::vector<simulator::Site>& sites, int site) {
+  return site == simulator::no_site ? "" : sites[site].call + at_line(sites, site);
+}
+
 }  // namespace experiments

@@ -9,5 +9,7 @@ std::vector<simulator::Site> with_source_lines(const std::vector<simulator::Call
 
 /// Such as ` at line 41`, with the file if the sites are in several; or nothing if the line is not known.
 std::string at_line(const std::vector<simulator::Site>& sites, int site);
+/// Such as `MPI_Send at line 41`.
+std::string call_at_line(const std::vector<simulator::Site>& sites, int site);
 
 }  // namespace experiments

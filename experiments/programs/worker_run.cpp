@@ -24,6 +24,7 @@ auto fields_of(simulator::Event& event) {
 }
 auto fields_of(simulator::Site& site) { return std::tie(site.call, site.file, site.line); }
 auto fields_of(simulator::Stuck& stuck) { return std::tie(stuck.rank, stuck.since, stuck.site); }
+auto fields_of(simulator::MistakeMark& mark) { return std::tie(mark.rank, mark.time, mark.text); }
 
 template <class Item>
 Json list_of_fields(std::vector<Item>& items) {
@@ -53,7 +54,8 @@ Json trace_as_json(simulator::Outcome& outcome) {
           {"causes", causes},
           {"critical_path", trace.critical_path},
           {"sites", list_of_fields(trace.sites)},
-          {"stuck", list_of_fields(trace.stuck)}};
+          {"stuck", list_of_fields(trace.stuck)},
+          {"mistakes", list_of_fields(trace.mistakes)}};
 }
 
 /// The rest of the outcome is in the result.
@@ -78,6 +80,7 @@ void read_trace(const Json& json, Run& run) {
   json.at("critical_path").get_to(trace.critical_path);
   read_fields(json.at("sites"), trace.sites);
   read_fields(json.at("stuck"), trace.stuck);
+  read_fields(json.at("mistakes"), trace.mistakes);
 }
 
 /// The worker runs a plain program, and learns nothing of the answers.
@@ -109,7 +112,7 @@ WorkerRun run_in_worker(const Program& program, const Point& point, const RunOpt
   supervision.shares_streams = true;
   const Json request{
       {"settings", settings_as_json(settings_for_worker(program, point))},
-      {"prepared", packed_preparation(prepared_program(program_words(point)[0], program.building(), point.p))},
+      {"prepared", packed_preparation(prepared_program(program_words(point)[0], program.setup().building, point.p))},
       {"timeout", supervision.seconds},
       {"folder", supervision.folder.string()},
       {"wants_trace", options.recording != simulator::Recording::nothing}};
@@ -138,7 +141,7 @@ std::string answer_worker_request(const std::string& bytes, const std::function<
   if (!request.contains("settings")) return prepare_for(request);
   Point point = resolve(settings_from(request.at("settings")));
   point.timeout = request.at("timeout").get<double>();
-  adopt_preparation(program_words(point)[0], dynamic_cast<const Program&>(*point.workload).building(),
+  adopt_preparation(program_words(point)[0], dynamic_cast<const Program&>(*point.workload).setup().building,
                     request.at("prepared"));
   Run run = point.workload->run(
       point, {.working_folder = request.at("folder").get<std::string>(), .measures_all_without_region = true});

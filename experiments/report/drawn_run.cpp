@@ -23,6 +23,8 @@ Recording recording_needed(const DrawingRequest& request) {
   return request.only == PagePart::explanation ? Recording::delays : Recording::events;
 }
 
+bool has_marks(const simulator::Trace& trace) { return !trace.stuck.empty() || !trace.mistakes.empty(); }
+
 Json drawings_of(const Point& point, const Run& run, const DrawingRequest& request) {
   const simulator::Trace& trace = run.outcome.trace;
   const int processors = point.machine.ranks();
@@ -30,7 +32,7 @@ Json drawings_of(const Point& point, const Run& run, const DrawingRequest& reque
   Json drawings = Json::object();
   if (request.wants(PagePart::traffic)) drawings["traffic"] = senders_and_receivers(traffic, processors);
   if (request.wants(PagePart::machine)) drawings["machine"] = link_loads_of(point.machine, *run.machine, traffic);
-  if (request.wants(PagePart::timeline) && (run.outcome.time > 0 || !trace.stuck.empty())) {
+  if (request.wants(PagePart::timeline) && (run.outcome.time > 0 || has_marks(trace))) {
     Json timeline = timeline_of(run.outcome, processors);
     if (run.outcome.time > 0 && (timeline["rows"] < processors || !timeline["cut_at"].is_null()))
       drawings["activity"] = activity_of(run.outcome, processors);
@@ -54,7 +56,7 @@ RecordedRun record_run(const Point& point, Recording recording, const DrawingReq
     Json kept{{"record", record_of(run.result)}, {"account", nullptr}, {"drawings", Json::object()}};
     const simulator::Trace& trace = run.outcome.trace;
     const bool has_events =
-        recording >= Recording::events && (run.result.is_ok() || !trace.events.empty() || !trace.stuck.empty());
+        recording >= Recording::events && (run.result.time || !trace.events.empty() || has_marks(trace));
     if (request.trace && has_events) write_chrome_trace(*request.trace, trace, point.machine.ranks());
     if (request.wants_page && has_events) kept["drawings"] = drawings_of(point, run, request);
     if (request.wants(PagePart::explanation) && run.result.is_ok())

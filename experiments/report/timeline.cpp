@@ -49,6 +49,8 @@ Json timeline_of(const simulator::Outcome& outcome, int processors) {
                 {"frames", Json::array()},
                 {"events", Json::array()},
                 {"stuck", stuck_ranks(trace, rows)}};
+  for (const auto& [rank, time, text] : trace.mistakes)
+    if (rank < rows) timeline["mistakes"].push_back({{"rank", rank}, {"time", time}, {"text", text}});
   for (const simulator::Site& site : trace.sites) timeline["sites"].push_back(site_name(site));
   if (constexpr int with_path = most_timeline_events + 2000; std::ssize(shown) > with_path) {
     timeline["cut_at"] = trace.events[shown[with_path]].start;

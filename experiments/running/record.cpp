@@ -47,6 +47,24 @@ Json by_formula(const Result& result, Json (*part)(const FormulaTime&)) {
   return parts;
 }
 
+Json mistakes_as_json(const std::vector<Mistake>& mistakes) {
+  Json list = Json::array();
+  for (const auto& [kind, message, remedy, ranks, calls] : mistakes) {
+    list.push_back(
+        {{"kind", kind}, {"message", message}, {"remedy", remedy}, {"ranks", ranks}, {"calls", Json::array()}});
+    for (const auto& [call, file, line] : calls)
+      list.back()["calls"].push_back({{"call", call}, {"file", file}, {"line", line}});
+  }
+  return list;
+}
+
+Mistake mistake_from(const Json& json) {
+  Mistake mistake{json.at("kind"), json.at("message"), json.at("remedy"), json.at("ranks")};
+  for (const Json& call : json.at("calls"))
+    mistake.calls.push_back({call.at("call"), call.at("file"), call.at("line")});
+  return mistake;
+}
+
 void add_optional_fields(Json& record, const Result& result) {
   if (result.time_uncertainty) record["time_uncertainty"] = *result.time_uncertainty;
   if (const auto& timed = result.repetitions) {
@@ -61,6 +79,10 @@ void add_optional_fields(Json& record, const Result& result) {
   }
   if (!result.student.empty()) record["student"] = result.student;
   if (!result.output.empty()) record["output"] = result.output;
+  if (result.collectives || !result.mistakes.empty()) {
+    record["mistakes"] = mistakes_as_json(result.mistakes);
+    record["races"] = result.races;
+  }
   if (result.collectives) {
     record["collectives"] = Json::object();
     for (const auto& [call, method] : *result.collectives) record["collectives"][call] = method;
@@ -160,6 +182,8 @@ Result result_from(const Json& record) {
     result.measured = text_in(record, "measured");
     for (const auto& [name, time] : field_in(record, "stretches").items()) result.stretches.emplace_back(name, time);
   }
+  for (const Json& mistake : field_in(record, "mistakes")) result.mistakes.push_back(mistake_from(mistake));
+  for (const Json& race : field_in(record, "races")) result.races.push_back(race);
   for (const Json& notice : field_in(record, "notices")) result.notices.push_back(notice);
   return result;
 }

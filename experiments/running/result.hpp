@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "experiments/running/mistake.hpp"
 #include "experiments/settings/table.hpp"
 #include "platforms/base/quantity.hpp"
 #include "simulator/api/job.hpp"
@@ -72,6 +73,9 @@ struct Result {
   PhaseTimes stretches;
   /// Where a program did much work that was not counted. With any, the time is only a lower bound.
   std::vector<std::string> uncounted;
+  std::vector<Mistake> mistakes;
+  /// The calls whose outcome depends on the order of messages, such as `MPI_Recv at line 9`.
+  std::vector<std::string> races;
   /// Where a sweep keeps what the program printed, within its folder of results.
   std::string output;
   /// Whose program it is, in a class.

@@ -72,6 +72,8 @@ void check_serial_formula(const Point& point) {
 }
 
 std::string why_no_speedup(const Result& result) {
+  if (!result.is_ok() && !result.mistakes.empty()) return "the program has a mistake";
+  if (result.settings.contains("order_seed")) return "its messages were held back";
   if (!result.uncounted.empty()) return "the time leaves out work that was not counted";
   if (result.time.value_or(0) == 0) return "the run takes no time";
   if (result.collectives && result.compute_time.value_or(0) == 0) return "no computation was charged";

@@ -69,7 +69,11 @@ std::vector<Setting> make_table() {
         "what to measure: all, timers, marked, or a phase's name; what your program marks unless given"},
        {"allreduce", choice, "the method of MPI_Allreduce", "tree", simulator::CollectiveMethods::all_reduce_names},
        {"allgather", choice, "the method of MPI_Allgather", "doubling", simulator::CollectiveMethods::all_gather_names},
-       {"buffered", yes_no, "let your program's sends return before their receive", "no"}});
+       {"buffered", yes_no, "let your program's sends return before their receive", "no"},
+       {"checks", choice, "whether your program's mistakes fail the run, only give warnings, or are not looked for",
+        "on", simulator::checks_names},
+       {"orders", count, "try so many other orders of the messages, where the program has a race", "", {}, 0, 10'000},
+       {"order_seed", count, "run the program in the other order of this number", "", {}, 1, largest_seed}});
   add(marking_group,
       {{"input", file,
         "a file for your program's standard input, in whose name and text {n} works; meshmul's own unless given"},

@@ -24,7 +24,10 @@ std::string csv_cell(const Json& value) {
   if (value.is_null()) return "";
   if (!value.is_structured() && !value.is_string()) return value.dump();
   std::vector<std::string> items;
-  for (const Json& item : value) items.push_back(item.is_string() ? item.get<std::string>() : json_line(item));
+  for (const Json& item : value)
+    items.push_back(item.is_string()           ? item.get<std::string>()
+                    : item.contains("message") ? item["message"].get<std::string>()
+                                               : json_line(item));
   return csv_text(fmt::format("{}", fmt::join(items, "; ")));
 }
 

@@ -34,6 +34,7 @@ void keep_input() {
     if (text.append(piece.data(), count).size() > platforms::limits::data_file_bytes)
       throw platforms::InputError("the standard input is longer than the limit of {}",
                                   platforms::format_bytes(platforms::limits::data_file_bytes));
+  kept_input.reset();
   if (!text.empty()) kept_input.emplace(text);
   awaits_input = false;
 }

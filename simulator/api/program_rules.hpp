@@ -9,6 +9,9 @@ namespace simulator {
 enum class Compute { declared, timed, free, counted };
 constexpr std::array<std::string_view, 4> compute_names{"declared", "timed", "free", "counted"};
 
+enum class Checks { on, warn, off };
+constexpr std::array<std::string_view, 3> checks_names{"on", "warn", "off"};
+
 struct CollectiveMethods {
   enum class Broadcast { tree, flat, ring, scatter };
   enum class AllReduce { tree, doubling, ring };

@@ -69,6 +69,13 @@ struct Stuck {
   int site = no_site;
 };
 
+/// Where a rank of a user's program made a mistake.
+struct MistakeMark {
+  Rank rank = 0;
+  double time = 0;
+  std::string text;
+};
+
 struct Trace {
   /// Every phase of every step, in order.
   std::vector<Phase> frames;
@@ -78,6 +85,7 @@ struct Trace {
   std::vector<int> critical_path;
   std::vector<Site> sites;
   std::vector<Stuck> stuck;
+  std::vector<MistakeMark> mistakes;
 };
 
 }  // namespace simulator

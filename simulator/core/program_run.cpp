@@ -60,7 +60,7 @@ bool ProgramRun::advance() {
     return true;
   }
   return ports_.dispatch([this](OpenPorts::Ticket& ticket) { depart(static_cast<Parcel&>(ticket)); }) ||
-         network_.move_on();
+         network_.move_on() || (when_idle && when_idle());
 }
 
 void ProgramRun::at(double date, std::function<void()> action) { schedule({date}, std::move(action)); }

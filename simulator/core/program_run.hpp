@@ -79,6 +79,9 @@ class ProgramRun {
   /// Does nothing unless the rank is in `sleep`.
   void wake(Rank rank);
 
+  /// If set, it is called when nothing else can happen, and says whether it has posted anything.
+  std::function<bool()> when_idle;
+
  private:
   struct Span {
     double begin, end;

@@ -2,6 +2,7 @@
 
 #include <smpi/smpi.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <boost/container/static_vector.hpp>
 #include <exception>
@@ -25,10 +26,13 @@ struct NoActorCanGoOn {};
   for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
 }
 
+// A user's program is compiled to touch its stack every 64 KiB, so that no large array passes over the guard.
+int guard_bytes(std::size_t stack_bytes) { return std::max(static_cast<int>(stack_bytes / 64), getpagesize()); }
+
 // Large stacks take address space rather than memory, and SimGrid aborts if it gets none. Aligning them wastes a third.
 void check_room_for_stacks(int count, std::size_t stack_bytes) {
   constexpr std::size_t for_the_rest = 100 << 20;
-  const std::size_t bytes = count * (stack_bytes / 3 * 4 + (100 << 10)) + for_the_rest;
+  const std::size_t bytes = count * (stack_bytes / 3 * 4 + guard_bytes(stack_bytes) + (100 << 10)) + for_the_rest;
   void* const room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (room == MAP_FAILED)
     throw platforms::InputError(
@@ -103,7 +107,9 @@ class SimGridActors : public Actors {
     const bool are_large = stack_bytes_ > 128 * 1024;
     if (are_large) check_room_for_stacks(count, stack_bytes_);
     sg::Engine::set_config("contexts/stack-size", stack_bytes_ / 1024);
-    sg::Engine::set_config("contexts/guard-size", count <= 256 || are_large ? 1 : 0);
+    sg::Engine::set_config("contexts/guard-size", are_large      ? guard_bytes(stack_bytes_) / getpagesize()
+                                                  : count <= 256 ? 1
+                                                                 : 0);
   }
 
   void live(const std::function<void(Rank)>& body) {

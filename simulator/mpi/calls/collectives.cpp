@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/checks/collective_checks.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -19,6 +20,8 @@ struct Given {
   Parts parts() const {
     return [first = buffer()](int member) { return first.moved_by(member * first.count()); };
   }
+  /// Nothing if it is in place.
+  std::optional<Buffer> piece() const { return is_in_place() ? std::nullopt : std::optional(buffer()); }
 };
 
 /// The arguments of a buffer with a count and a place for each part.
@@ -34,11 +37,15 @@ struct Varying {
   Varying(const Given& given)
       : start(given.start), part([=](int index) { return given.buffer().moved_by(MPI_Aint{index} * given.count); }) {}
 
-  /// Reads the program's arrays now, since a nonblocking call may outlive them.
+  /// Reads the program's arrays now, since a nonblocking call may outlive them. Empty if it is in place.
+  std::vector<Buffer> list(int count) const {
+    std::vector<Buffer> buffers(is_in_place(start) ? 0 : count);
+    for (std::size_t index = 0; index < buffers.size(); ++index) buffers[index] = part(static_cast<int>(index));
+    return buffers;
+  }
   Parts parts(int count) const {
-    const auto buffers = std::make_shared<std::vector<Buffer>>(count);
-    for (int index = 0; index < count; ++index) (*buffers)[index] = part(index);
-    return [buffers](int index) { return (*buffers)[index]; };
+    if (is_in_place(start)) part(0);  // which refuses it
+    return [buffers = std::make_shared<std::vector<Buffer>>(list(count))](int index) { return (*buffers)[index]; };
   }
 
   In start;
@@ -46,6 +53,40 @@ struct Varying {
 };
 
 Rank root_rank(const Communicator& comm, int root) { return comm.group->rank_of(root, "root", MPI_ERR_ROOT); }
+
+std::vector<Buffer> as_list(const std::optional<Buffer>& piece) {
+  return piece ? std::vector{*piece} : std::vector<Buffer>();
+}
+
+// Most follow one another, and are then claimed as one.
+void claim_pieces(const std::vector<Buffer>& pieces, Access access) {
+  for (auto next = pieces.begin(); next != pieces.end();) {
+    const Buffer& first = *next;
+    MPI_Aint count = 0;
+    for (; next != pieces.end() && next->type() == first.type() && next->moved_start(0) == first.moved_start(count);
+         ++next)
+      count += next->count();
+    claimed(first.with_count(count), access);
+  }
+}
+
+/// Compares the call with the other members', and claims its buffers. Those hold so many of the equal pieces.
+void check(Communicator& comm, const CollectiveArguments& arguments, MPI_Aint pieces_sent = 1,
+           MPI_Aint pieces_received = 1) {
+  if (!checks_calls()) return;
+  check_collective(comm, arguments);
+  if (const auto& sent = arguments.sent) claimed(sent->with_count(sent->count() * pieces_sent), Access::read);
+  claim_pieces(arguments.sent_to, Access::read);
+  if (const auto& got = arguments.received) claimed(got->with_count(got->count() * pieces_received), Access::write);
+  claim_pieces(arguments.received_from, Access::write);
+}
+
+/// `result` is empty on a member that gets none.
+void check_reduction(Communicator& comm, const Reduction& reduction, const Given& own,
+                     const std::optional<Buffer>& result, std::optional<int> root = std::nullopt) {
+  reduction.check_is_standard();
+  check(comm, {.root = root, .operation = reduction.name(), .sent = own.piece(), .received = result});
+}
 
 Finish into(const Buffer& buffer, Rank source) {
   return [=](const Data& result) { buffer.unpack(result, source); };
@@ -62,11 +103,18 @@ Finish into_parts(const Parts& parts, const Group& group, int first) {
   };
 }
 
+RequestPointer barrier(Communicator& comm) {
+  check_collective(comm);
+  return start_collective(comm, "dissemination", barrier_by_dissemination);
+}
+
 RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
   using enum CollectiveMethods::Broadcast;
   const CollectiveMethods& methods = world().program.methods;
   const Buffer buffer = given.buffer();
   const Rank source = root_rank(comm, root);
+  check(comm, comm.me == root ? CollectiveArguments{.root = root, .sent = buffer}
+                              : CollectiveArguments{.root = root, .received = buffer});
   const Data data = comm.me == root || methods.broadcast == scatter ? buffer.pack() : Data();
   const Finish finish = comm.me == root ? Finish() : into(buffer, source);
   const auto start = [&](std::string_view name, Method method) {
@@ -84,6 +132,8 @@ RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
 
 RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, int root) {
   const Rank source = root_rank(comm, root);
+  check(comm, {.root = root, .sent = comm.me == root ? all.piece() : std::nullopt, .received = own.piece()},
+        comm.size());
   std::vector<Data> pieces;
   for (int piece = 0; comm.me == root && piece < comm.size(); ++piece)
     pieces.push_back(all.parts()((root + piece) % comm.size()).pack());
@@ -96,6 +146,8 @@ RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, i
 
 RequestPointer gather(Communicator& comm, const Given& own, const Given& all, int root) {
   root_rank(comm, root);
+  check(comm, {.root = root, .sent = own.piece(), .received = comm.me == root ? all.piece() : std::nullopt}, 1,
+        comm.size());
   const Data piece = (comm.me == root && own.is_in_place() ? all.parts()(root) : own.buffer()).pack();
   Finish finish;
   if (comm.me == root) finish = into_parts(all.parts(), *comm.group, root);
@@ -105,6 +157,7 @@ RequestPointer gather(Communicator& comm, const Given& own, const Given& all, in
 
 RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all) {
   using enum CollectiveMethods::AllGather;
+  check(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
   const Data piece = (own.is_in_place() ? all.parts()(comm.me) : own.buffer()).pack();
   const Finish finish = into_parts(all.parts(), *comm.group, 0);
   switch (world().program.methods.all_gather) {
@@ -126,6 +179,8 @@ RequestPointer flat(Communicator& comm, const std::vector<Outgoing>& sends, cons
 
 RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Given& own, int root) {
   root_rank(comm, root);
+  check(comm,
+        {.root = root, .sent_to = all.list(comm.me == root ? comm.size() : 0), .received_from = as_list(own.piece())});
   if (comm.me != root) return flat(comm, {}, {{root, own.buffer()}});
   std::vector<Outgoing> sends;
   for (int member = 0; member < comm.size(); ++member)
@@ -136,6 +191,8 @@ RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Giv
 
 RequestPointer gather_varying(Communicator& comm, const Given& own, const Varying& all, int root) {
   root_rank(comm, root);
+  check(comm,
+        {.root = root, .sent_to = as_list(own.piece()), .received_from = all.list(comm.me == root ? comm.size() : 0)});
   if (comm.me != root) return flat(comm, {{root, own.buffer().pack()}}, {});
   std::vector<Incoming> receives;
   for (int member = 0; member < comm.size(); ++member)
@@ -152,6 +209,7 @@ RequestPointer in_rounds(Communicator& comm, std::string_view name, std::vector<
 }
 
 RequestPointer all_gather_varying(Communicator& comm, const Given& own, const Varying& all) {
+  check(comm, {.sent_to = as_list(own.piece()), .received_from = all.list(comm.size())});
   return in_rounds(comm, "p − 1 shifts", {(own.is_in_place() ? all.part(comm.me) : own.buffer()).pack()},
                    all.parts(comm.size()), false);
 }
@@ -164,15 +222,18 @@ std::vector<Data> packed_parts(const Communicator& comm, const Varying& out, con
 }
 
 RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in) {
+  check(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
   return in_rounds(comm, "p − 1 shifts", packed_parts(comm, out, in), in.parts(), false);
 }
 
 RequestPointer all_to_all_varying(Communicator& comm, const Varying& out, const Varying& in) {
+  check(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   return in_rounds(comm, "p − 1 exchanges", packed_parts(comm, out, in), in.parts(comm.size()),
                    std::has_single_bit(static_cast<unsigned>(comm.size())));
 }
 
 RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Varying& in) {
+  check(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   const std::vector<Data> packed = packed_parts(comm, out, in);
   std::vector<Outgoing> sends;
   std::vector<Incoming> receives;
@@ -187,6 +248,7 @@ RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Va
 
 RequestPointer with_neighbours(Communicator& comm, const Parts& out, const Varying& in) {
   const Neighbours neighbours = neighbours_in(comm.topology, comm.me);
+  check_collective(comm);
   // Both neighbours along an axis may be one member, who expects first what was sent forwards.
   const int swap = std::holds_alternative<Cartesian>(comm.topology) ? 1 : 0;
   std::vector<Outgoing> sends;
@@ -194,12 +256,12 @@ RequestPointer with_neighbours(Communicator& comm, const Parts& out, const Varyi
   for (int index = 0; index < std::ssize(neighbours.destinations); ++index)
     if (const int to = neighbours.destinations[index ^ swap]; to != MPI_PROC_NULL) {
       comm.group->rank_of(to, "neighbour");
-      sends.push_back({to, out(index ^ swap).pack()});
+      sends.push_back({to, claimed(out(index ^ swap), Access::read).pack()});
     }
   for (int index = 0; index < std::ssize(neighbours.sources); ++index)
     if (const int from = neighbours.sources[index]; from != MPI_PROC_NULL) {
       comm.group->rank_of(from, "neighbour");
-      receives.push_back({from, in.part(index)});
+      receives.push_back({from, claimed(in.part(index), Access::write)});
     }
   return flat(comm, sends, receives);
 }
@@ -215,6 +277,8 @@ Data operand_of(In own, In result, MPI_Aint count, Type type) {
 RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, int root) {
   const Rank destination = root_rank(comm, root);
   const Reduction reduction(op, type);
+  check_reduction(comm, reduction, {own, count, type},
+                  comm.me == root ? Given{result, count, type}.piece() : std::nullopt, root);
   const Data operand = operand_of(own, comm.me == root ? result : own, count, type);
   Finish finish;
   if (comm.me == root) finish = into({result, count, type}, destination);
@@ -225,6 +289,7 @@ RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type ty
 RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op) {
   using enum CollectiveMethods::AllReduce;
   const Reduction reduction(op, type);
+  check_reduction(comm, reduction, {own, count, type}, Buffer(result, count, type));
   const Data operand = operand_of(own, result, count, type);
   const Finish finish = into({result, count, type}, root_rank(comm, 0));
   const auto method = world().program.methods.all_reduce;
@@ -248,7 +313,11 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
   std::vector<std::size_t> starts{0};
   for (const int count : counts)
     starts.push_back((total += non_negative(count, "a count", MPI_ERR_COUNT)) * datatypes()[type]->map.size());
-  const Data operand = operand_of(own, result, total, type);
+  reduction.check_is_standard();
+  const Buffer whole(is_in_place(own) ? result : own, total, type);
+  check(comm, {.operation = reduction.name(), .sent = whole, .counts = counts});
+  if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
+  const Data operand = whole.pack();
   const auto method = reduction.commutes() ? reduce_scatter_by_halving : reduce_scatter_in_order;
   return start_collective(
       comm, reduction.commutes() ? "recursive halving" : "binomial reduce, then flat scatter",
@@ -258,6 +327,8 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
 
 RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, bool is_inclusive) {
   const Reduction reduction(op, type);
+  check_reduction(comm, reduction, {own, count, type},
+                  is_inclusive || comm.me > 0 ? Given{result, count, type}.piece() : std::nullopt);
   const Data operand = operand_of(own, result, count, type);
   return start_collective(
       comm, "flat", [=](Team& team) { return scan_flat(team, operand, reduction, is_inclusive); },
@@ -267,8 +338,7 @@ RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-TWINS(MPI_Barrier, MPI_Ibarrier, (MPI_Comm comm),
-      start_collective(communicator(comm), "dissemination", barrier_by_dissemination));
+TWINS(MPI_Barrier, MPI_Ibarrier, (MPI_Comm comm), barrier(communicator(comm)));
 TWINS(MPI_Bcast, MPI_Ibcast, (Out data, int count, Type type, int root, MPI_Comm comm),
       broadcast(communicator(comm), {data, count, type}, root));
 TWINS(MPI_Scatter, MPI_Iscatter,

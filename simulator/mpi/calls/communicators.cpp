@@ -4,11 +4,18 @@
 #include <climits>
 
 #include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/checks/collective_checks.hpp"
 
 namespace simulator::mpi {
 namespace {
 
 const Group& group_of(MPI_Group handle) { return *groups()[handle]; }
+
+/// For a call that all its members must make.
+MPI_Comm collectively(MPI_Comm handle) {
+  check_collective(communicator(handle));
+  return handle;
+}
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays)
 using Range = int[3];
@@ -161,25 +168,26 @@ ENTRY(MPI_Comm_compare, (MPI_Comm one, MPI_Comm other, int* result), {
 });
 ENTRY(MPI_Comm_test_inter, (MPI_Comm comm, int* flag), communicator(comm), at(flag) = 0);
 ENTRY(MPI_Comm_get_parent, (MPI_Comm * parent), at(parent) = MPI_COMM_NULL);
-ENTRY(MPI_Comm_dup, (MPI_Comm comm, MPI_Comm* made), at(made) = duplicate(comm, meet(communicator(comm))->number));
+ENTRY(MPI_Comm_dup, (MPI_Comm comm, MPI_Comm* made),
+      at(made) = duplicate(comm, meet(communicator(collectively(comm)))->number));
 ENTRY(MPI_Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm* made), {
-  at(made) = duplicate(comm, meet(communicator(comm))->number);
+  at(made) = duplicate(comm, meet(communicator(collectively(comm)))->number);
   communicator(*made).info = info_from(info);
 });
 ENTRY(MPI_Comm_idup, (MPI_Comm comm, MPI_Comm* made, MPI_Request* request), {
-  at(made) = duplicate(comm, next_context(communicator(comm)));
+  at(made) = duplicate(comm, next_context(communicator(collectively(comm))));
   at(request) = handle_of(finished_request());
 });
 ENTRY(MPI_Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm* made),
-      at(made) = communicator_of(communicator(comm), group_of(group)));
+      at(made) = communicator_of(communicator(collectively(comm)), group_of(group)));
 ENTRY(MPI_Comm_create_group, (MPI_Comm comm, MPI_Group group, int, MPI_Comm* made),
       at(made) = communicator_of(communicator(comm), group_of(group)));
 ENTRY(MPI_Comm_split, (MPI_Comm comm, int colour, int key, MPI_Comm* made),
-      at(made) = split(communicator(comm), colour, key));
+      at(made) = split(communicator(collectively(comm)), colour, key));
 ENTRY(MPI_Comm_split_type, (MPI_Comm comm, int kind, int key, MPI_Info, MPI_Comm* made), {
   const std::vector<std::string>& nodes = world().program.nodes;
   const auto first_on_node = static_cast<int>(std::ranges::find(nodes, nodes[self().rank]) - nodes.begin());
-  at(made) = split(communicator(comm), kind == MPI_COMM_TYPE_SHARED ? first_on_node : MPI_UNDEFINED, key);
+  at(made) = split(communicator(collectively(comm)), kind == MPI_COMM_TYPE_SHARED ? first_on_node : MPI_UNDEFINED, key);
 });
 ENTRY(MPI_Comm_free, (MPI_Comm * comm), free_communicator(at(comm)));
 ENTRY(MPI_Comm_disconnect, (MPI_Comm * comm), free_communicator(at(comm)));
@@ -228,11 +236,11 @@ ENTRY(MPI_Cart_create, (MPI_Comm comm, int axes, Ints sides, Ints wraps, int, MP
   Cartesian grid{list_of(sides, axes), list_of(wraps, axes)};
   for (int& wrap : grid.wraps) wrap = wrap != 0;
   communicator(comm);
-  at(made) = with_topology(comm, grid.members(), grid);
+  at(made) = with_topology(collectively(comm), grid.members(), grid);
 });
 ENTRY(MPI_Cart_map, (MPI_Comm comm, int axes, Ints sides, Ints, int* rank),
       at(rank) = node_taken(communicator(comm), Cartesian{list_of(sides, axes)}.members()));
-ENTRY(MPI_Cart_sub, (MPI_Comm comm, Ints kept, MPI_Comm* made), at(made) = part_of_grid(comm, kept));
+ENTRY(MPI_Cart_sub, (MPI_Comm comm, Ints kept, MPI_Comm* made), at(made) = part_of_grid(collectively(comm), kept));
 ENTRY(MPI_Cartdim_get, (MPI_Comm comm, int* axes), at(axes) = topology_of<Cartesian>(comm).axes());
 ENTRY(MPI_Cart_get, (MPI_Comm comm, int room, int* sides, int* wraps, int* place), {
   const auto& grid = topology_of<Cartesian>(comm);
@@ -261,7 +269,7 @@ ENTRY(MPI_Graph_create, (MPI_Comm comm, int nodes, Ints ends, Ints edges, int, M
   if (!std::ranges::is_sorted(graph.ends) || (nodes > 0 && ends[0] < 0))
     fail(MPI_ERR_ARG, "the index must count the edges up to each node");
   graph.edges = list_of(edges, nodes == 0 ? 0 : graph.ends.back());
-  at(made) = with_topology(comm, nodes, graph);
+  at(made) = with_topology(collectively(comm), nodes, graph);
 });
 ENTRY(MPI_Graph_map, (MPI_Comm comm, int nodes, Ints, Ints, int* rank),
       at(rank) = node_taken(communicator(comm), nodes));
@@ -281,14 +289,15 @@ ENTRY(MPI_Graph_neighbors, (MPI_Comm comm, int member, int room, int* neighbours
 ENTRY(MPI_Dist_graph_create,
       (MPI_Comm comm, int count, Ints sources, Ints degrees, Ints destinations, Ints weights, MPI_Info, int,
        MPI_Comm* made),
-      at(made) = distributed_graph(comm, count, sources, degrees, destinations, weights));
+      at(made) = distributed_graph(collectively(comm), count, sources, degrees, destinations, weights));
 ENTRY(MPI_Dist_graph_create_adjacent,
       (MPI_Comm comm, int in, Ints sources, Ints in_weights, int out, Ints destinations, Ints out_weights, MPI_Info,
        int, MPI_Comm* made),
       {
-        const Neighbours own{
-            list_of(sources, in), list_of(destinations, out), weights_of(in_weights, in), weights_of(out_weights, out),
-            any_gives_weights(communicator(comm), in_weights != MPI_UNWEIGHTED || out_weights != MPI_UNWEIGHTED)};
+        const Neighbours own{list_of(sources, in), list_of(destinations, out), weights_of(in_weights, in),
+                             weights_of(out_weights, out),
+                             any_gives_weights(communicator(collectively(comm)),
+                                               in_weights != MPI_UNWEIGHTED || out_weights != MPI_UNWEIGHTED)};
         at(made) = with_topology(comm, communicator(comm).size(), own);
       });
 ENTRY(MPI_Dist_graph_neighbors_count, (MPI_Comm comm, int* in, int* out, int* is_weighted), {

@@ -154,8 +154,8 @@ ENTRY(MPI_Type_create_darray,
 // What our own mpi.h calls in its place.
 extern "C" int meshmul_type_create_darray(int size, int rank, int axes, Ints sizes, Ints kinds, Ints blocks, Ints grid,
                                           int order, Type old, Type* made) {
-  return guarded("MPI_Type_create_darray", __builtin_return_address(0),
-                 [&] { at(made) = darray_type(size, rank, axes, sizes, kinds, blocks, grid, order, old, -1); });
+  return GUARDED("MPI_Type_create_darray",
+                 at(made) = darray_type(size, rank, axes, sizes, kinds, blocks, grid, order, old, -1));
 }
 ENTRY(MPI_Type_create_resized, (Type old, MPI_Aint lower, MPI_Aint extent, Type* made),
       at(made) = new_datatype(TypeMap(map_of(old)).bound(lower, lower + extent),
@@ -168,7 +168,8 @@ ENTRY(MPI_Type_dup, (Type old, Type* made), {
 });
 ENTRY(MPI_Type_commit, (Type * type), datatypes()[at(type)]->is_committed = true);
 ENTRY(MPI_Type_free, (Type * type), {
-  datatypes()[at(type)]->attributes.erase_all(*type);
+  if (datatypes().is_predefined(at(type))) report_invalid(MPI_ERR_TYPE, "a predefined datatype cannot be freed");
+  datatypes()[*type]->attributes.erase_all(*type);
   datatypes().free(*type);
 });
 ENTRY(MPI_Type_match_size, (int kind, int size, Type* type), {
@@ -250,25 +251,32 @@ ENTRY(MPI_Pack_size, (int count, Type type, MPI_Comm, int* size),
 ENTRY(MPI_Pack, (In data, int count, Type type, Out packed, int room, int* position, MPI_Comm), {
   const Buffer buffer(data, count, type);
   check_room(at(position), buffer, room);
-  Buffer(packed, room - *position, MPI_PACKED).moved_by(*position).fill(buffer.pack());
+  const Buffer part = Buffer(packed, static_cast<MPI_Aint>(buffer.size()), MPI_PACKED).moved_by(*position);
+  claimed(part, Access::write).fill(claimed(buffer, Access::read).pack());
   *position += static_cast<int>(buffer.size());
 });
 ENTRY(MPI_Unpack, (In packed, int room, int* position, Out data, int count, Type type, MPI_Comm), {
   const Buffer buffer(data, count, type);
   check_room(at(position), buffer, room);
-  buffer.fill(Buffer(packed, static_cast<MPI_Aint>(buffer.size()), MPI_PACKED).moved_by(*position).pack());
+  const Buffer part = Buffer(packed, static_cast<MPI_Aint>(buffer.size()), MPI_PACKED).moved_by(*position);
+  claimed(buffer, Access::write).fill(claimed(part, Access::read).pack());
   *position += static_cast<int>(buffer.size());
 });
 
 ENTRY(MPI_Op_create, (MPI_User_function * function, int commutes, MPI_Op* op),
       at(op) = operations().add(std::make_shared<Operation>(Operation{"", {}, &at(function), commutes != 0})));
-ENTRY(MPI_Op_free, (MPI_Op * op), operations().free(at(op)));
+ENTRY(MPI_Op_free, (MPI_Op * op), {
+  if (operations().is_predefined(at(op))) report_invalid(MPI_ERR_OP, "a predefined operation cannot be freed");
+  operations().free(*op);
+});
 ENTRY(MPI_Op_commutative, (MPI_Op op, int* commutes), at(commutes) = operations()[op]->commutes);
 FORTRAN_HANDLES(MPI_Op, MPI_Op, operations());
 ENTRY(MPI_Reduce_local, (In left, Out right, int count, Type type, MPI_Op op), {
   const Buffer result(right, count, type);
   const Reduction reduction(op, type);
-  const Data operand = Buffer(left, count, type).pack();
+  reduction.check_is_standard();
+  const Data operand = claimed({left, count, type}, Access::read).pack();
+  claimed(result, Access::write);
   result.fill(world().on_behalf_of(self().rank, [&] { return reduction(operand, result.pack()); }));
   if (world().program.compute == Compute::counted && world().depth == 1) self().compute(reduction.flops(operand));
 });

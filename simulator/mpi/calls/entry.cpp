@@ -25,28 +25,33 @@ std::string_view error_name(int code) {
 int handle_error(const Error& error, ErrorScope scope) {
   int code = error.code;
   if (scope.error_handler->is_fatal)
-    world().stop(ProgramLog::Ending::error, fmt::format("{} ({})", error.text, error_name(code)));
+    world().stop(ProgramLog::Ending::error, fmt::format("{} ({})", error.text, error_name(code)), code);
   if (scope.error_handler->function) scope.error_handler->function(&scope.handle, &code);
   return error.code;
 }
 
-int guarded(std::string_view call, const void* return_address, const std::function<void()>& body) {
+int guarded(std::string_view call, const void* return_address, const void* stack_pointer,
+            const std::function<void()>& body) {
   constexpr std::array<std::string_view, 6> for_any_thread{"MPI_Comm_rank",          "MPI_Comm_size",
                                                            "MPI_Get_processor_name", "MPI_Query_thread",
                                                            "MPI_Is_thread_main",     "MPI_Initialized"};
   if (!world().is_main_thread() && std::ranges::count(for_any_thread, call) == 0)
     world().refuse(fmt::format("{} from a second thread", call));
   const Visit visit(call, return_address);
+  if (visit.is_outermost()) self().check_stack(address_of(stack_pointer));
   Error error;
   try {
     body();
-    return MPI_SUCCESS;
   } catch (Error& caught) {
     error = std::move(caught);
   } catch (const std::bad_alloc&) {
     error = {MPI_ERR_NO_MEM, "this computer is out of memory"};
   }
-  return handle_error(error, self().error_scope);
+  if (world().is_main_thread()) {
+    self().buffers.end_call();
+    self().variables.buffers.clear();
+  }
+  return error.text.empty() ? MPI_SUCCESS : handle_error(error, self().error_scope);
 }
 
 MPI_Errhandler handle_of(const std::shared_ptr<const ErrorHandler>& handler) {
@@ -59,7 +64,7 @@ double read_clock(std::string_view call, const void* return_address, std::option
   if (!visit.is_outermost()) return world().run.now();
   self().allow_for_spinning();
   if (mark) self().mark(*mark);
-  return self().now().time;
+  return world().program.trial_output ? 1e-3 * static_cast<double>(++self().clock_readings) : self().now().time;
 }
 
 void give_text(std::string_view text, char* out, std::size_t room, int* length) {

@@ -28,7 +28,9 @@ class Visit {
 };
 
 /// Runs the body of a call, and gives its error to the handler that the program chose.
-int guarded(std::string_view call, const void* return_address, const std::function<void()>& body);
+int guarded(std::string_view call, const void* return_address, const void* stack_pointer,
+            const std::function<void()>& body);
+#define GUARDED(call, ...) guarded(call, __builtin_return_address(0), __builtin_dwarf_cfa(), [&] { __VA_ARGS__; })
 int handle_error(const Error& error, ErrorScope scope);
 std::string_view error_name(int code);
 /// The running rank's time in seconds, as a call of its own.
@@ -89,9 +91,11 @@ struct RequestHandle {
   /// Of a request that the program completes itself.
   std::function<void(MPI_Status&)> query;
   std::function<void()> release;
+  BuffersInUse::Claims claims;
 };
 
 Handles<MPI_Request, RequestHandle>& requests();
+/// The request keeps the buffers that the present call has claimed.
 MPI_Request handle_of(RequestPointer active, std::function<RequestPointer()> start = {});
 /// A request that is done from the start.
 RequestPointer finished_request(const MPI_Status& status = empty_status());
@@ -105,8 +109,7 @@ RequestPointer finished_request(const MPI_Status& status = empty_status());
   extern "C" [[gnu::alias("P" #name)]] Result name parameters
 
 /// Defines a call that gives an error code.
-#define ENTRY(name, parameters, ...) \
-  PLAIN_ENTRY(int, name, parameters, return guarded(#name, __builtin_return_address(0), [&] { __VA_ARGS__; }))
+#define ENTRY(name, parameters, ...) PLAIN_ENTRY(int, name, parameters, return GUARDED(#name, __VA_ARGS__))
 
 #define UNWRAPPED(...) __VA_ARGS__
 

@@ -17,6 +17,9 @@ void initialize(int thread_support) {
 
 void finalize() {
   communicator(MESHMUL_COMM_SELF).attributes.erase_all(MESHMUL_COMM_SELF);
+  for (const auto& [request, start] : self().freed_receives)
+    if (!request->is_done && checks_buffers())
+      report(mistake::unfinished, start, "its request is freed, and the message has not arrived by MPI_Finalize");
   self().stage = Process::Stage::finalized;
 }
 
@@ -77,13 +80,6 @@ ENTRY(MPI_Get_library_version, (char* text, int* length),
 ENTRY(MPI_Get_processor_name, (char* name, int* length),
       give_text(world().program.nodes[self().rank], name, MPI_MAX_PROCESSOR_NAME, length));
 
-ENTRY(MPI_Alloc_mem, (MPI_Aint size, MPI_Info, void* pointer), {
-  void*& memory = at(static_cast<void**>(pointer));
-  memory = std::malloc(size);
-  if (!memory) fail(MPI_ERR_NO_MEM, "there is no memory for {} bytes", size);
-});
-ENTRY(MPI_Free_mem, (void* memory), std::free(memory));
-
 PLAIN_ENTRY(double, MPI_Wtick, (), return 1e-9);
 PLAIN_ENTRY(double, MPI_Wtime, (), return read_clock("MPI_Wtime", __builtin_return_address(0), Mark::Kind::timer));
 // Higher levels ask a profiler to flush its buffers.
@@ -140,11 +136,9 @@ ENTRY(MPI_Info_get_nthkey, (MPI_Info handle, int index, char* key), {
 FORTRAN_HANDLES(MPI_Info, MPI_Info, infos());
 
 // Their arguments differ between versions of SimGrid and are not needed, so they are defined by their symbols alone.
-#define REFUSE(name)                                                                         \
-  extern "C" int refuse_##name() asm("P" #name);                                             \
-  int refuse_##name() {                                                                      \
-    return guarded(#name, __builtin_return_address(0), [] { world().refuse("this call"); }); \
-  }                                                                                          \
+#define REFUSE(name)                                                          \
+  extern "C" int refuse_##name() asm("P" #name);                              \
+  int refuse_##name() { return GUARDED(#name, world().refuse("this call")); } \
   extern "C" [[gnu::alias("P" #name)]] int refuse_also_##name() asm(#name);
 MESHMUL_REFUSED_CALLS(REFUSE)
 #undef REFUSE

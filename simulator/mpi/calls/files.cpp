@@ -1,4 +1,5 @@
 #include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/checks/collective_checks.hpp"
 #include "simulator/mpi/library/file.hpp"
 
 namespace simulator::mpi {
@@ -16,6 +17,10 @@ MPI_Status access_file(File& open, File::Direction direction, Pointer pointer, c
   return open.move(direction, pointer == Pointer::own ? open.own_position : open.shared_position(), buffer);
 }
 
+Buffer file_buffer(In data, int count, Type type, File::Direction direction) {
+  return claimed({data, count, type}, direction == File::Direction::read ? Access::write : Access::read);
+}
+
 ErrorScope& scope_of_file(MPI_File handle) { return handle == MPI_FILE_NULL ? scope_without_file() : file(handle); }
 
 Type handle_of_view(const std::shared_ptr<Datatype>& type) {
@@ -27,6 +32,7 @@ Type handle_of_view(const std::shared_ptr<Datatype>& type) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, bugprone-macro-parentheses)
 ENTRY(MPI_File_open, (MPI_Comm comm, const char* path, int mode, MPI_Info, MPI_File* made), {
   at(made) = MPI_FILE_NULL;
+  check_collective(communicator(comm));
   *made = File::open(comm, path, mode);
 });
 ENTRY(MPI_File_close, (MPI_File * handle), file(at(handle)).close(), files().free(*handle));
@@ -67,7 +73,9 @@ ENTRY(MPI_File_get_byte_offset, (MPI_File handle, MPI_Offset position, MPI_Offse
       at(byte) = file(handle).byte_at(position));
 
 /// `place` is the parameter of an offset with its comma, or nothing; `from` is that offset, or a Pointer.
-#define ACCESS(direction, from) access_file(file(handle), File::Direction::direction, from, {data, count, type})
+#define ACCESS(direction, from)                               \
+  access_file(file(handle), File::Direction::direction, from, \
+              file_buffer(data, count, type, File::Direction::direction))
 #define BLOCKING(name, direction, Memory, place, from)                                                  \
   ENTRY(name, (MPI_File handle, UNWRAPPED place Memory data, int count, Type type, MPI_Status* status), \
         give_status(status, ACCESS(direction, from)))

@@ -7,10 +7,30 @@ using ProbedLetter = MatchQueue<Letter>::Entry;
 
 constexpr MPI_Status status_of_nobody{MPI_PROC_NULL, MPI_ANY_TAG, MPI_SUCCESS, 0, 0};
 
+// The room of a message is free again once it has been sent, which a program cannot count on before it is received.
+void take_attached_room(const Buffer& buffer) {
+  Process& process = self();
+  const std::size_t room = process.attached_buffer.size();
+  if (buffer.size() > room)
+    fail(MPI_ERR_BUFFER, "it sends {}, and MPI_Buffer_attach gave room for {}", buffer.describe(), room);
+  auto& sends = process.buffered_sends;
+  if (process.buffered_bytes + buffer.size() > room || sends.size() == sends.capacity())
+    std::erase_if(sends, [&](const auto& send) {
+      if (send.first->is_done) process.buffered_bytes -= send.second;
+      return send.first->is_done;
+    });
+  if (process.buffered_bytes + buffer.size() > room)
+    report(mistake::buffer_full, here(),
+           fmt::format("it sends {} bytes while {} wait for their receives, and MPI_Buffer_attach gave room for {}",
+                       buffer.size(), process.buffered_bytes, room));
+  process.buffered_bytes += buffer.size();
+}
+
 /// A send whose arguments have been checked, and that can be started any number of times.
 class Send {
  public:
-  Send(In data, int count, Type type, int to, int tag, MPI_Comm handle, SendMode mode) : mode_(mode) {
+  Send(In data, int count, Type type, int to, int tag, MPI_Comm handle, SendMode mode, bool is_ready = false)
+      : mode_(mode), is_ready_(is_ready) {
     const Communicator& comm = communicator(handle);
     buffer_ = Buffer(data, count, type);
     envelope_ = {comm.context, comm.me, non_negative(tag, "the tag", MPI_ERR_TAG)};
@@ -19,15 +39,20 @@ class Send {
 
   RequestPointer operator()() const {
     if (!to_) return finished_request();
-    if (mode_ == SendMode::buffered && buffer_.size() > self().attached_buffer.size())
-      fail(MPI_ERR_BUFFER, "it sends {}, and MPI_Buffer_attach gave room for {}", buffer_.describe(),
-           self().attached_buffer.size());
-    RequestPointer request = post_send(self().poster(), *to_, envelope_, buffer_.pack(), mode_);
+    claimed(buffer_, Access::read);
+    if (mode_ == SendMode::buffered) take_attached_room(buffer_);
+    if (is_ready_ && !world().process(*to_).mailbox.receipts.find_accepting(envelope_))
+      report(mistake::early_send, here(), fmt::format("rank {} has not yet posted the receive", *to_));
+    RequestPointer request =
+        world().held ? world().held->hold(self().poster(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type())
+                     : post_send(self().poster(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type());
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
     if (mode_ != SendMode::buffered) return request;
-    add_pending(self().buffered_sends, request);
-    return finished_request();
+    self().buffered_sends.emplace_back(request, buffer_.size());
+    RequestPointer copied = finished_request();
+    copied->withdraw = [request] { return request->was_cancelled = true, false; };
+    return copied;
   }
 
  private:
@@ -35,18 +60,17 @@ class Send {
   Envelope envelope_;
   std::optional<Rank> to_;
   SendMode mode_;
+  bool is_ready_;
 };
 
 /// The messages that a receive or a probe asks for.
 struct Wanted {
   Wanted(int from, int tag, MPI_Comm handle) : envelope{communicator(handle).context, from, tag} {
     if (tag != MPI_ANY_TAG) awaited.tag = non_negative(tag, "the tag", MPI_ERR_TAG);
-    if (from == MPI_ANY_SOURCE) {
+    if (from == MPI_ANY_SOURCE)
       awaited.from = Awaited::anybody;
-      world().log.took_any_source = true;
-    } else if (!is_nobody()) {
+    else if (!is_nobody())
       awaited.from = communicator(handle).group->rank_of(from, "source");
-    }
   }
 
   bool is_nobody() const { return envelope.source == MPI_PROC_NULL; }
@@ -62,7 +86,7 @@ class Receive {
 
   RequestPointer operator()() const {
     if (wanted_.is_nobody()) return finished_request(status_of_nobody);
-    RequestPointer request = post_receive(self().poster(), wanted_.envelope, buffer_);
+    RequestPointer request = post_receive(self().poster(), wanted_.envelope, claimed(buffer_, Access::write));
     request->awaited = wanted_.awaited;
     return request;
   }
@@ -78,8 +102,10 @@ void finish_receive(const RequestPointer& request, MPI_Status* status) {
   if (request->error) throw Error(*request->error);
 }
 
-void send_and_receive(const Send& send, const Receive& receive, MPI_Status* status) {
-  const RequestPointer sending = send(), receiving = receive();
+void send_and_receive(const Send& send, const Receive& receive, MPI_Status* status, bool replaces = false) {
+  const RequestPointer sending = send();
+  if (replaces) self().buffers.end_call();
+  const RequestPointer receiving = receive();
   self().wait_without_error(*receiving);
   self().wait(*sending);
   finish_receive(receiving, status);
@@ -102,6 +128,10 @@ bool probe(const Wanted& wanted, bool blocks, MPI_Status* status, MPI_Message* t
   if (blocks) process.wait_until(has_come);
   if (!blocks && !process.poll(has_come)) return false;
   process.go_on_from(letters[*ticket].half.posted, letters[*ticket].half.from);
+  process.history.include(letters[*ticket].half.history);
+  process.history.include(process.races.note_match(process.where.site, wanted.envelope,
+                                                   letters[*ticket].envelope.source,
+                                                   process.mailbox.receipts.last_ticket(), process.mailbox));
   give_status(status, status_of(letters[*ticket]));
   if (taken) *taken = probed_letters().add(std::make_shared<ProbedLetter>(letters.take(*ticket)));
   return true;
@@ -111,23 +141,23 @@ RequestPointer receive_probed(const Buffer& buffer, MPI_Message& message) {
   if (message == MPI_MESSAGE_NO_PROC) return finished_request(status_of_nobody);
   ProbedLetter letter = std::move(*probed_letters()[message]);
   probed_letters().free(message);
-  return receive_letter(self().poster(), std::move(letter), buffer);
+  return receive_letter(self().poster(), std::move(letter), claimed(buffer, Access::write));
 }
 
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, bugprone-macro-parentheses)
-#define SENDS(blocking, nonblocking, persistent, blocking_mode, mode)                                       \
+#define SENDS(blocking, nonblocking, persistent, blocking_mode, mode, is_ready)                             \
   ENTRY(blocking, (In data, int count, Type type, int to, int tag, MPI_Comm comm),                          \
-        self().wait(*Send(data, count, type, to, tag, comm, SendMode::blocking_mode)()));                   \
+        self().wait(*Send(data, count, type, to, tag, comm, SendMode::blocking_mode, is_ready)()));         \
   ENTRY(nonblocking, (In data, int count, Type type, int to, int tag, MPI_Comm comm, MPI_Request* request), \
-        at(request) = handle_of(Send(data, count, type, to, tag, comm, SendMode::mode)()));                 \
+        at(request) = handle_of(Send(data, count, type, to, tag, comm, SendMode::mode, is_ready)()));       \
   ENTRY(persistent, (In data, int count, Type type, int to, int tag, MPI_Comm comm, MPI_Request* request),  \
-        at(request) = handle_of(nullptr, Send(data, count, type, to, tag, comm, SendMode::mode)))
-SENDS(MPI_Send, MPI_Isend, MPI_Send_init, blocking, standard);
-SENDS(MPI_Rsend, MPI_Irsend, MPI_Rsend_init, blocking, standard);
-SENDS(MPI_Ssend, MPI_Issend, MPI_Ssend_init, synchronous, synchronous);
-SENDS(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, buffered, buffered);
+        at(request) = handle_of(nullptr, Send(data, count, type, to, tag, comm, SendMode::mode, is_ready)))
+SENDS(MPI_Send, MPI_Isend, MPI_Send_init, blocking, standard, false);
+SENDS(MPI_Rsend, MPI_Irsend, MPI_Rsend_init, blocking, standard, true);
+SENDS(MPI_Ssend, MPI_Issend, MPI_Ssend_init, synchronous, synchronous, false);
+SENDS(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, buffered, buffered, false);
 #undef SENDS
 
 ENTRY(MPI_Recv, (Out data, int count, Type type, int from, int tag, MPI_Comm comm, MPI_Status* status),
@@ -144,7 +174,7 @@ ENTRY(MPI_Sendrecv,
 ENTRY(MPI_Sendrecv_replace,
       (Out data, int count, Type type, int to, int out_tag, int from, int in_tag, MPI_Comm comm, MPI_Status* status),
       send_and_receive({data, count, type, to, out_tag, comm, SendMode::standard},
-                       {data, count, type, from, in_tag, comm}, status));
+                       {data, count, type, from, in_tag, comm}, status, true));
 
 ENTRY(MPI_Probe, (int from, int tag, MPI_Comm comm, MPI_Status* status), probe({from, tag, comm}, true, status));
 ENTRY(MPI_Iprobe, (int from, int tag, MPI_Comm comm, int* found, MPI_Status* status),
@@ -159,10 +189,14 @@ ENTRY(MPI_Imrecv, (Out data, int count, Type type, MPI_Message* message, MPI_Req
       at(request) = handle_of(receive_probed({data, count, type}, at(message))));
 FORTRAN_HANDLES(MPI_Message, MPI_Message, probed_letters());
 
-ENTRY(MPI_Buffer_attach, (void* memory, int size),
-      self().attached_buffer = array_of(static_cast<std::byte*>(memory), size));
+ENTRY(MPI_Buffer_attach, (void* memory, int size), {
+  if (self().attached_buffer.data()) report_invalid(MPI_ERR_BUFFER, "a buffer is attached already");
+  self().attached_buffer = array_of(static_cast<std::byte*>(memory), size);
+  claimed({memory, size, MPI_BYTE}, Access::expose);
+});
 ENTRY(MPI_Buffer_detach, (void* pointer, int* size), {
-  for (const RequestPointer& send : std::exchange(self().buffered_sends, {})) self().wait(*send);
+  for (const auto& [send, bytes] : std::exchange(self().buffered_sends, {})) self().wait(*send);
+  self().buffered_bytes = 0;
   const std::span<std::byte> memory = std::exchange(self().attached_buffer, {});
   at(static_cast<void**>(pointer)) = memory.data();
   at(size) = static_cast<int>(memory.size());

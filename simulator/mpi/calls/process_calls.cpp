@@ -1,7 +1,5 @@
 // The ranks share one process. These stand in for the C library, so that each has a process and a clock of its own.
-#include <dlfcn.h>
 #include <getopt.h>
-#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/times.h>
@@ -11,15 +9,7 @@
 #include <filesystem>
 
 #include "simulator/mpi/calls/entry.hpp"
-#include "simulator/mpi/library/zeroed_memory.hpp"
-
-#define CALLER __builtin_return_address(0)
-/// The function of this name that the rest of the process uses.
-#define OF_THE_HOST(name)                                                                    \
-  [] {                                                                                       \
-    static const auto own = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_DEFAULT, #name)); \
-    return own;                                                                              \
-  }()
+#include "simulator/mpi/calls/host_function.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -50,21 +40,6 @@ int sleep_for(std::string_view call, const void* caller, double seconds) {
   const Visit visit(call, caller);
   if (visit.is_outermost()) self().pause(seconds);
   return 0;
-}
-
-// Programs get away with writing a little past an array, and with reading a small one that they never set. Here that
-// would touch another rank's memory, so there is some slack, and small arrays start as zeros.
-constexpr std::size_t allocation_slack = 16, most_zeroed_bytes = 1 << 17;
-
-std::size_t with_slack(std::size_t size) { return std::max(size, size + allocation_slack); }
-
-void* allocate(std::size_t size) {
-  return size <= most_zeroed_bytes ? OF_THE_HOST(calloc)(with_slack(size), 1) : OF_THE_HOST(malloc)(with_slack(size));
-}
-
-void* allocate_zeros(std::size_t count, std::size_t size) {
-  std::size_t total = 0;
-  return __builtin_mul_overflow(count, size, &total) ? nullptr : allocate_zeroed(with_slack(total));
 }
 
 void will_redirect(int descriptor) {
@@ -101,22 +76,6 @@ pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
 extern "C" {
 
 int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
-
-// The program's own lookup would find the C library's allocator, which may not be the one that this process uses.
-void* malloc(std::size_t size) noexcept { return allocate(size); }
-void* calloc(std::size_t count, std::size_t size) noexcept { return allocate_zeros(count, size); }
-void* realloc(void* memory, std::size_t size) noexcept { return OF_THE_HOST(realloc)(memory, with_slack(size)); }
-void* reallocarray(void* memory, std::size_t count, std::size_t size) noexcept {
-  return OF_THE_HOST(reallocarray)(memory, count, size);
-}
-void free(void* memory) noexcept { OF_THE_HOST(free)(memory); }
-void* memalign(std::size_t alignment, std::size_t size) noexcept { return OF_THE_HOST(memalign)(alignment, size); }
-void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept { return OF_THE_HOST(memalign)(alignment, size); }
-void* valloc(std::size_t size) noexcept { return OF_THE_HOST(valloc)(size); }
-int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexcept {
-  return OF_THE_HOST(posix_memalign)(memory, alignment, size);
-}
-std::size_t malloc_usable_size(void* memory) noexcept { return OF_THE_HOST(malloc_usable_size)(memory); }
 
 void exit(int status) noexcept { self().exit(status); }
 void _exit(int status) { self().exit(status); }
@@ -247,16 +206,6 @@ int clock_nanosleep(clockid_t, int flags, const timespec* time, timespec*) {
 }
 
 // smpicc gives the same calls these names.
-void* smpi_shared_malloc_intercept(std::size_t size, const char*, int) { return allocate(size); }
-void* smpi_shared_malloc(std::size_t size, const char*, int) { return allocate(size); }
-void* smpi_shared_malloc_partial(std::size_t size, const std::size_t*, int) { return allocate(size); }
-void* smpi_shared_calloc_intercept(std::size_t count, std::size_t size, const char*, int) {
-  return allocate_zeros(count, size);
-}
-void* smpi_shared_realloc_intercept(void* memory, std::size_t size, const char*, int) {
-  return OF_THE_HOST(realloc)(memory, with_slack(size));
-}
-void smpi_shared_free(void* memory) { OF_THE_HOST(free)(memory); }
 void smpi_exit(int status) { self().exit(status); }
 pid_t smpi_getpid() { return rank_pid(); }
 int smpi_clock_gettime(clockid_t, timespec* time) { return give_time("clock_gettime", CALLER, time); }

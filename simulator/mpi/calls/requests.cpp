@@ -19,11 +19,30 @@ bool is_settled(MPI_Request handle) {
 
 bool has_ended(MPI_Request handle) { return active_request(handle) && is_settled(handle); }
 
+void note_start(MPI_Request handle) {
+  requests()[handle]->claims = self().buffers.keep();
+  if (checks_calls()) self().open_requests[handle] = here();
+}
+
+void note_end(MPI_Request handle) {
+  self().buffers.release(std::exchange(requests()[handle]->claims, {}));
+  self().open_requests.erase(handle);
+}
+
+void free_request(MPI_Request& handle) {
+  const RequestHandle& held = *requests()[handle];
+  self().buffers.abandon(held.claims);
+  if (const auto start = self().open_requests.extract(handle); start && held.active->buffer && !held.active->is_done)
+    self().freed_receives.emplace_back(held.active, start.mapped());
+  requests().free(handle);
+}
+
 /// Waits for the request and ends it. Gives its error, which goes to the handler of its communicator.
 std::optional<Error> finish_request(MPI_Request& handle, MPI_Status* status) {
   if (!active_request(handle)) return give_status(status, empty_status()), std::nullopt;
   const auto held = requests()[handle];
   self().wait_without_error(*held->active);
+  note_end(handle);
   const RequestPointer request = std::exchange(held->active, nullptr);
   if (held->query) held->query(request->status);
   if (held->release) held->release();
@@ -63,8 +82,14 @@ bool await_requests(RequestList list, bool blocks, const std::function<bool()>& 
 }
 
 bool await_any(RequestList list, bool blocks) {
-  if (std::ranges::count_if(list, active_request) > 1) world().log.took_any_source = true;
-  return await_requests(list, blocks, [list] { return std::ranges::any_of(list, has_ended); });
+  if (!await_requests(list, blocks, [list] { return std::ranges::any_of(list, has_ended); })) return false;
+  const auto first = std::ranges::find_if(list, has_ended);
+  std::vector<Request*> others;
+  if (!world().log.races.contains(self().where.site))
+    for (auto handle = list.begin(); handle != list.end(); ++handle)
+      if (handle != first && active_request(*handle)) others.push_back(active_request(*handle));
+  self().history.include(self().races.note_first_of(self().where.site, others));
+  return true;
 }
 
 bool poll_all(RequestList list) {
@@ -98,6 +123,7 @@ void start_request(MPI_Request handle) {
   if (!held.start || held.active)
     fail(MPI_ERR_REQUEST, "the request is {}", held.start ? "still active" : "not persistent");
   held.active = held.start();
+  note_start(handle);
 }
 
 }  // namespace
@@ -108,8 +134,11 @@ Handles<MPI_Request, RequestHandle>& requests() {
 }
 
 MPI_Request handle_of(RequestPointer active, std::function<RequestPointer()> start) {
-  return requests().add(
+  const bool has_started = !start;
+  const MPI_Request handle = requests().add(
       std::make_shared<RequestHandle>(RequestHandle{std::move(active), self().error_scope, std::move(start)}));
+  if (has_started) note_start(handle);
+  return handle;
 }
 
 RequestPointer finished_request(const MPI_Status& status) {
@@ -142,17 +171,18 @@ ENTRY(MPI_Testsome, (int count, MPI_Request* list, int* ended, int* indices, MPI
 ENTRY(MPI_Request_get_status, (MPI_Request handle, int* done, MPI_Status* status), {
   at(done) = poll_all({&handle, 1});
   const Request* request = *done ? active_request(handle) : nullptr;
-  if (request) self().wait_without_error(*request);
+  if (request) self().wait_without_error(*request), note_end(handle);
   if (*done) give_status(status, request ? request->status : empty_status());
 });
 
 ENTRY(MPI_Start, (MPI_Request * request), start_request(at(request)));
 ENTRY(MPI_Startall, (int count, MPI_Request* list), std::ranges::for_each(array_of(list, count), start_request));
-ENTRY(MPI_Request_free, (MPI_Request * request), requests().free(at(request)));
+ENTRY(MPI_Request_free, (MPI_Request * request), free_request(at(request)));
 // A send is never withdrawn, as under Open MPI.
 ENTRY(MPI_Cancel, (MPI_Request * handle), {
   Request* request = requests()[at(handle)]->active.get();
-  if (!request || request->is_done || !request->withdraw || !request->withdraw()) return;
+  if (request) request->was_cancelled = true;
+  if (!request || !request->withdraw || !request->withdraw()) return;
   set_cancelled(request->status, true);
   request->complete(self().now());
 });
@@ -167,7 +197,8 @@ ENTRY(MPI_Grequest_start,
         RequestHandle& held = *requests()[at(request) = handle_of(std::make_shared<Request>(self().rank))];
         if (query) held.query = [=](MPI_Status& status) { query(extra, &status); };
         if (release) held.release = [=] { release(extra); };
-        if (cancel) held.active->withdraw = [=] { return cancel(extra, 0), false; };
+        if (cancel)
+          held.active->withdraw = [=, &is_done = held.active->is_done] { return cancel(extra, is_done), false; };
       });
 ENTRY(MPI_Grequest_complete, (MPI_Request request), at(active_request(request)).complete(self().now()));
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -29,6 +29,14 @@ RequestPointer accumulate_into(Window& win, In data, int count, Type type, const
   return finished_request();
 }
 
+// Either its request or the end of the epoch releases the buffers.
+MPI_Request handle_in(Window& win, int member, RequestPointer transfer) {
+  BuffersInUse::Claims claims = win.keep_buffers(member);
+  const MPI_Request handle = handle_of(std::move(transfer));
+  requests()[handle]->claims = std::move(claims);
+  return handle;
+}
+
 void for_each_member(MPI_Win handle, void (Window::*action)(int)) {
   Window& win = window(handle);
   for (int member = 0; member < win.comm.size(); ++member) (win.*action)(member);
@@ -85,16 +93,18 @@ ENTRY(MPI_Win_lock_all, (int, MPI_Win win), {
   for (int member = 0; member < window(win).comm.size(); ++member) window(win).lock(member, false);
 });
 ENTRY(MPI_Win_unlock_all, (MPI_Win win), for_each_member(win, &Window::unlock));
-ENTRY(MPI_Win_flush, (int member, MPI_Win win), window(win).flush(member));
-ENTRY(MPI_Win_flush_all, (MPI_Win win), for_each_member(win, &Window::flush));
-ENTRY(MPI_Win_flush_local, (int, MPI_Win win), window(win).finish_incoming());
-ENTRY(MPI_Win_flush_local_all, (MPI_Win win), window(win).finish_incoming());
+ENTRY(MPI_Win_flush, (int member, MPI_Win win), window(win).flush(member), window(win).release_buffers(member));
+ENTRY(MPI_Win_flush_all, (MPI_Win win), for_each_member(win, &Window::flush), window(win).release_buffers());
+ENTRY(MPI_Win_flush_local, (int member, MPI_Win win), window(win).finish_incoming(),
+      window(win).release_buffers(member));
+ENTRY(MPI_Win_flush_local_all, (MPI_Win win), window(win).finish_incoming(), window(win).release_buffers());
 ENTRY(MPI_Win_sync, (MPI_Win win), window(win), self().allow_for_spinning());
 
 /// A one-sided call, which waits for nothing, and its twin with a request.
-#define ONE_SIDED(plain, with_request, parameters, ...) \
-  ENTRY(plain, parameters, __VA_ARGS__);                \
-  ENTRY(with_request, (UNWRAPPED parameters, MPI_Request * request), at(request) = handle_of(__VA_ARGS__))
+#define ONE_SIDED(plain, with_request, parameters, ...)                    \
+  ENTRY(plain, parameters, __VA_ARGS__, window(win).keep_buffers(member)); \
+  ENTRY(with_request, (UNWRAPPED parameters, MPI_Request * request),       \
+        at(request) = handle_in(window(win), member, __VA_ARGS__))
 ONE_SIDED(MPI_Put, MPI_Rput,
           (In data, int count, Type type, int member, MPI_Aint place, int target_count, Type target_type, MPI_Win win),
           put_into(window(win), {data, count, type}, {member, place, target_count, target_type}));
@@ -113,10 +123,12 @@ ONE_SIDED(MPI_Get_accumulate, MPI_Rget_accumulate,
                           {member, place, target_count, target_type}, op));
 #undef ONE_SIDED
 ENTRY(MPI_Fetch_and_op, (In data, Out result, Type type, int member, MPI_Aint place, MPI_Op op, MPI_Win win),
-      accumulate_into(window(win), data, 1, type, Buffer(result, 1, type), {member, place, 1, type}, op));
+      accumulate_into(window(win), data, 1, type, Buffer(result, 1, type), {member, place, 1, type}, op),
+      window(win).keep_buffers(member));
 ENTRY(MPI_Compare_and_swap, (In data, void* expected, Out result, Type type, int member, MPI_Aint place, MPI_Win win), {
   if (member != MPI_PROC_NULL)
     window(win).compare_and_swap({data, 1, type}, {expected, 1, type}, {result, 1, type}, {member, place, 1, type});
+  window(win).keep_buffers(member);
 });
 
 ENTRY(MPI_Win_get_group, (MPI_Win win, MPI_Group* group), at(group) = handle_of(*window(win).comm.group));

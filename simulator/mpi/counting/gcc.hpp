@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -21,11 +22,13 @@
 #include <ssa.h>
 #include <attribs.h>
 #include <cfgloop.h>
+#include <calls.h>
 #include <cgraph.h>
 #include <context.h>
 #include <diagnostic-core.h>
 #include <fold-const.h>
 #include <stor-layout.h>
+#include <tree-cfg.h>
 #include <tree-inline.h>
 #include <tree-into-ssa.h>
 #include <tree-pass.h>
@@ -33,6 +36,18 @@
 // clang-format on
 
 namespace counting {
+
+/// All that a plugin does when GCC loads it. Gives 0, or 1 if it was built for another version.
+inline int add_pass(const plugin_name_args& plugin, const plugin_gcc_version& running, const plugin_gcc_version& built,
+                    register_pass_info place) {
+  if (std::string_view(running.basever) != built.basever) {
+    error("the plugins of meshmul are for GCC %s, but this is GCC %s; build meshmul again", built.basever,
+          running.basever);
+    return 1;
+  }
+  register_callback(plugin.base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+  return 0;
+}
 
 /// In order, with each block's phi nodes first.
 inline std::vector<gimple*> statements_of(const cgraph_node* node) {

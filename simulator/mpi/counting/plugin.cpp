@@ -129,12 +129,6 @@ class CountingPass : public simple_ipa_opt_pass {
 }  // namespace counting
 
 int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
-  if (std::string_view(version->basever) != gcc_version.basever) {
-    error("meshmul counts flops with GCC %s, but this is GCC %s; build meshmul again", gcc_version.basever,
-          version->basever);
-    return 1;
-  }
-  register_pass_info place{new counting::CountingPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
-  register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
-  return 0;
+  return counting::add_pass(*plugin, *version, gcc_version,
+                            {new counting::CountingPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER});
 }

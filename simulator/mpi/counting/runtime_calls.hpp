@@ -11,7 +11,7 @@ inline tree counter_value(long value) { return build_int_cst(counter_type(), val
 /// A variable that another file defines. Equal names give the same declaration.
 tree external_variable(const std::string& name, tree type);
 
-/// A call of one of the functions in counters.hpp that return nothing.
+/// A call of a function of meshmul's libraries that returns nothing.
 gimple* runtime_call(const char* name, const std::vector<tree>& arguments);
 
 void insert_before(gimple* statement, gimple* added);

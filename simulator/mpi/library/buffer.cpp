@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "simulator/mpi/checks/memory_map.hpp"
+
 namespace simulator::mpi {
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
@@ -16,6 +18,15 @@ Buffer::Buffer(const void* start, MPI_Aint count, MPI_Datatype type)
   if (is_in_place(start)) fail(MPI_ERR_BUFFER, "MPI_IN_PLACE is not allowed for this buffer on this rank");
   if (!start && size() > 0 && type_->map.true_lower() == 0)
     fail(MPI_ERR_BUFFER, "the buffer for {} is a null pointer", describe());
+  const TypeMap& map = type_->map;
+  if (map.size() == 0) return;
+  const MPI_Aint first = start_ + map.true_lower(), end = first + map.true_extent();
+  allocation_ = allocation_of(start_, first, map);
+  if (!type_->has_addresses) return;
+  // Textbooks make one datatype of several variables, by the differences of their addresses.
+  if (first < allocation_.begin || end > allocation_.end) allocation_ = {};
+  if (first < start_ || (end > start_ + std::ssize(allocation_.layout) && !allocation_.is_known()))
+    allocation_.layout = {};
 }
 
 Buffer Buffer::at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const Datatype> type) {
@@ -26,7 +37,23 @@ Buffer Buffer::at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const 
   return buffer;
 }
 
-Buffer Buffer::moved_by_bytes(MPI_Aint bytes) const { return at_address(start_ + bytes, count_, type_); }
+Buffer Buffer::moved_by_bytes(MPI_Aint bytes) const {
+  Buffer moved = *this;
+  moved.start_ += bytes;
+  return moved;
+}
+
+Buffer Buffer::with_count(MPI_Aint count) const {
+  Buffer longer = *this;
+  longer.count_ = count;
+  return longer;
+}
+
+std::pair<MPI_Aint, MPI_Aint> Buffer::hull() const {
+  const TypeMap& map = type_->map;
+  const MPI_Aint first = start_ + map.true_lower(), to_last = (count_ - 1) * map.extent();
+  return {first + std::min<MPI_Aint>(to_last, 0), first + std::max<MPI_Aint>(to_last, 0) + map.true_extent()};
+}
 
 std::string Buffer::describe() const {
   if (!type_) return "0 bytes";
@@ -36,16 +63,17 @@ std::string Buffer::describe() const {
 Data Buffer::pack() const {
   if (size() == 0) return {};
   Data data(size());
-  std::byte* next = data.start();
-  for_each_stretch(size(), [&](const std::byte* from, std::size_t size) { next = std::copy_n(from, size, next); });
+  if (const auto [first, end] = hull(); first < allocation_.begin || end > allocation_.end)
+    std::memset(data.start(), 0, size());
+  for_each_stretch(size(), [&](const std::byte* from, std::size_t size, std::size_t position) {
+    std::memcpy(data.start() + position, from, size);
+  });
   return data;
 }
 
 void Buffer::fill(const Data& data) const {
-  const std::byte* next = data.start();
-  for_each_stretch(std::min(size(), data.size()), [&](std::byte* to, std::size_t size) {
-    std::memcpy(to, next, size);
-    next += size;
+  for_each_stretch(std::min(size(), data.size()), [&](std::byte* to, std::size_t size, std::size_t position) {
+    std::memcpy(to, data.start() + position, size);
   });
 }
 

@@ -8,6 +8,19 @@
 
 namespace simulator::mpi {
 
+/// What is known of the memory that a buffer lies in.
+struct Allocation {
+  /// Of the variable or the block on the heap.
+  MPI_Aint begin = PTRDIFF_MIN, end = PTRDIFF_MAX;
+  /// The program's name for it, and the layout of what it holds from `pointer` on. Each may be empty.
+  std::string_view name, layout;
+  MPI_Aint pointer = 0;
+  /// It is another rank's, and so has no room.
+  bool is_foreign = false;
+
+  bool is_known() const { return end != PTRDIFF_MAX; }
+};
+
 /// So many items of a datatype in the program's memory.
 class Buffer {
  public:
@@ -18,7 +31,12 @@ class Buffer {
   /// The same number of items, starting so many bytes or items further on.
   Buffer moved_by_bytes(MPI_Aint bytes) const;
   Buffer moved_by(MPI_Aint items) const { return moved_by_bytes(items * type_->map.extent()); }
+  Buffer with_count(MPI_Aint count) const;
+  MPI_Aint moved_start(MPI_Aint items) const { return start_ + items * type_->map.extent(); }
 
+  /// From its lowest byte to the one after its highest.
+  std::pair<MPI_Aint, MPI_Aint> hull() const;
+  const Allocation& allocation() const { return allocation_; }
   MPI_Aint count() const { return count_; }
   const std::shared_ptr<const Datatype>& type() const { return type_; }
   std::size_t size() const { return count_ == 0 ? 0 : count_ * type_->map.size(); }
@@ -31,18 +49,25 @@ class Buffer {
   /// Fills it with as much as fits.
   void fill(const Data& data) const;
 
-  /// Calls `visit(address, size)` for each stretch of memory that the first `bytes` of it take.
+  /// Calls `visit(address, size, position)` for each stretch of memory that the first `bytes` of it take, with its
+  /// position in the message. What lies outside the allocation is left out, so that the run can go on.
   template <class Visit>
   void for_each_stretch(std::size_t bytes, const Visit& visit) const {
     if (bytes == 0) return;
+    std::size_t position = 0;
+    const auto visit_within = [&](MPI_Aint offset, std::size_t size) {
+      const MPI_Aint start = start_ + offset, first = std::max(start, allocation_.begin),
+                     end = std::min(start + static_cast<MPI_Aint>(size), allocation_.end);
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      if (first < end) visit(reinterpret_cast<std::byte*>(first), end - first, position + (first - start));
+      position += size;
+    };
     const TypeMap& map = type_->map;
-    if (map.is_dense()) return visit(address(map.runs()[0].offset), bytes);
+    if (map.is_dense()) return visit_within(map.runs()[0].offset, bytes);
     for (MPI_Aint item = 0;; item += map.extent())
       for (const TypeMap::Run& run : map.runs()) {
-        const std::size_t size = std::min(bytes, run.size);
-        visit(address(item + run.offset), size);
-        bytes -= size;
-        if (bytes == 0) return;
+        visit_within(item + run.offset, std::min(bytes - position, run.size));
+        if (position == bytes) return;
       }
   }
 
@@ -50,12 +75,9 @@ class Buffer {
   static Buffer at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const Datatype> type);
 
  private:
-  std::byte* address(MPI_Aint offset) const {
-    return reinterpret_cast<std::byte*>(start_ + offset);  // NOLINT(performance-no-int-to-ptr)
-  }
-
   MPI_Aint start_ = 0, count_ = 0;
   std::shared_ptr<const Datatype> type_;
+  Allocation allocation_;
 };
 
 bool is_in_place(const void* start);

@@ -12,6 +12,7 @@ struct OpenMeeting {
   std::shared_ptr<Meeting> meeting;
   std::vector<RequestPointer> waiting;
   Chain latest;
+  History history;
 };
 
 }  // namespace
@@ -53,11 +54,15 @@ std::shared_ptr<const Meeting> meet(const Communicator& parent, const Group& gro
   const auto meeting = open.meeting;
   meeting->brought[group.member_of(process.rank)] = std::move(brought);
   open.latest.continue_from_later(process.now(), process.rank);
+  open.history.include(process.history);
   const RequestPointer request = open.waiting.emplace_back(std::make_shared<Request>(process.rank));
   if (std::ssize(open.waiting) == group.size()) {
     // The last to come waits too, so that all go on in the order of their ranks.
     world().run.at(world().run.now(), [full = std::move(open)] {
-      for (const RequestPointer& waiting : full.waiting) waiting->complete(full.latest);
+      for (const RequestPointer& waiting : full.waiting) {
+        waiting->history = full.history;
+        waiting->complete(full.latest);
+      }
     });
     meetings.erase(place);
   }

@@ -37,6 +37,8 @@ struct Communicator : ErrorScope {
   Info info;
   /// How often the member has made each collective call, which keeps their messages apart.
   std::map<std::string_view, int> collective_calls;
+  /// How many it has made of all kinds, by which the checks pair them.
+  std::int64_t collectives_begun = 0;
 
   int size() const { return group->size(); }
 };

@@ -15,6 +15,7 @@ TypeMap::TypeMap(const Element& element)
 
 void TypeMap::append(const Run& run) {
   Run* last = runs_.empty() ? nullptr : &runs_.back();
+  is_mixed_ |= last && last->element != run.element;
   if (last && last->element == run.element && last->offset + static_cast<MPI_Aint>(last->size) == run.offset)
     last->size += run.size;
   else
@@ -84,16 +85,39 @@ std::size_t TypeMap::bytes_of(std::size_t elements) const {
   return elements / in_item * size_ + least;
 }
 
-const Element* TypeMap::only_element() const {
-  const auto differ = [](const Run& one, const Run& other) { return one.element != other.element; };
-  return runs_.empty() || std::ranges::adjacent_find(runs_, differ) != runs_.end() ? nullptr : runs_[0].element;
+void TypeMap::for_each_scalar(const std::function<bool(MPI_Aint, Scalar, std::size_t, std::size_t)>& visit) const {
+  // Padding may split a pair between two runs.
+  bool is_index = false;
+  for (const auto& [offset, size, element] : runs_) {
+    const bool is_pair = element->value_size < element->size;
+    if (!is_pair && !visit(offset, element->value, element->scalar_size, size / element->scalar_size)) return;
+    for (std::size_t at = 0; is_pair && at < size; is_index = !is_index) {
+      const std::size_t bytes = is_index ? element->size - element->value_size : element->value_size;
+      if (!visit(offset + static_cast<MPI_Aint>(at), is_index ? element->index : element->value, bytes, 1)) return;
+      at += bytes;
+    }
+  }
+}
+
+Datatype::Datatype(TypeMap own_map, Recipe own_recipe) : map(std::move(own_map)), recipe(std::move(own_recipe)) {
+  map.for_each_scalar([this](MPI_Aint /*offset*/, Scalar scalar, std::size_t size, std::size_t count) {
+    if (count > 0 && (signature.empty() || signature.back().scalar != scalar)) signature.push_back({scalar, 0});
+    if (count > 0) signature.back().bytes += size * count;
+    return true;
+  });
+  has_addresses = (!recipe.addresses.empty() && recipe.combiner != MPI_COMBINER_RESIZED) ||
+                  std::ranges::any_of(recipe.types, [](const auto& part) { return part->has_addresses; });
 }
 
 Handles<MPI_Datatype, Datatype>& datatypes() {
   static auto table = [] {
     Handles<MPI_Datatype, Datatype> made("datatype", MPI_ERR_TYPE, MPI_DATATYPE_NULL);
     const auto predefine = [&](MPI_Datatype handle, std::string_view name, const TypeMap& map) {
-      made.predefine(handle, std::make_shared<Datatype>(Datatype{map, {}, handle, std::string(name), true}));
+      const auto type = std::make_shared<Datatype>(map, Datatype::Recipe());
+      type->handle = handle;
+      type->name = name;
+      type->is_committed = true;
+      made.predefine(handle, type);
     };
     for (const Element& element : all_elements()) predefine(element.handle, element.name, TypeMap(element));
     predefine(MPI_LB, "MPI_LB", TypeMap().bound(0, std::nullopt));
@@ -104,7 +128,7 @@ Handles<MPI_Datatype, Datatype>& datatypes() {
 }
 
 MPI_Datatype new_datatype(TypeMap map, Datatype::Recipe recipe) {
-  const auto type = std::make_shared<Datatype>(Datatype{std::move(map), std::move(recipe)});
+  const auto type = std::make_shared<Datatype>(std::move(map), std::move(recipe));
   return type->handle = datatypes().add(type);
 }
 

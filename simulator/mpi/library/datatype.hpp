@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,7 +39,9 @@ class TypeMap {
   /// The size of a message of so many elements.
   std::size_t bytes_of(std::size_t elements) const;
   /// The type of all its elements, or null if they differ.
-  const Element* only_element() const;
+  const Element* only_element() const { return is_mixed_ || runs_.empty() ? nullptr : runs_[0].element; }
+  /// Gives `visit` the offset, kind, size and number of each row of equal scalars in one item, until it returns false.
+  void for_each_scalar(const std::function<bool(MPI_Aint, Scalar, std::size_t, std::size_t)>& visit) const;
 
   MPI_Aint lower() const { return set_lower_.value_or(natural_ ? natural_->lower : 0); }
   MPI_Aint upper() const { return set_upper_.value_or(natural_ ? natural_->upper : 0); }
@@ -57,6 +60,7 @@ class TypeMap {
 
   std::vector<Run> runs_;
   std::size_t size_ = 0, alignment_ = 1;
+  bool is_mixed_ = false;
   /// Of the bytes themselves, and of those with their padding.
   std::optional<Bounds> data_, natural_;
   std::optional<MPI_Aint> set_lower_, set_upper_;
@@ -71,8 +75,18 @@ struct Datatype {
     std::vector<std::shared_ptr<Datatype>> types;
   };
 
+  struct SignaturePart {
+    Scalar scalar;
+    std::size_t bytes;
+  };
+
+  Datatype(TypeMap map, Recipe recipe);
+
   TypeMap map;
   Recipe recipe;
+  std::vector<SignaturePart> signature;
+  /// Whether it has displacements in bytes, which may lead from one variable to another.
+  bool has_addresses = false;
   MPI_Datatype handle = nullptr;
   std::string name;
   bool is_committed = false;

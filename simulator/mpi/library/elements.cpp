@@ -61,6 +61,11 @@ bool combine_elements(Arithmetic op, const std::byte* left_bytes, std::byte* rig
 }
 
 template <class T>
+constexpr Scalar scalar_of() {
+  return std::is_integral_v<T> ? integer_scalar(sizeof(T), std::is_signed_v<T>) : floating_scalar(sizeof(T));
+}
+
+template <class T>
 Element element_of(MPI_Datatype handle, std::string_view name) {
   if constexpr (IsLocated<T>) {
     using Packed = PackedLocated<decltype(T::value), decltype(T::index)>;
@@ -71,9 +76,15 @@ Element element_of(MPI_Datatype handle, std::string_view name) {
             alignof(T),
             sizeof(T::value),
             offsetof(T, index),
-            combine_elements<Packed>};
+            combine_elements<Packed>,
+            scalar_of<decltype(T::value)>(),
+            scalar_of<decltype(T::index)>(),
+            sizeof(T::value)};
   } else {
-    return {handle, name, sizeof(T), sizeof(T), alignof(T), sizeof(T), sizeof(T), combine_elements<T>};
+    using Part = std::conditional_t<std::is_arithmetic_v<T>, T, decltype(std::real(T()))>;
+    const Scalar scalar = handle == MPI_BYTE || handle == MPI_PACKED ? Scalar::anything : scalar_of<Part>();
+    return {handle, name,   sizeof(T),   sizeof(T), alignof(T), sizeof(T), sizeof(T), combine_elements<T>,
+            scalar, scalar, sizeof(Part)};
   }
 }
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "simulator/mpi/checks/layout.hpp"
+
 namespace simulator::mpi {
 
 enum class Arithmetic { max, min, sum, prod, land, lor, lxor, band, bor, bxor, maxloc, minloc, replace, no_op };
@@ -20,6 +22,9 @@ struct Element {
   std::size_t value_size, index_offset;
   /// Does `right[i] = left[i] op right[i]` in a message, and says whether the operation applies to this type.
   bool (*combine)(Arithmetic op, const std::byte* left, std::byte* right, std::size_t count);
+  /// What its value and a pair's index are made of. A complex number is two scalars.
+  Scalar value, index;
+  std::size_t scalar_size;
 };
 
 std::span<const Element> all_elements();

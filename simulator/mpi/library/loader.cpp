@@ -29,12 +29,14 @@ std::string with_private_statics(std::string_view image) {
   return changed;
 }
 
-std::size_t loaded_size(std::string_view image) {
+/// In the file, or in memory.
+std::size_t loaded_size(std::string_view image, bool in_memory = false) {
   std::size_t size = 0;
   const auto header = record_at<ElfW(Ehdr)>(image, 0);
   for (std::size_t index = 0; header && index < header->e_phnum; ++index)
     if (const auto segment = record_at<ElfW(Phdr)>(image, header->e_phoff + index * sizeof(ElfW(Phdr))))
-      size = std::max<std::size_t>(size, segment->p_offset + segment->p_filesz);
+      size = std::max<std::size_t>(
+          size, in_memory ? segment->p_vaddr + segment->p_memsz : segment->p_offset + segment->p_filesz);
   return size;
 }
 
@@ -80,6 +82,7 @@ std::string LoadedProgram::load(const std::string& image, int rank) {
   dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));
   start_ = map->l_addr;
   size_ = reinterpret_cast<std::uintptr_t>(map->l_ld) - start_;  // the code lies before the dynamic section
+  whole_size_ = loaded_size(image, true);
   finalizers_ = finalizers_of(*map);
   counted_flops_ = static_cast<std::uint64_t*>(dlsym(library, "meshmul_counted_flops"));
   take_uncounted_ = reinterpret_cast<decltype(take_uncounted_)>(dlsym(library, "meshmul_take_uncounted"));

@@ -26,6 +26,8 @@ class LoadedProgram {
 
   /// 0 for an address outside it.
   std::uintptr_t offset_of(const void* address) const;
+  /// Its variables count too.
+  bool holds(std::uintptr_t address) const { return address - start_ < whole_size_; }
   /// The flops that it has counted since the last time, if it was built to count them.
   std::uint64_t take_counted_flops() const;
   /// Likewise, visits each place where it has done work that is not counted.
@@ -39,7 +41,7 @@ class LoadedProgram {
  private:
   std::vector<std::pair<void (*)(void*), void*>> thread_destructors_;
   std::span<void (*const)()> finalizers_;
-  std::uintptr_t start_ = 0, size_ = 0;
+  std::uintptr_t start_ = 0, size_ = 0, whole_size_ = 0;
   std::uint64_t* counted_flops_ = nullptr;
   decltype(&meshmul_take_uncounted) take_uncounted_ = nullptr;
   int (*omp_get_level_)() = nullptr;

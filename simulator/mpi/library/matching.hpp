@@ -60,6 +60,13 @@ class MatchQueue {
     return oldest;
   }
 
+  /// Calls `visit(envelope, half)` for each, the oldest first.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& [ticket, entry] : by_age_) visit(entry.envelope, entry.half);
+  }
+
+  Ticket last_ticket() const { return last_; }
   bool holds(Ticket ticket) const { return by_age_.contains(ticket); }
   const Entry& operator[](Ticket ticket) const { return by_age_.at(ticket); }
 

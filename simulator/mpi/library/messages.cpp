@@ -1,5 +1,6 @@
 #include "simulator/mpi/library/messages.hpp"
 
+#include "simulator/mpi/checks/signature.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
@@ -20,7 +21,22 @@ void hand_to_receiver(Request& request, Data data) {
   }
 }
 
+void check_signature(const Letter& letter, const Receipt& receipt) {
+  const Buffer& buffer = *receipt.request->buffer;
+  if (const auto differ = first_difference(*letter.type, *buffer.type(), std::min(letter.data.size(), buffer.size())))
+    report(mistake::signature, {receipt.request->owner, receipt.site, world().run.now()},
+           fmt::format("it expects {} where rank {} sends {}, with {{other}}", in_words(differ->second), letter.from,
+                       in_words(differ->first)),
+           letter.site);
+}
+
 void pair_halves(MatchQueue<Letter>::Entry letter, const Receipt& receipt) {
+  if (letter.half.type) check_signature(letter.half, receipt);
+  receipt.request->history.include(letter.half.history);
+  if (letter.half.is_synchronous) {
+    letter.half.send->history = receipt.history;
+    letter.half.send->history.include(receipt.request->history);
+  }
   receipt.request->status = status_of(letter);
   receipt.request->from = letter.half.from;
   ++world().under_way;
@@ -33,7 +49,7 @@ void pair_halves(MatchQueue<Letter>::Entry letter, const Receipt& receipt) {
 }
 
 Receipt new_receipt(const Poster& poster, std::optional<Buffer> buffer) {
-  Receipt receipt{std::make_shared<Request>(poster.rank), poster.now, poster.origin.site};
+  Receipt receipt{std::make_shared<Request>(poster.rank), poster.now, poster.origin.site, poster.history};
   receipt.request->buffer = std::move(buffer);
   world().note_progress();
   return receipt;
@@ -47,7 +63,8 @@ MPI_Status status_of(const MatchQueue<Letter>::Entry& letter) {
   return status;
 }
 
-RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode) {
+RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+                         std::shared_ptr<const Datatype> type) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Sending sending{.from = poster.rank,
@@ -70,10 +87,17 @@ RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope
     };
   }
   world().note_progress();
-  Letter letter{poster.rank, std::move(data), world().run.send(sending, poster.now, std::move(sent)), poster.now};
+  Letter letter{poster.rank,    std::move(data), world().run.send(sending, poster.now, std::move(sent)),
+                poster.now,     std::move(type), poster.origin.site,
+                poster.history, request,         is_synchronous};
   Process& receiver = world().process(to);
-  if (const auto ticket = receiver.mailbox.receipts.find_accepting(envelope)) {
-    pair_halves({envelope, std::move(letter)}, receiver.mailbox.receipts.take(*ticket).half);
+  const auto ticket = receiver.mailbox.receipts.find_accepting(envelope);
+  receiver.races.note_send(envelope, poster.history, ticket);
+  if (ticket) {
+    const auto [wanted, receipt] = receiver.mailbox.receipts.take(*ticket);
+    receipt.request->history =
+        receiver.races.note_match(receipt.site, wanted, envelope.source, *ticket - 1, receiver.mailbox);
+    pair_halves({envelope, std::move(letter)}, receipt);
   } else {
     receiver.mailbox.letters.add(envelope, std::move(letter));
     receiver.notice(nullptr);
@@ -84,8 +108,11 @@ RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope
 RequestPointer post_receive(const Poster& poster, const Envelope& wanted, std::optional<Buffer> buffer) {
   Receipt receipt = new_receipt(poster, std::move(buffer));
   RequestPointer request = receipt.request;
-  Mailbox& mailbox = world().process(poster.rank).mailbox;
+  Process& process = world().process(poster.rank);
+  Mailbox& mailbox = process.mailbox;
   if (const auto ticket = mailbox.letters.find_accepted_by(wanted)) {
+    request->history = process.races.note_match(receipt.site, wanted, mailbox.letters[*ticket].envelope.source,
+                                                mailbox.receipts.last_ticket(), mailbox);
     pair_halves(mailbox.letters.take(*ticket), receipt);
     return request;
   }

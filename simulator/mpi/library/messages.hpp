@@ -12,6 +12,7 @@ struct Poster {
   Rank rank;
   const Chain& now;
   Origin origin;
+  const History& history;
 };
 
 enum class SendMode {
@@ -30,12 +31,19 @@ struct Letter {
   ProgramRun::Parcel* parcel = nullptr;
   /// For a probe, whose path goes through the sending.
   Chain posted;
+  /// Null unless it is the program's own message.
+  std::shared_ptr<const Datatype> type;
+  int site = no_site;
+  History history;
+  RequestPointer send;
+  bool is_synchronous = false;
 };
 
 struct Receipt {
   RequestPointer request;
   Chain posted;
   int site = no_site;
+  History history;
 };
 
 struct Mailbox {
@@ -43,7 +51,8 @@ struct Mailbox {
   MatchQueue<Receipt> receipts;
 };
 
-RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode);
+RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+                         std::shared_ptr<const Datatype> type = nullptr);
 /// Without a buffer, the data stays with the request.
 RequestPointer post_receive(const Poster& poster, const Envelope& wanted, std::optional<Buffer> buffer);
 /// Receives a message that a probe has taken from the mailbox.

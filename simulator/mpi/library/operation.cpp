@@ -1,4 +1,5 @@
 #include "simulator/mpi/library/operation.hpp"
+#include "simulator/mpi/checks/mistakes.hpp"
 
 namespace simulator::mpi {
 
@@ -32,6 +33,20 @@ Reduction::Reduction(MPI_Op op, MPI_Datatype type) : op_(operations()[op]), type
   const Element* element = type_->map.only_element();
   if (!element || !element->combine(op_->arithmetic, nullptr, nullptr, 0))
     fail(MPI_ERR_OP, "{} does not apply to {}", op_->name, element ? element->name : "a datatype of mixed elements");
+}
+
+void Reduction::check_is_standard() const {
+  if (op_->function || type_->map.size() == 0) return;
+  const Arithmetic arithmetic = op_->arithmetic;
+  if (arithmetic >= Arithmetic::replace)
+    return report_invalid(MPI_ERR_OP, fmt::format("{} is only for one-sided calls", op_->name));
+  if (!datatypes().is_predefined(type_->handle))
+    return report_invalid(MPI_ERR_OP, fmt::format("{} does not apply to a derived datatype", op_->name));
+  const Element& element = *type_->map.only_element();
+  const bool is_logical = arithmetic >= Arithmetic::land && arithmetic <= Arithmetic::lxor;
+  const bool is_bool = element.handle == MPI_C_BOOL;
+  if (is_logical ? element.value == floating_scalar(element.size) && element.value != Scalar::anything : is_bool)
+    report_invalid(MPI_ERR_OP, fmt::format("{} does not apply to {}", op_->name, element.name));
 }
 
 Data Reduction::operator()(const Data& left, const Data& right) const {

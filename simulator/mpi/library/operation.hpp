@@ -20,6 +20,10 @@ class Reduction {
   /// Checks that the operation applies to the type.
   Reduction(MPI_Op op, MPI_Datatype type);
 
+  /// Reports what only a one-sided call, or a lenient MPI, would take.
+  void check_is_standard() const;
+
+  std::string_view name() const { return op_->name; }
   bool commutes() const { return op_->commutes; }
   /// One for each element that is combined.
   double flops(const Data& operand) const { return static_cast<double>(type_->map.elements_in(operand.size())); }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <ctime>
 
 #include "simulator/mpi/library/world.hpp"
@@ -32,6 +33,7 @@ Process::Process(Rank rank, const Group& everybody, const Descriptors& descripto
 
 void Process::run_program() {
   world().resume(*this);
+  stack_top_ = address_of(__builtin_frame_address(0));
   mark(Mark::Kind::start);
   std::vector<std::string> arguments = world().program.arguments;
   std::vector<char*> pointers(arguments.size() + 1);
@@ -73,6 +75,26 @@ void Process::enter(std::string_view call, const void* return_address) {
   error_scope = world_communicator;
   charge_computation();
   where.is_inside = true;
+}
+
+bool Process::holds(MPI_Aint address) const {
+  return (address < stack_top_ && address > stack_top_ - rank_stack_bytes) || (copy_ && copy_->holds(address));
+}
+
+// The top is known only roughly, and the library needs some room too.
+bool Process::has_overflowed(MPI_Aint stack_pointer) const {
+  constexpr MPI_Aint margin = 16 << 10;
+  return world().run.running() == rank && stack_pointer < stack_top_ - rank_stack_bytes + margin;
+}
+
+// In a program from smpicc, a large array may pass over the guard of the stack.
+void Process::check_stack(MPI_Aint stack_pointer) {
+  if (!checks_buffers()) return;
+  if (has_overflowed(stack_pointer)) std::raise(SIGSEGV);
+  buffers.begin_call(stack_top_ - rank_stack_bytes, stack_pointer);
+  std::erase_if(variables.passed, [&](const Allocation& variable) {
+    return variable.begin < stack_pointer && variable.begin > stack_top_ - rank_stack_bytes;
+  });
 }
 
 void Process::leave() {
@@ -198,6 +220,8 @@ void Process::wait_without_error(const Request& request) {
     while (!request.is_done) block();
   }
   go_on_from(request.end, request.from);
+  history.include(request.history);
+  freed_receives.clear();
 }
 
 void Process::wait_until(const std::function<bool()>& is_ready) {
@@ -214,12 +238,14 @@ void Process::spin() {
   polled_until_ =
       std::max(polled_until_, world().run.clock(rank).time) + static_cast<double>(++polls_in_a_row_) * first;
   where.poll_site = where.site;
+  if (world().held) world().held->release_by_chance();
   world().run.at(polled_until_, [this] { world().run.wake(rank); });
   let_others_run([this] { world().run.sleep(rank); });
 }
 
 bool Process::poll(const std::function<bool()>& is_ready) {
   world().log.polled = true;
+  world().log.races.insert(where.site);
   spin();
   if (is_ready()) {
     polls_in_a_row_ = 0;

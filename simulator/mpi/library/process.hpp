@@ -1,5 +1,8 @@
 #pragma once
 
+#include "simulator/mpi/checks/buffers_in_use.hpp"
+#include "simulator/mpi/checks/memory_map.hpp"
+#include "simulator/mpi/checks/races.hpp"
 #include "simulator/mpi/library/descriptors.hpp"
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
@@ -27,7 +30,7 @@ class Process {
 
   Chain& now();
   Origin origin() const { return {last_mark_, where.site}; }
-  Poster poster() { return {rank, now(), origin()}; }
+  Poster poster() { return {rank, now(), origin(), history}; }
 
   void compute(double flops);
   void compute_for_host_seconds(double seconds);
@@ -51,6 +54,13 @@ class Process {
   void notice(const Request* request) const;
   bool is_blocked() const { return is_blocked_; }
   std::uintptr_t offset_of(const void* address) const { return copy_ ? copy_->offset_of(address) : 0; }
+  /// Whether the address is on its stack or among its globals.
+  bool holds(MPI_Aint address) const;
+  bool has_overflowed(MPI_Aint stack_pointer) const;
+  /// For a call whose caller has that stack pointer.
+  void check_stack(MPI_Aint stack_pointer);
+  /// Whether it has finalized, or has ended as if all were well.
+  bool has_left_mpi() const { return where.exit_status.value_or(stage == Stage::finalized ? 0 : 1) == 0; }
   LoadedProgram& program() { return *copy_; }
   void forget_counted_flops() const { copy_->take_counted_flops(); }
 
@@ -63,7 +73,9 @@ class Process {
   ErrorScope error_scope;
   Mailbox mailbox;
   std::span<std::byte> attached_buffer;
-  std::vector<RequestPointer> buffered_sends;
+  /// With the size of each, and the sum of those.
+  std::vector<std::pair<RequestPointer, std::size_t>> buffered_sends;
+  std::size_t buffered_bytes = 0;
   LibcState libc;
   Descriptors descriptors;
   /// Set by a program that names its own lines, as a replay does.
@@ -71,6 +83,18 @@ class Process {
   bool gives_own_host_time = false;
   /// Since the run last made progress.
   std::int64_t fruitless_polls = 0;
+  std::int64_t clock_readings = 0;
+
+  // For the checks.
+  BuffersInUse buffers;
+  VariableNotes variables;
+  /// Where each request that it has yet to complete was started.
+  std::map<MPI_Request, Occasion> open_requests;
+  /// Those since it last waited for anything, of whose end it can know nothing.
+  std::vector<std::pair<RequestPointer, Occasion>> freed_receives;
+  int pointer_received_at = no_site;
+  History history;
+  RaceFinder races{rank};
 
  private:
   void charge_computation();
@@ -83,6 +107,7 @@ class Process {
 
   std::optional<LoadedProgram> copy_;
   std::string_view call_;
+  MPI_Aint stack_top_ = 0;
   int last_mark_ = 0;
   bool is_blocked_ = false;
   /// Null while it waits for anything.

@@ -24,6 +24,7 @@ void Request::complete(const Chain& at) {
   end = at;
   is_done = true;
   world().note_progress();
+  check_could_have_been_first(*this);
   if (then) return std::exchange(then, {})(*this);
   world().process(owner).notice(this);
 }

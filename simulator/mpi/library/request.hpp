@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "simulator/core/chain.hpp"
+#include "simulator/mpi/checks/history.hpp"
 #include "simulator/mpi/library/buffer.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
 
@@ -32,6 +33,11 @@ struct Request {
   std::optional<Buffer> buffer;
   Data data;
   Rank from;
+  /// The choices that led to its end, and the last that preferred another request to it.
+  History history;
+  Choice passed_over;
+  /// The program has asked to withdraw it.
+  bool was_cancelled = false;
   std::function<void(const Request&)> then;
   /// Withdraws it if it can, and says whether it did.
   std::function<bool()> withdraw;

@@ -23,12 +23,25 @@ sigjmp_buf way_out;
 pthread_t working_thread;
 std::array<void*, 32> signal_frames;
 int signal_frame_count = 0;
+std::optional<std::intptr_t> signal_stack_pointer;
 bool (*stuck_check)(const ucontext_t&) = nullptr;
+
+std::optional<std::intptr_t> stack_pointer_in([[maybe_unused]] const ucontext_t& context) {
+#ifdef __x86_64__
+  return context.uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+  return context.uc_mcontext.sp;
+#else
+  return std::nullopt;
+#endif
+}
 
 void leave_by_signal(int signal, siginfo_t* /*details*/, void* context) {
   const bool is_working_thread = pthread_equal(pthread_self(), working_thread);
   if (signal == SIGVTALRM && !(is_working_thread && stuck_check && stuck_check(*static_cast<ucontext_t*>(context))))
     return;
+  if (signal_frame_count == 0 && is_working_thread)
+    signal_stack_pointer = stack_pointer_in(*static_cast<ucontext_t*>(context));
   if (signal_frame_count == 0) signal_frame_count = backtrace(signal_frames.data(), signal_frames.size());
   if (is_working_thread) siglongjmp(way_out, signal);
   pthread_kill(working_thread, signal);
@@ -74,6 +87,8 @@ void catch_exit(void (*instead)(int status)) {
 }
 
 std::span<void* const> frames_at_signal() { return std::span(signal_frames).first(signal_frame_count); }
+
+std::optional<std::intptr_t> stack_pointer_at_signal() { return signal_stack_pointer; }
 
 int surviving_signals(double timeout, const std::function<void()>& work) {
   // A rank that overflows its stack leaves the handler no room there.

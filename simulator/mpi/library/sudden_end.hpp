@@ -2,7 +2,9 @@
 
 #include <ucontext.h>
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace simulator::mpi {
@@ -20,5 +22,7 @@ void catch_exit(void (*instead)(int status));
 
 /// The return addresses that led to that signal, the innermost first.
 std::span<void* const> frames_at_signal();
+/// Nothing if it came on another thread.
+std::optional<std::intptr_t> stack_pointer_at_signal();
 
 }  // namespace simulator::mpi

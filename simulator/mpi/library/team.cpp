@@ -30,7 +30,9 @@ Team::Team(Communicator& comm)
       context_(-1 - comm.context),
       tag_(collective_tag(comm, self().call())),
       origin_(self().origin()),
-      now_(self().now()) {}
+      now_(self().now()) {
+  whole->history = self().history;
+}
 
 Data Team::Step::await_resume() const {
   const RequestPointer last = std::exchange(team.last_, nullptr);
@@ -46,6 +48,7 @@ void Team::expect(const RequestPointer& request, Rank sender) {
   ++pending_;
   request->then = [this, sender](const Request& done) {
     now_.continue_from_later(done.end, sender);
+    whole->history.include(done.history);
     go_on_if_done();
   };
 }

@@ -44,7 +44,7 @@ class Team {
   const RequestPointer whole;
 
  private:
-  Poster poster() const { return {rank_of(me_), now_, origin_}; }
+  Poster poster() const { return {rank_of(me_), now_, origin_, whole->history}; }
   void expect(const RequestPointer& request, Rank sender);
   void go_on_if_done();
 

@@ -1,5 +1,7 @@
 #include "simulator/mpi/library/window.hpp"
 
+#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/signature.hpp"
 #include "simulator/mpi/library/collectives.hpp"
 #include "simulator/mpi/library/sudden_end.hpp"
 #include "simulator/mpi/library/world.hpp"
@@ -21,7 +23,15 @@ void wait_for_all(const std::vector<RequestPointer>& requests) {
 std::shared_ptr<void> zeroed_memory(MPI_Aint size) {
   std::shared_ptr<void> memory(allocate_zeroed(size + 1), std::free);
   if (!memory) fail(MPI_ERR_NO_MEM, "there is no memory for {} bytes", size);
+  world().heap.clear(address_of(memory.get()), address_of(memory.get()) + size);
   return memory;
+}
+
+void check_matches_target(const Buffer& origin, const Buffer& target) {
+  if (const auto differ = first_difference(*origin.type(), *target.type(), std::min(origin.size(), target.size())))
+    report(mistake::signature, here(),
+           fmt::format("the origin's datatype has {} where the target's has {}", in_words(differ->first),
+                       in_words(differ->second)));
 }
 
 }  // namespace
@@ -62,6 +72,11 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   Communicator& parent = communicator(comm);
   if (size < 0 || unit < 1) fail(MPI_ERR_SIZE, "the window has {} bytes in units of {}", size, unit);
   const auto made = std::make_shared<Window>();
+  check_collective(parent);
+  if (flavour == MPI_WIN_FLAVOR_CREATE && base) claimed({base, size, MPI_BYTE}, Access::expose);
+  if (flavour == MPI_WIN_FLAVOR_CREATE && !base && size > 0)
+    report_invalid(MPI_ERR_BUFFER, fmt::format("the memory for its {} bytes is a null pointer", size));
+  made->exposed_ = self().buffers.keep();
   made->comm = {{}, next_context(parent), parent.group, parent.me};
   made->error_handler = error_handlers()[MPI_ERRORS_ARE_FATAL];
   std::tie(made->flavour, made->base, made->size, made->unit) = std::tie(flavour, base, size, unit);
@@ -95,12 +110,30 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
 void Window::barrier() { self().wait(*start_collective(comm, "barriers by dissemination", barrier_by_dissemination)); }
 
 void Window::close() {
+  if (!claims_.empty() || targets_ || !locked_.empty())
+    report(mistake::open_epoch, here(), "the window still has a lock, or transfers that nothing has ended");
+  self().buffers.release(exposed_);
   attributes.erase_all(handle);
   fence(0);
   peers_.reset();
 }
 
+BuffersInUse::Claims Window::keep_buffers(int member) {
+  BuffersInUse::Claims claims = self().buffers.keep(true);
+  if (!claims.empty()) std::ranges::copy(claims, std::back_inserter(claims_[member]));
+  return claims;
+}
+
+void Window::release_buffers(std::optional<int> member) {
+  const auto first = member ? claims_.lower_bound(*member) : claims_.begin();
+  const auto last = member ? claims_.upper_bound(*member) : claims_.end();
+  std::for_each(first, last, [](const auto& entry) { self().buffers.release(entry.second); });
+  claims_.erase(first, last);
+}
+
 void Window::fence(int assertions) {
+  check_collective(comm);
+  release_buffers();
   if (!(assertions & MPI_MODE_NOPRECEDE)) {
     barrier();
     finish_incoming();
@@ -133,6 +166,7 @@ void Window::start(const Group& targets) {
 
 void Window::complete() {
   if (!targets_) fail(MPI_ERR_RMA_SYNC, "MPI_Win_start has not been called");
+  release_buffers();
   signal(*std::exchange(targets_, nullptr), access_ends, true);
   finish_incoming();
 }
@@ -162,6 +196,7 @@ void Window::lock(int member, bool is_exclusive) {
 
 void Window::unlock(int member) {
   if (locked_.erase(member) == 0) fail(MPI_ERR_RMA_SYNC, "this rank has not locked rank {}", member);
+  release_buffers(member);
   flush(member);
   at_member(member).lock_.release();
 }
@@ -206,7 +241,9 @@ RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) 
 
 RequestPointer Window::put(const Buffer& origin, const Target& target) {
   self().rule_out_spinning();
-  memory_of(target).unpack(origin.pack(), self().rank);
+  const Buffer memory = memory_of(target);
+  check_matches_target(claimed(origin, Access::read), memory);
+  memory.unpack(origin.pack(), self().rank);
   return transfer(target.member, true, origin.size());
 }
 
@@ -216,7 +253,9 @@ RequestPointer Window::get(const Buffer& origin, const Target& target) {
 }
 
 RequestPointer Window::read(const Buffer& origin, const Target& target) {
-  const Data data = memory_of(target).pack();
+  const Buffer memory = memory_of(target);
+  check_matches_target(claimed(origin, Access::write), memory);
+  const Data data = memory.pack();
   origin.unpack(data, comm.group->rank_of(target.member));
   return transfer(target.member, false, data.size());
 }
@@ -225,6 +264,7 @@ void Window::accumulate(const std::optional<Buffer>& origin, const std::optional
                         MPI_Op op) {
   const Buffer memory = memory_of(target);
   const Reduction reduction(op, target.type);
+  if (origin) check_matches_target(claimed(*origin, Access::read), memory);
   const Data operand = origin ? origin->pack() : Data();
   result ? allow_for_spinning() : self().rule_out_spinning();
   if (result) at_member(target.member).atomic_.acquire(true);
@@ -239,7 +279,7 @@ void Window::accumulate(const std::optional<Buffer>& origin, const std::optional
 void Window::compare_and_swap(const Buffer& origin, const Buffer& expected, const Buffer& result,
                               const Target& target) {
   const Buffer memory = memory_of(target);
-  const Data replacement = origin.pack(), wanted = expected.pack();
+  const Data replacement = claimed(origin, Access::read).pack(), wanted = claimed(expected, Access::read).pack();
   allow_for_spinning();
   at_member(target.member).atomic_.acquire(true);
   const Data found = memory.pack();

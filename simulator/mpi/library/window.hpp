@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "simulator/mpi/checks/buffers_in_use.hpp"
 #include "simulator/mpi/library/communicator.hpp"
 #include "simulator/mpi/library/operation.hpp"
 #include "simulator/mpi/library/request.hpp"
@@ -55,6 +56,10 @@ class Window : public ErrorScope {
   /// Waits for the messages that come to this rank.
   void finish_incoming();
 
+  /// The present call's buffers stay in use until the transfers with that member are ended, or those with all.
+  BuffersInUse::Claims keep_buffers(int member);
+  void release_buffers(std::optional<int> member = std::nullopt);
+
   // Each gives the request of its message.
   RequestPointer put(const Buffer& origin, const Target& target);
   RequestPointer get(const Buffer& origin, const Target& target);
@@ -93,6 +98,8 @@ class Window : public ErrorScope {
   /// By member.
   std::map<int, std::vector<RequestPointer>> issued_;
   std::set<int> locked_;
+  BuffersInUse::Claims exposed_;
+  std::map<int, BuffersInUse::Claims> claims_;
 };
 
 Handles<MPI_Win, Window>& windows();

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "simulator/mpi/checks/end_checks.hpp"
 #include "simulator/mpi/library/sudden_end.hpp"
 #include "simulator/mpi/programs/shared_process.hpp"
 
@@ -34,6 +35,9 @@ World::World(const platforms::Machine& machine, const Job& job, Actors& actors, 
   const Descriptors without_input = host_descriptors_.without_input();
   for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
   running_ = &processes_.front();
+  if (program.order_seed == 0) return;
+  held.emplace(program.order_seed, job.processors);
+  run.when_idle = [this] { return held->release_one(); };
 }
 
 void World::run_all() {
@@ -44,7 +48,9 @@ void World::run_all() {
   });
   const int signal = surviving_signals(
       program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
-  if (installed_) std::exchange(installed_, nullptr)->libc.put_aside();
+  if (installed_) installed_->libc.put_aside();
+  note_output();
+  installed_ = nullptr;
   host_descriptors_.take_up();
   host_libc_.take_up();
   if (signal != 0) {
@@ -61,27 +67,37 @@ void World::run_all() {
     constexpr int interrupted = 2;
     if (own != frames.end())
       log.last_site = site_at_address("", running_->offset_of(*own) + (own - frames.begin() == interrupted));
+    if (signal == SIGSEGV || signal == SIGBUS) check_crash();
     return;
   }
   const auto has_finished = [this](const Process& process) { return run.has_finished(process.rank); };
   if (log.ending == Ending::finished && !std::ranges::all_of(processes_, has_finished)) log.ending = Ending::deadlock;
-  if (log.ending != Ending::deadlock) return;
+  if (log.ending == Ending::finished || log.ending == Ending::deadlock) check_end_of_run();
+  if (log.ending == Ending::finished) return;
   // A collective may have gone on without its rank's clock.
   for (const Event& event : log.outcome.trace.events) log.outcome.time = std::max(log.outcome.time, event.end);
   for (const Process& process : processes_)
-    if (!process.where.exit_status)
+    if (log.ending == Ending::deadlock && !process.where.exit_status)
       log.outcome.trace.stuck.push_back({process.rank, run.clock(process.rank).time, process.where.site});
 }
 
 void World::resume(Process& process) {
   running_ = &process;
+  if (installed_ == &process) return;
+  if (installed_) installed_->libc.put_aside();
+  note_output();
   Process* const previous = std::exchange(installed_, &process);
-  if (previous == &process) return;
-  if (previous) previous->libc.put_aside();
   const bool is_saved = !previous || previous->descriptors.put_aside();
   process.descriptors.take_up();
   process.libc.take_up();
   if (!is_saved) stop(Ending::error, "the ranks together have more files open than `ulimit -n` allows");
+}
+
+void World::note_output() {
+  if (!program.trial_output || !installed_) return;
+  const auto end = static_cast<std::size_t>(lseek(*program.trial_output, 0, SEEK_END));
+  if (end > (log.output_ends.empty() ? 0 : log.output_ends.back().second))
+    log.output_ends.emplace_back(installed_->rank, end);
 }
 
 void World::check_may_switch(const LoadedProgram& copy) {
@@ -155,6 +171,8 @@ void World::blame(Ending ending, std::string_view error, int code) {
   log.culprit = running_->rank;
   log.error = error;
   log.code = code;
+  const bool is_invalid_call = ending == Ending::error && code != MPI_SUCCESS && code != MPI_ERR_NO_MEM;
+  log.error_kind = is_invalid_call ? std::optional(invalid_call(code)) : std::nullopt;
 }
 
 void World::stop(Ending ending, std::string_view error, int code) {

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "simulator/mpi/library/held_messages.hpp"
 #include "simulator/mpi/library/process.hpp"
 #include "simulator/mpi/library/spin_watch.hpp"
 
@@ -49,6 +50,9 @@ class World {
   const std::string image;
   ProgramRun run;
   SpinWatch spin_watch;
+  Heap heap;
+  /// Set if the run has another order.
+  std::optional<HeldMessages> held;
   /// How many calls of the library the running rank is within.
   int depth = 0;
   /// Messages and reductions that will end by themselves.
@@ -58,6 +62,8 @@ class World {
 
  private:
   void blame(ProgramLog::Ending ending, std::string_view error, int code);
+  /// Gives what was printed since the last time to the rank that has the streams.
+  void note_output();
 
   std::deque<Process> processes_;
   Process* running_ = nullptr;

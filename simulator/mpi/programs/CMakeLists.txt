@@ -1,6 +1,6 @@
 # The MPI library that users' programs run on, under the name in hosted_program.hpp. meshmul loads it only to run one.
 # Its calls stand in for the C library's, so they are kept apart from the code that must reach the real ones.
-file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp ../checks/*.cpp)
 add_library(program_library OBJECT ${library_sources})
 target_include_directories(program_library PUBLIC ${PROJECT_BINARY_DIR}/include/simulator_mpi)
 target_link_libraries(program_library PUBLIC simulator_core PkgConfig::SIMGRID ${CMAKE_DL_LIBS})
@@ -12,7 +12,8 @@ add_library(program_calls SHARED ${call_sources})
 target_link_libraries(program_calls PRIVATE program_library)
 target_link_options(program_calls PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(program_calls PROPERTIES OUTPUT_NAME meshmul LIBRARY_OUTPUT_DIRECTORY ${MESHMUL_RESOURCES}/mpi)
-set_source_files_properties(../calls/process_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(../calls/process_calls.cpp ../calls/memory_calls.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 install(TARGETS program_calls DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/mpi)
 
 meshmul_ship(mpi ${CMAKE_CURRENT_SOURCE_DIR}/meshmul.h)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,12 +10,16 @@
 #include "simulator/api/job.hpp"
 #include "simulator/api/program_rules.hpp"
 #include "simulator/core/actors.hpp"
+#include "simulator/mpi/programs/mistake.hpp"
 
 // What passes between meshmul and libmeshmul.so, the MPI library that a user's program runs on.
 namespace simulator {
 
 /// Each rank loads a copy of the program, and a process can map only so many.
 constexpr int most_program_ranks = 4096;
+
+/// As a process has.
+constexpr int rank_stack_bytes = 8 << 20;
 
 /// A program built with smpicc is loaded with this library in place of SimGrid's.
 constexpr std::string_view calls_library = "libmeshmul.so";
@@ -34,6 +39,14 @@ struct HostedProgram {
   double timeout = 0;
   /// The name of each rank's node.
   std::vector<std::string> nodes;
+  Checks checks = Checks::on;
+  /// A replay has the calls of a program, and not its buffers.
+  bool is_replay = false;
+  /// Unless it is 0, it chooses another order of the messages.
+  std::uint64_t order_seed = 0;
+  /// The file behind the standard output, if that is to be compared with another order's. Clocks then count their
+  /// readings, so that printed times agree.
+  std::optional<int> trial_output;
 };
 
 /// Where a call was made: at an address within the image, or at a line that the program named itself.
@@ -91,6 +104,11 @@ struct Whereabouts {
   std::optional<int> exit_status;
 };
 
+struct UnreceivedMessage {
+  Rank from = 0, to = 0;
+  int tag = 0, site = no_site;
+};
+
 /// All that a run of a program leaves behind.
 struct ProgramLog {
   enum class Ending { finished, deadlock, aborted, error, crashed, timed_out, cannot_load };
@@ -101,6 +119,8 @@ struct ProgramLog {
   /// Of MPI_Abort, or the signal of a crash.
   int code = 0;
   std::string error;
+  /// Set if that error is one of MPI's.
+  std::optional<MistakeKind> error_kind;
   /// Where in its own code the culprit crashed or ran out of time.
   int last_site = no_site;
   std::vector<Whereabouts> ranks;
@@ -113,7 +133,13 @@ struct ProgramLog {
   std::vector<UncountedWork> uncounted;
   /// How each collective call that it made was turned into messages.
   std::vector<std::pair<std::string, std::string>> collectives;
-  bool declared_flops = false, polled = false, took_any_source = false, watched_the_clock = false, used_files = false;
+  std::vector<FoundMistake> mistakes;
+  std::vector<UnreceivedMessage> unreceived;
+  /// The sites that could have taken another message.
+  std::set<int> races;
+  /// Of a trial: who printed each stretch of the output, and where it ends.
+  std::vector<std::pair<Rank, std::size_t>> output_ends;
+  bool declared_flops = false, polled = false, watched_the_clock = false, used_files = false;
 };
 
 /// The library's way in. It runs the program as every rank of the job, and leaves the process fit only to report.

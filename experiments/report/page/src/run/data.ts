@@ -23,6 +23,12 @@ export interface Stuck {
   call: string;
 }
 
+export interface MistakeMark {
+  rank: number;
+  time: number;
+  text: string;
+}
+
 export interface Timeline {
   /** The first so many processors have all their events here, up to `cut_at`. So has the critical path. */
   rows: number;
@@ -34,6 +40,7 @@ export interface Timeline {
   /** A program's calls, such as "MPI_Send at fox.c:41". */
   sites?: string[];
   stuck?: Stuck[];
+  mistakes?: MistakeMark[];
 }
 
 export interface Activity {

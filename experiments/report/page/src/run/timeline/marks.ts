@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { fitted, textWidth } from "../../chart/text";
 import { counted, seconds } from "../../format";
 import { blue, grey, ink, orange, purple, quiet, sky, vermilion } from "../../palette";
-import type { RawEvent, Stuck, Timeline } from "../data";
+import type { MistakeMark, RawEvent, Stuck, Timeline } from "../data";
 import type { Stretch } from "./zoom";
 
 export const barColours = {
@@ -67,6 +67,19 @@ export function stuckBar({ rank, since, call }: Stuck, until: number): Bar {
   const title = `processor ${rank} waits for ever in ${call}, from ${seconds(since, 6)}`;
   return { rank, x1: since, x2: until, y1: rank - 0.42, y2: rank + 0.42, fill: purple, title, label: call };
 }
+
+/** One that is made after the last event stands at the end. */
+export const mistakeMarks = (mistakes: MistakeMark[], end: number) =>
+  Plot.dot(mistakes, {
+    x: ({ time }: MistakeMark) => Math.min(time, end),
+    y: "rank",
+    title: "text",
+    symbol: "triangle",
+    r: 6,
+    fill: vermilion,
+    stroke: "white",
+    className: "mistakes",
+  });
 
 /** A bar that has room names its call. */
 export function barMarks(bars: Bar[], [low, high]: Stretch, width: number, rowHeight: number): Plot.Markish[] {

@@ -17,6 +17,7 @@ import {
   barsOf,
   type Event,
   eventOf,
+  mistakeMarks,
   pathMarks,
   phaseStrip,
   stuckBar,
@@ -84,6 +85,9 @@ export class TimelineView {
       ...(timeline.stuck ?? []).map((stuck) => stuckBar(stuck, Math.max(this.end, stuck.since))),
       ...[...events.filter(({ isMessage }) => !isMessage), ...messages].flatMap(barsOf),
     ].filter(({ rank }) => isShown(rank));
+    const mistakes = (timeline.mistakes ?? []).filter(
+      ({ rank, time }) => isShown(rank) && time >= low && Math.min(time, this.end) <= high,
+    );
     const [showsArrows, showsPath] = [this.showsArrows.value(), this.showsPath.value() && path.length > 0];
 
     const marks = (_: number, { width, height }: Area) => [
@@ -95,6 +99,7 @@ export class TimelineView {
       ...barMarks(bars, stretch, width, height / count),
       arrowMarks(showsArrows ? messages : []),
       ...pathMarks(showsPath ? path : []),
+      mistakeMarks(mistakes, this.end),
     ];
     const y = linearAxis(first + count - 0.5, first - 0.5, "Processor", String);
     y.ticks = (room) => roundTicks(first, first + count - 1, Math.min(count, 2.5 * room)).filter(Number.isInteger);
@@ -124,6 +129,7 @@ export class TimelineView {
     ];
     const notes = [
       timeline.stuck?.length ? `The program is deadlocked from ${seconds(timeline.end, 6)} on.` : undefined,
+      mistakes.length > 0 ? "A triangle marks where a processor first makes a mistake. Point at it to read which." : undefined,
     ];
     replace(
       zoom.slot,

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "experiments/running/result.hpp"
+#include "simulator/mpi/programs/hosted_program.hpp"
+
+// What the checks found, in words.
+namespace experiments {
+
+/// In the order found. Also marks them in the log's trace.
+std::vector<Mistake> mistakes_in(simulator::ProgramLog& log, const std::vector<simulator::Site>& sites);
+
+/// Adds them to the result. They fail it, ahead of any reason that it has, or are notices if `checks` says so.
+void add_mistakes(Result& result, const std::vector<Mistake>& mistakes, simulator::Checks checks);
+
+/// Such as `MPI_Recv at line 9`, for each line that could have taken another message.
+std::vector<std::string> races_in(const simulator::ProgramLog& log, const std::vector<simulator::Site>& sites);
+
+/// Such as `rank 3` or `ranks 0, 2-5`.
+std::string name_ranks(const std::vector<int>& ranks);
+
+}  // namespace experiments

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "simulator/api/trace.hpp"
+
+namespace experiments {
+
+/// Something that a user's program does wrong, on any number of ranks.
+struct Mistake {
+  std::string kind;
+  /// A whole report, with the ranks and the lines.
+  std::string message;
+  std::string remedy;
+  std::vector<int> ranks;
+  /// Where it is made, and then any other call that has a part in it.
+  std::vector<simulator::Site> calls;
+};
+
+}  // namespace experiments

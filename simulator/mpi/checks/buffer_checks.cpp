@@ -1,0 +1,128 @@
+#include "simulator/mpi/checks/buffer_checks.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "simulator/mpi/library/world.hpp"
+
+namespace simulator::mpi {
+namespace {
+
+Scalar scalar_at(const Allocation& allocation, MPI_Aint address) {
+  const auto size = std::ssize(allocation.layout);
+  return static_cast<Scalar>(allocation.layout[((address - allocation.pointer) % size + size) % size]);
+}
+
+bool may_hold(Scalar own, Scalar given) {
+  return own == given || own == Scalar::anything || given == Scalar::anything ||
+         (own == Scalar::enumeration && (given == Scalar::int32 || given == Scalar::uint32));
+}
+
+bool is_one_scalar(std::string_view layout) {
+  return layout.find_first_not_of(static_cast<char>(Scalar::continued), 1) == std::string_view::npos;
+}
+
+// Programs use MPI_CHAR for MPI_BYTE. It is taken for a mistake only where the count seems to be of numbers.
+bool counts_bytes(const Buffer& buffer) {
+  const Allocation& allocation = buffer.allocation();
+  const auto size = std::ssize(allocation.layout);
+  return !is_one_scalar(allocation.layout) ||
+         (buffer.size() % size == 0 && allocation.pointer + buffer.count() * size != allocation.end);
+}
+
+/// What the buffer holds at the first place where its datatype says otherwise, and what that says.
+std::optional<std::pair<Scalar, Scalar>> first_misfit(const Buffer& buffer) {
+  const Allocation& allocation = buffer.allocation();
+  const Datatype& type = *buffer.type();
+  const Element* const element = type.map.only_element();
+  if (element && element->handle == MPI_AINT && allocation.layout[0] == static_cast<char>(Scalar::pointer)) return {};
+  // The address of a struct's first field often stands for the struct, as it does for MPI_DOUBLE_INT.
+  const bool only_first = is_one_scalar(allocation.layout) && type.signature.size() > 1;
+  const bool as_bytes = element && element->size == 1 && counts_bytes(buffer);
+  std::optional<std::pair<Scalar, Scalar>> misfit;
+  // Both repeat, so a fault shows early.
+  std::size_t budget = 2 * allocation.layout.size() + 64;
+  for (MPI_Aint item = 0; item < buffer.count() && budget > 0 && !misfit; ++item)
+    type.map.for_each_scalar([&](MPI_Aint offset, Scalar given, std::size_t size, std::size_t count) {
+      for (std::size_t at = 0; at < count && budget > 0 && !misfit; ++at, --budget) {
+        const MPI_Aint address = buffer.moved_start(item) + offset + static_cast<MPI_Aint>(at * size);
+        const Scalar own = scalar_at(allocation, address);
+        if (only_first && address != allocation.pointer) continue;
+        if (own == Scalar::pointer || !(as_bytes || may_hold(own, given))) misfit = {own, given};
+      }
+      return budget > 0 && !misfit;
+    });
+  return misfit;
+}
+
+void check_type(const Buffer& buffer) {
+  const auto misfit = buffer.allocation().layout.empty() ? std::nullopt : first_misfit(buffer);
+  if (!misfit) return;
+  const auto [own, given] = *misfit;
+  const std::string& type = buffer.type()->name;
+  if (own == Scalar::pointer || own == Scalar::pointer_field)
+    report(mistake::address, here(), fmt::format("{} holds an address, and not the data", name_of(buffer)));
+  else
+    report(mistake::datatype, here(),
+           fmt::format("{} holds {} where {} says {}", name_of(buffer), in_words(own),
+                       type.empty() ? "the datatype" : type, in_words(given)));
+}
+
+bool is_mapped(MPI_Aint address) {
+  unsigned char is_resident = 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return self().holds(address) || mincore(reinterpret_cast<void*>(address & -getpagesize()), 1, &is_resident) == 0 ||
+         errno != ENOMEM;
+}
+
+void check_bounds(const Buffer& buffer, Access access) {
+  const Allocation& allocation = buffer.allocation();
+  const auto [first, end] = buffer.hull();
+  if (!allocation.is_known() && !(is_mapped(first) && is_mapped(end - 1)))
+    fail(MPI_ERR_BUFFER, "{} is not memory that this rank has", name_of(buffer));
+  if (first >= allocation.begin && end <= allocation.end) return;
+  const std::string_view verb = access == Access::read ? "reads" : access == Access::write ? "may write" : "exposes";
+  const std::string whose = name_of(buffer);
+  report(buffer.type()->map.is_dense() ? mistake::overrun : mistake::derived_overrun, here(),
+         allocation.is_foreign ? fmt::format("{} lies outside all that this rank has allocated", whose)
+         : first < allocation.begin
+             ? fmt::format("it {} {} bytes before the start of {}", verb, allocation.begin - first, whose)
+             : fmt::format("it {} {} bytes past the end of {}, which has {} bytes", verb, end - allocation.end, whose,
+                           allocation.end - allocation.begin));
+}
+
+}  // namespace
+
+std::string name_of(const Buffer& buffer) {
+  const std::string_view name = buffer.allocation().name;
+  return name.empty() ? "the buffer" : fmt::format("`{}`", name);
+}
+
+void check_buffer(const Buffer& buffer, Access access) {
+  if (access != Access::expose) check_type(buffer);
+  check_bounds(buffer, access);
+}
+
+void disable_foreign_pointers(const Buffer& buffer, int site) {
+  constexpr MPI_Aint outside_memory = MPI_Aint{0x5a} << 48, pointer_size = sizeof(void*);
+  const Allocation& allocation = buffer.allocation();
+  if (allocation.layout.find(static_cast<char>(Scalar::pointer_field)) == std::string_view::npos) return;
+  buffer.for_each_stretch(buffer.size(), [&](std::byte* start, std::size_t size, std::size_t /*position*/) {
+    for (std::byte* field = start; field + pointer_size <= start + size; ++field) {
+      if (scalar_at(allocation, address_of(field)) != Scalar::pointer_field) continue;
+      MPI_Aint pointer = 0;
+      std::memcpy(&pointer, field, pointer_size);
+      if ((pointer >> 48 << 48) == outside_memory) pointer -= outside_memory;
+      const auto owner = owner_of(pointer);
+      if (!owner) continue;
+      if (*owner != self().rank) {
+        pointer += outside_memory;
+        self().pointer_received_at = site;
+      }
+      std::memcpy(field, &pointer, pointer_size);
+    }
+  });
+}
+
+}  // namespace simulator::mpi

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "simulator/mpi/checks/buffer_checks.hpp"
+#include "simulator/mpi/checks/mistakes.hpp"
+
+namespace simulator::mpi {
+
+/// The buffers that MPI is using on one rank. A call claims them, and they are released when it returns, unless it
+/// keeps them for a request or a window.
+class BuffersInUse {
+ public:
+  struct Use;
+  using Claims = std::vector<std::shared_ptr<Use>>;
+
+  /// Checks a buffer of the present call, by itself and against all that are in use.
+  void claim(const Buffer& buffer, Access access);
+  /// Takes the present call's claims. Nothing may change what they read, nor what they write if that `has_arrived`.
+  Claims keep(bool has_arrived = false);
+  /// Reports those that have changed. A claim may be released twice.
+  void release(const Claims& claims);
+  /// For a request that is freed, since its end cannot be known.
+  void abandon(const Claims& claims);
+
+  /// Reports buffers on the part of the stack that has been left.
+  void begin_call(MPI_Aint stack_bottom, MPI_Aint stack_pointer);
+  void end_call();
+
+  /// The site of a call whose buffer begins within the range.
+  std::optional<int> first_use_within(MPI_Aint begin, MPI_Aint end) const;
+
+ private:
+  using ByAddress = std::multimap<MPI_Aint, std::shared_ptr<Use>>;
+
+  Use* first_overlap(Use& use, Access others) const;
+  Use* first_within(MPI_Aint begin, MPI_Aint end) const;
+  void remove(Use& use);
+
+  /// For each kind of access: by their first byte, and the greatest length among them.
+  std::array<ByAddress, 3> uses_;
+  std::array<MPI_Aint, 3> longest_{};
+  Claims of_call_;
+};
+
+/// Claims it for the running rank's present call.
+const Buffer& claimed(const Buffer& buffer, Access access);
+
+}  // namespace simulator::mpi

@@ -1,0 +1,126 @@
+#include "simulator/mpi/checks/collective_checks.hpp"
+
+#include <deque>
+
+#include "simulator/mpi/checks/signature.hpp"
+#include "simulator/mpi/library/world.hpp"
+
+namespace simulator::mpi {
+namespace {
+
+struct Arrival {
+  int member;
+  std::string_view call;
+  Occasion occasion;
+  CollectiveArguments arguments;
+};
+
+/// The collectives of one communicator that not all members have reached.
+struct OpenCollectives {
+  /// The number of the first.
+  std::int64_t first = 0;
+  std::deque<std::vector<Arrival>> calls;
+  /// Once two calls differ, all later ones would.
+  bool is_out_of_step = false;
+};
+
+/// By context and members, since the colours of a split share a context.
+std::map<std::pair<int, Rank>, std::pair<const Group*, OpenCollectives>> open_collectives;
+
+std::string items_in(const Buffer& buffer) {
+  if (!checks_buffers() || !buffer.type()) return fmt::format("{} bytes", buffer.size());
+  return buffer.type()->name.empty() ? buffer.describe() : fmt::format("{} {}", buffer.count(), buffer.type()->name);
+}
+
+void report_difference(const MistakeKind& kind, const Arrival& other, std::string_view own, std::string_view others) {
+  const bool is_same_line = other.occasion.site == self().where.site;
+  report(kind, here(),
+         fmt::format("it {}, but rank {} {}{}", own, other.occasion.rank, others, is_same_line ? "" : " in {other}"),
+         other.occasion.site);
+}
+
+const Buffer* piece_for(const std::vector<Buffer>& pieces, int member, std::optional<int> root) {
+  if (pieces.size() > 1) return &pieces[member];
+  return pieces.empty() || member != root.value_or(member) ? nullptr : pieces.data();
+}
+
+void compare_pieces(const Arrival& own, const Arrival& other) {
+  const auto root = own.arguments.root;
+  for (const bool sends : {true, false}) {
+    const Buffer* ours = piece_for(sends ? own.arguments.sent_to : own.arguments.received_from, other.member, root);
+    const Buffer* theirs = piece_for(sends ? other.arguments.received_from : other.arguments.sent_to, own.member, root);
+    if (ours && theirs && !have_same_signature(*ours, *theirs))
+      report_difference(mistake::collective_count, other,
+                        fmt::format("{} {} {} rank {}", sends ? "sends" : "expects", items_in(*ours),
+                                    sends ? "to" : "from", other.occasion.rank),
+                        fmt::format("{} {}", sends ? "expects" : "sends", items_in(*theirs)));
+  }
+}
+
+const std::optional<Buffer>& piece_of(const CollectiveArguments& arguments) {
+  return arguments.sent ? arguments.sent : arguments.received;
+}
+
+void compare_arguments(const CollectiveArguments& own, const Arrival& first) {
+  const CollectiveArguments& other = first.arguments;
+  const auto operation = [](std::string_view name) {
+    return fmt::format("gives {}", name.empty() ? "its own operation" : name);
+  };
+  if (own.root != other.root)
+    report_difference(mistake::collective_argument, first, fmt::format("gives the root {}", *own.root),
+                      fmt::format("gives the root {}", *other.root));
+  else if (own.operation != other.operation)
+    report_difference(mistake::collective_argument, first, operation(*own.operation), operation(*other.operation));
+  else if (piece_of(own) && piece_of(other) && !have_same_signature(*piece_of(own), *piece_of(other)))
+    report_difference(mistake::collective_count, first, "gives " + items_in(*piece_of(own)),
+                      "gives " + items_in(*piece_of(other)));
+  else if (own.counts != other.counts)
+    report_difference(mistake::collective_count, first, "gives one list of counts", "gives another");
+}
+
+}  // namespace
+
+void check_collective(Communicator& comm, CollectiveArguments arguments) {
+  if (!checks_calls()) return;
+  if (arguments.sent && arguments.received && !have_same_signature(*arguments.sent, *arguments.received))
+    report(mistake::collective_count, here(),
+           fmt::format("it sends {} to a rank, but expects {} from each", items_in(*arguments.sent),
+                       items_in(*arguments.received)));
+  auto& [group, open] = open_collectives[{comm.context, comm.group->ranks()[0]}];
+  group = comm.group;
+  if (open.is_out_of_step) return;
+  const auto index = static_cast<std::size_t>(comm.collectives_begun++ - open.first);
+  std::vector<Arrival>& arrivals = index < open.calls.size() ? open.calls[index] : open.calls.emplace_back();
+  const Arrival& own = arrivals.emplace_back(Arrival{comm.me, self().call(), here(), std::move(arguments)});
+  if (own.call != arrivals[0].call) {
+    report(mistake::collective_order, here(),
+           fmt::format("rank {} calls {{other}} at this point", arrivals[0].occasion.rank), arrivals[0].occasion.site);
+    open = {.is_out_of_step = true};
+    return;
+  }
+  compare_arguments(own.arguments, arrivals[0]);
+  if (!own.arguments.sent_to.empty() || !own.arguments.received_from.empty())
+    for (const Arrival& other : arrivals)
+      if (other.arguments.root == own.arguments.root) compare_pieces(own, other);
+  if (arrivals.size() > 1) arrivals.back().arguments.counts = {};
+  if (std::ssize(arrivals) < comm.size()) return;
+  open.calls.pop_front();
+  ++open.first;
+}
+
+void check_all_called_collectives() {
+  for (const auto& [key, entry] : open_collectives) {
+    const auto& [group, open] = entry;
+    if (open.calls.empty()) continue;
+    std::vector<Rank> absent = group->ranks();
+    for (const Arrival& arrival : open.calls[0]) absent[arrival.member] = -1;
+    std::erase_if(absent, [](Rank rank) { return rank < 0 || !world().process(rank).has_left_mpi(); });
+    if (absent.empty()) continue;
+    const std::string text = absent.size() == 1
+                                 ? fmt::format("rank {} never calls it", absent[0])
+                                 : fmt::format("rank {} and {} more never call it", absent[0], absent.size() - 1);
+    for (const Arrival& arrival : open.calls[0]) report(mistake::missing_collective, arrival.occasion, text);
+  }
+}
+
+}  // namespace simulator::mpi

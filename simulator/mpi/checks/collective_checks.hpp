@@ -1,0 +1,26 @@
+#pragma once
+
+#include "simulator/mpi/library/buffer.hpp"
+#include "simulator/mpi/library/communicator.hpp"
+
+namespace simulator::mpi {
+
+/// What the members must agree on in a collective, beside its name.
+struct CollectiveArguments {
+  std::optional<int> root;
+  std::optional<std::string_view> operation;
+  /// Where all pieces are equal: one that this member sends, and one that it receives.
+  std::optional<Buffer> sent, received;
+  /// Otherwise by member. A single piece is for the root, or else for all.
+  std::vector<Buffer> sent_to, received_from;
+  /// Of MPI_Reduce_scatter.
+  std::vector<int> counts;
+};
+
+/// Compares the running rank's present call with those of the members that have come before it.
+void check_collective(Communicator& comm, CollectiveArguments arguments = {});
+
+/// When the run is over, reports the collectives that a member has ended without.
+void check_all_called_collectives();
+
+}  // namespace simulator::mpi

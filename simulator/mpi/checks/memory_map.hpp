@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "simulator/api/processor.hpp"
+#include "simulator/mpi/library/buffer.hpp"
+
+namespace simulator::mpi {
+
+/// The blocks that the ranks have allocated and not yet freed. Any thread may use it.
+class Heap {
+ public:
+  struct Block {
+    MPI_Aint begin = 0, end = 0;
+    /// Negative if a second thread made it.
+    Rank owner = -1;
+    /// The C++ library frees its strings unseen, so for characters such a block may be out of date.
+    bool may_be_string = false;
+  };
+
+  /// With `lists_small` false, blocks under 1 KiB are left out, whose listing would take longer than their making.
+  void add(const Block& block, bool lists_small);
+  /// Forgets all that overlap the range.
+  void clear(MPI_Aint begin, MPI_Aint end);
+  std::optional<Block> take(MPI_Aint begin);
+  std::optional<Block> block_at(MPI_Aint address);
+
+ private:
+  std::mutex mutex_;
+  std::map<MPI_Aint, Block> blocks_;
+};
+
+/// Lists memory that the running rank has just been given, and returns it.
+void* note_allocation(void* memory, std::size_t size, bool may_be_string = false);
+/// Says whether the memory can be freed. It cannot if MPI still uses it, which is a mistake of `call`.
+bool note_release(void* memory, std::string_view call, const void* return_address);
+
+/// What the compiler's plugin has said of one rank's variables.
+struct VariableNotes {
+  /// Of the next MPI call's buffers.
+  std::vector<Allocation> buffers;
+  /// Those that were given to the functions which are now running.
+  std::vector<Allocation> passed;
+};
+
+/// What is known of the running rank's buffer that is given as `start`, and whose first item begins at `first`.
+Allocation allocation_of(MPI_Aint start, MPI_Aint first, const TypeMap& map);
+
+/// The rank whose heap, stack or globals hold the address, if that is known.
+std::optional<Rank> owner_of(MPI_Aint address);
+
+}  // namespace simulator::mpi

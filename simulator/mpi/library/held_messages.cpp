@@ -1,0 +1,47 @@
+#include "simulator/mpi/library/held_messages.hpp"
+
+#include <cmath>
+
+#include "simulator/mpi/library/world.hpp"
+
+namespace simulator::mpi {
+
+HeldMessages::HeldMessages(std::uint64_t seed, int ranks) : generator_(seed), slowness_(ranks) {
+  for (double& slowness : slowness_) slowness = std::pow(100, draw());
+}
+
+double HeldMessages::draw() { return std::ldexp(static_cast<double>(generator_() >> 11), -53); }
+
+RequestPointer HeldMessages::hold(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+                                  std::shared_ptr<const Datatype> type) {
+  const auto whole = std::make_shared<Request>(poster.rank);
+  if (world().program.buffered && mode != SendMode::synchronous) whole->complete(poster.now);
+  double& due = last_due_[{poster.rank, to}];
+  due = std::max(due, now_ + slowness_[poster.rank] * draw());
+  due_.emplace(due, [=, from = poster.rank, now = poster.now, origin = poster.origin, history = poster.history,
+                     data = std::move(data), type = std::move(type)]() mutable {
+    if (world().run.now() > now.time) world().run.idle(now, from, world().run.now() - now.time, origin);
+    const RequestPointer send = post_send({from, now, origin, history}, to, envelope, data, mode, type);
+    send->was_cancelled = whole->was_cancelled;
+    whole->awaited.unbuffered_bytes = send->awaited.unbuffered_bytes;
+    send->then = [whole](const Request& sent) {
+      whole->history = sent.history;
+      whole->complete(sent.end);
+    };
+  });
+  return whole;
+}
+
+bool HeldMessages::release_one() {
+  if (due_.empty()) return false;
+  const auto first = due_.extract(due_.begin());
+  now_ = first.key();
+  first.mapped()();
+  return true;
+}
+
+void HeldMessages::release_by_chance() {
+  if (draw() < 0.5) release_one();
+}
+
+}  // namespace simulator::mpi
