@@ -10,7 +10,6 @@
 #include "experiments/programs/source_lines.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/quantity.hpp"
-#include "experiments/programs/sanitizer_report.hpp"
 
 namespace experiments {
 namespace {
@@ -128,8 +127,7 @@ std::string describe_sudden_end(const ProgramLog& log, const Sites& sites, doubl
 
 bool may_be_memory_error(const ProgramLog& log) {
   const bool is_explained = !log.mistakes.empty() && log.mistakes.back().times.contains(log.culprit);
-  return log.ending == ProgramLog::Ending::crashed && (log.code == SIGSEGV || log.code == SIGBUS) &&
-         !log.ranks[log.culprit].is_inside && !is_explained;
+  return log.ending == ProgramLog::Ending::crashed && (log.code == SIGSEGV || log.code == SIGBUS) && !is_explained;
 }
 
 Failure sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
@@ -142,8 +140,7 @@ Failure sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
                        {sites[log.ranks[log.culprit].site]}};
     failure.reason += fmt::format("\n  {}", kind->remedy);
   }
-  if (may_be_memory_error(log))
-    failure.reason += fmt::format("\n  {}", sanitizer_advice);
+  if (may_be_memory_error(log)) failure.reason += fmt::format("\n  {}", sanitizer_advice);
   if (const std::string others = who_is_where(log, sites, log.culprit); !others.empty())
     failure.reason += "\nMeanwhile: " + others;
   return failure;

@@ -13,9 +13,12 @@
 #include <set>
 
 #include "experiments/programs/passed_output.hpp"
+#include "experiments/programs/sanitizer_report.hpp"
 #include "experiments/programs/source_lines.hpp"
+#include "experiments/running/mistake.hpp"
 #include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/folders.hpp"
 #include "experiments/system/open_mpi.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
@@ -23,8 +26,6 @@
 #include "platforms/base/quantity.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/recording/format.hpp"
-#include "experiments/programs/sanitizer_report.hpp"
-#include "experiments/system/folders.hpp"
 
 namespace experiments {
 namespace {
@@ -65,7 +66,8 @@ std::string cause_of_failure(const RealRun& run, const std::filesystem::path& fo
   if (WIFEXITED(status) && WEXITSTATUS(status) == 128 + SIGSEGV && run.counts_arithmetic)
     return fmt::format("{}\n  {}", cause, sanitizer_advice);
   for (int rank = 0; rank < run.ranks; ++rank)
-    if (const auto file = folder / std::to_string(rank); is_file(file) && read_bytes(file).find("\nFinalize ") == std::string::npos)
+    if (const auto file = folder / std::to_string(rank);
+        is_file(file) && read_bytes(file).find("\nFinalize ") == std::string::npos)
       return fmt::format("{}; rank {} ended without MPI_Finalize", cause, rank);
   return cause;
 }

@@ -30,7 +30,7 @@ std::string sanitizer_options(const std::filesystem::path& folder) {
 }
 
 std::string sanitizer_report(const std::filesystem::path& folder) {
-  for (const std::filesystem::path file : list_folder(folder)) {
+  for (const std::filesystem::path& file : list_folder(folder)) {
     const std::string report = file.stem() == file_name ? read_bytes(file) : "";
     const std::size_t start = report.find(error_start);
     if (start == std::string::npos) continue;

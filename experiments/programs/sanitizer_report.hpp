@@ -6,9 +6,6 @@
 // For programs built with -fsanitize=address, which run on the recorded route.
 namespace experiments {
 
-constexpr std::string_view sanitizer_advice =
-    "To find an index out of bounds or a use of freed memory, run it with --build-with=-fsanitize=address.";
-
 /// The value of ASAN_OPTIONS under which each rank leaves its report in the folder.
 std::string sanitizer_options(const std::filesystem::path& folder);
 

@@ -7,6 +7,9 @@
 
 namespace experiments {
 
+constexpr std::string_view sanitizer_advice =
+    "To find an index out of bounds or a use of freed memory, run it with --build-with=-fsanitize=address.";
+
 /// Something that a user's program does wrong, on any number of ranks.
 struct Mistake {
   std::string kind;

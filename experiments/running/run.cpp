@@ -82,7 +82,12 @@ std::string run_in_child(const Point& point, const std::function<std::string(Run
   const auto progress = shared_with_children<RunProgress>();
   const bool shares_terminal = point.workload->runs_once();
   Child child([&] { return work({.progress = progress.get()}); }, shares_terminal);
-  if (shares_terminal) return child.answer();
+  try {
+    if (shares_terminal) return child.answer();
+  } catch (const Crash& crash) {
+    throw platforms::RunFailure("{}, perhaps as the program has damaged the heap\n  {}", crash.what(),
+                                sanitizer_advice);
+  }
   ProgressBar bar;
   const auto start = std::chrono::steady_clock::now();
   return child.answer([&] {

@@ -104,8 +104,8 @@ void Child::report_crash(int status) const {
   // SimGrid and OpenBLAS call malloc themselves, and abort with a complaint about "allocation".
   if ((WIFEXITED(status) && WEXITSTATUS(status) == out_of_memory_status) || words.find("alloc") != std::string::npos)
     throw RunFailure("{}", out_of_memory);
-  throw RunFailure("crashed ({}){}{}", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "ended early",
-                   words.empty() ? "" : ": ", words);
+  throw Crash("crashed ({}){}{}", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "ended early",
+              words.empty() ? "" : ": ", words);
 }
 
 std::string Child::answer(const std::function<void()>& meanwhile) {

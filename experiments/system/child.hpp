@@ -6,8 +6,14 @@
 #include <string>
 
 #include "experiments/system/subprocess.hpp"
+#include "platforms/base/errors.hpp"
 
 namespace experiments {
+
+class Crash : public platforms::RunFailure {
+ public:
+  using RunFailure::RunFailure;
+};
 
 /// Work in a forked process. SimGrid starts only once in a process, and aborts on some input.
 /// The child dies with its parent. Its standard error is kept from the user, unless `shares_errors`.

@@ -29,11 +29,14 @@ struct Varying {
   template <class Place>
   Varying(In start, Ints counts, const Place* places, const Type* types)
       : start(start), part([=](int index) {
-          return Buffer(start, (&at(counts))[index], (&at(types))[index]).moved_by_bytes((&at(places))[index]);
+          return Buffer(start, (&at(counts))[index], (&at(types))[index])
+              .moved_by_bytes((&at(places))[index])
+              .in_any_allocation();
         }) {}
   Varying(In start, Ints counts, Ints places, Type type)
-      : start(start),
-        part([=](int index) { return Buffer(start, (&at(counts))[index], type).moved_by((&at(places))[index]); }) {}
+      : start(start), part([=](int index) {
+          return Buffer(start, (&at(counts))[index], type).moved_by((&at(places))[index]).in_any_allocation();
+        }) {}
   Varying(const Given& given)
       : start(given.start), part([=](int index) { return given.buffer().moved_by(MPI_Aint{index} * given.count); }) {}
 

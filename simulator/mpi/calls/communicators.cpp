@@ -24,6 +24,8 @@ const Group& in_ranges(const Group& group, int count, Range* ranges) {
   std::vector<int> members;
   for (const auto& [first, last, step] : array_of(ranges, count)) {
     if (step == 0) fail(MPI_ERR_ARG, "the stride of a range is 0");
+    require(first == last || (first < last) == (step > 0), MPI_ERR_ARG,
+            "the stride of a range leads away from its end");
     for (int member = first; step > 0 ? member <= last : member >= last; member += step) {
       group.rank_of(member);
       members.push_back(member);
@@ -109,6 +111,13 @@ bool any_gives_weights(const Communicator& comm, bool gives) {
   return std::ranges::any_of(meet(comm, gives)->brought, [](const std::any& one) { return std::any_cast<bool>(one); });
 }
 
+void check_edges(const Communicator& comm, const std::vector<int>& members, const std::vector<int>& weights) {
+  for (const int member : members)
+    require(member == MPI_PROC_NULL || (member >= 0 && member < comm.size()), MPI_ERR_RANK,
+            "an edge has the end {}, but the ranks are 0 to {}", member, comm.size() - 1);
+  for (const int weight : weights) require(weight >= 0, MPI_ERR_ARG, "an edge has the weight {}", weight);
+}
+
 MPI_Comm distributed_graph(MPI_Comm handle, int count, Ints sources, Ints degrees, Ints destinations, Ints weights) {
   struct Edge {
     int from, to, weight;
@@ -116,9 +125,10 @@ MPI_Comm distributed_graph(MPI_Comm handle, int count, Ints sources, Ints degree
   const Communicator& comm = communicator(handle);
   std::vector<Edge> given;
   for (int source = 0; source < count; ++source)
-    for (int edge = 0; edge < degrees[source]; ++edge)
+    for (int edge = 0; edge < non_negative(degrees[source], "a degree"); ++edge)
       given.push_back(
           {sources[source], destinations[given.size()], weights == MPI_UNWEIGHTED ? 1 : weights[given.size()]});
+  for (const Edge& edge : given) check_edges(comm, {edge.from, edge.to}, {edge.weight});
   const auto meeting = meet(comm, given);
   Neighbours own{.is_weighted = any_gives_weights(comm, weights != MPI_UNWEIGHTED)};
   for (int member = 0; member < comm.size(); ++member)
@@ -180,11 +190,14 @@ ENTRY(MPI_Comm_idup, (MPI_Comm comm, MPI_Comm* made, MPI_Request* request), {
 });
 ENTRY(MPI_Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm* made),
       at(made) = communicator_of(communicator(collectively(comm)), group_of(group)));
-ENTRY(MPI_Comm_create_group, (MPI_Comm comm, MPI_Group group, int, MPI_Comm* made),
+ENTRY(MPI_Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm* made),
+      require(tag >= 0, MPI_ERR_TAG, "the tag is {}, and must not be negative", tag),
       at(made) = communicator_of(communicator(comm), group_of(group)));
 ENTRY(MPI_Comm_split, (MPI_Comm comm, int colour, int key, MPI_Comm* made),
       at(made) = split(communicator(collectively(comm)), colour, key));
 ENTRY(MPI_Comm_split_type, (MPI_Comm comm, int kind, int key, MPI_Info, MPI_Comm* made), {
+  require(kind == MPI_COMM_TYPE_SHARED || kind == MPI_UNDEFINED, MPI_ERR_ARG,
+          "the type is {}, and not MPI_COMM_TYPE_SHARED", kind);
   const std::vector<std::string>& nodes = world().program.nodes;
   const auto first_on_node = static_cast<int>(std::ranges::find(nodes, nodes[self().rank]) - nodes.begin());
   at(made) = split(communicator(collectively(comm)), kind == MPI_COMM_TYPE_SHARED ? first_on_node : MPI_UNDEFINED, key);
@@ -202,8 +215,8 @@ ENTRY(MPI_Comm_create_keyval, (MPI_Copy_function * copy, MPI_Delete_function* er
       at(key) = new_attribute_key(copy, erase, extra));
 ENTRY(MPI_Keyval_create, (MPI_Copy_function * copy, MPI_Delete_function* erase, int* key, void* extra),
       at(key) = new_attribute_key(copy, erase, extra));
-ENTRY(MPI_Comm_free_keyval, (int* key), at(key) = MPI_KEYVAL_INVALID);
-ENTRY(MPI_Keyval_free, (int* key), at(key) = MPI_KEYVAL_INVALID);
+ENTRY(MPI_Comm_free_keyval, (int* key), free_attribute_key(at(key)));
+ENTRY(MPI_Keyval_free, (int* key), free_attribute_key(at(key)));
 ENTRY(MPI_Comm_set_attr, (MPI_Comm comm, int key, void* value), communicator(comm).attributes.set(comm, key, value));
 ENTRY(MPI_Attr_put, (MPI_Comm comm, int key, void* value), communicator(comm).attributes.set(comm, key, value));
 ENTRY(MPI_Comm_get_attr, (MPI_Comm comm, int key, void* value, int* found),
@@ -298,6 +311,8 @@ ENTRY(MPI_Dist_graph_create_adjacent,
                              weights_of(out_weights, out),
                              any_gives_weights(communicator(collectively(comm)),
                                                in_weights != MPI_UNWEIGHTED || out_weights != MPI_UNWEIGHTED)};
+        check_edges(communicator(comm), own.sources, own.source_weights);
+        check_edges(communicator(comm), own.destinations, own.destination_weights);
         at(made) = with_topology(comm, communicator(comm).size(), own);
       });
 ENTRY(MPI_Dist_graph_neighbors_count, (MPI_Comm comm, int* in, int* out, int* is_weighted), {

@@ -34,6 +34,7 @@ Type type_of_blocks(Type old, int count, const Block& block, Datatype::Recipe re
 }
 
 Type strided_type(int count, int length, MPI_Aint stride, Type old, const Datatype::Recipe& recipe) {
+  non_negative(length, "a count or length", MPI_ERR_COUNT);
   return type_of_blocks(
       old, count, [&](int index) { return std::pair(index * stride, length); }, recipe);
 }
@@ -70,6 +71,7 @@ Type subarray_type(int axes, Ints sizes, Ints lengths, Ints firsts, int order, T
       joined({{axes}, list_of(sizes, axes), list_of(lengths, axes), list_of(firsts, axes), {order}}),
       {},
       {datatypes()[old]}};
+  require(std::count(lengths, lengths + axes, 0) == 0, MPI_ERR_ARG, "a side of the subarray is 0");
   std::vector<AxisPart> parts(axes);
   for (int axis = 0; axis < axes; ++axis) parts[axis] = subarray_axis(sizes[axis], lengths[axis], firsts[axis]);
   return new_datatype(part_of_array(map_of(old), parts, order), recipe);
@@ -106,6 +108,10 @@ Type darray_type(int size, int rank, int axes, Ints sizes, Ints distributions, I
 }
 
 int int_or_undefined(std::size_t value) { return value > INT_MAX ? MPI_UNDEFINED : static_cast<int>(value); }
+
+void check_packs_for(MPI_Comm comm) {
+  require(comm != MPI_COMM_NULL, MPI_ERR_COMM, "the communicator is the null handle");
+}
 
 void check_room(int position, const Buffer& buffer, int room) {
   if (position < 0 || position > room || buffer.size() > static_cast<std::size_t>(room - position))
@@ -168,7 +174,7 @@ ENTRY(MPI_Type_dup, (Type old, Type* made), {
 });
 ENTRY(MPI_Type_commit, (Type * type), datatypes()[at(type)]->is_committed = true);
 ENTRY(MPI_Type_free, (Type * type), {
-  if (datatypes().is_predefined(at(type))) report_invalid(MPI_ERR_TYPE, "a predefined datatype cannot be freed");
+  require(!datatypes().is_predefined(at(type)), MPI_ERR_TYPE, "a predefined datatype cannot be freed");
   datatypes()[*type]->attributes.erase_all(*type);
   datatypes().free(*type);
 });
@@ -208,6 +214,10 @@ ENTRY(MPI_Type_get_contents,
        Type* types),
       {
         const Datatype::Recipe& recipe = datatypes()[type]->recipe;
+        require(recipe.combiner != MPI_COMBINER_NAMED, MPI_ERR_TYPE, "a predefined datatype has no contents");
+        require(most_integers >= std::ssize(recipe.integers) && most_addresses >= std::ssize(recipe.addresses) &&
+                    most_types >= std::ssize(recipe.types),
+                MPI_ERR_ARG, "the arrays are shorter than MPI_Type_get_envelope says");
         std::vector<Type> handles;
         for (const auto& part : recipe.types)
           handles.push_back(datatypes().is_predefined(part->handle) ? part->handle : datatypes().add(part));
@@ -221,7 +231,7 @@ ENTRY(MPI_Type_get_name, (Type type, char* name, int* length),
 ENTRY(MPI_Type_create_keyval,
       (MPI_Type_copy_attr_function * copy, MPI_Type_delete_attr_function* erase, int* key, void* extra),
       at(key) = new_attribute_key(copy, erase, extra));
-ENTRY(MPI_Type_free_keyval, (int* key), at(key) = MPI_KEYVAL_INVALID);
+ENTRY(MPI_Type_free_keyval, (int* key), free_attribute_key(at(key)));
 ENTRY(MPI_Type_set_attr, (Type type, int key, void* value), datatypes()[type]->attributes.set(type, key, value));
 ENTRY(MPI_Type_get_attr, (Type type, int key, void* value, int* found),
       at(found) = datatypes()[type]->attributes.get(key, value));
@@ -242,20 +252,22 @@ ENTRY(MPI_Get_elements, (MPI_Status * status, Type type, int* count),
 ENTRY(MPI_Get_elements_x, (MPI_Status * status, Type type, MPI_Count* count),
       at(count) = static_cast<MPI_Count>(map_of(type).elements_in(bytes_in(at(status)))));
 ENTRY(MPI_Status_set_elements, (MPI_Status * status, Type type, int count),
-      set_bytes(at(status), map_of(type).bytes_of(count)));
+      set_bytes(at(status), map_of(type).bytes_of(non_negative(count, "the count", MPI_ERR_COUNT))));
 ENTRY(MPI_Status_set_elements_x, (MPI_Status * status, Type type, MPI_Count count),
       set_bytes(at(status), map_of(type).bytes_of(count)));
 
-ENTRY(MPI_Pack_size, (int count, Type type, MPI_Comm, int* size),
+ENTRY(MPI_Pack_size, (int count, Type type, MPI_Comm comm, int* size), check_packs_for(comm),
       at(size) = int_or_undefined(non_negative(count, "the count", MPI_ERR_COUNT) * map_of(type).size()));
-ENTRY(MPI_Pack, (In data, int count, Type type, Out packed, int room, int* position, MPI_Comm), {
+ENTRY(MPI_Pack, (In data, int count, Type type, Out packed, int room, int* position, MPI_Comm comm), {
+  check_packs_for(comm);
   const Buffer buffer(data, count, type);
   check_room(at(position), buffer, room);
   const Buffer part = Buffer(packed, static_cast<MPI_Aint>(buffer.size()), MPI_PACKED).moved_by(*position);
   claimed(part, Access::write).fill(claimed(buffer, Access::read).pack());
   *position += static_cast<int>(buffer.size());
 });
-ENTRY(MPI_Unpack, (In packed, int room, int* position, Out data, int count, Type type, MPI_Comm), {
+ENTRY(MPI_Unpack, (In packed, int room, int* position, Out data, int count, Type type, MPI_Comm comm), {
+  check_packs_for(comm);
   const Buffer buffer(data, count, type);
   check_room(at(position), buffer, room);
   const Buffer part = Buffer(packed, static_cast<MPI_Aint>(buffer.size()), MPI_PACKED).moved_by(*position);
@@ -266,7 +278,7 @@ ENTRY(MPI_Unpack, (In packed, int room, int* position, Out data, int count, Type
 ENTRY(MPI_Op_create, (MPI_User_function * function, int commutes, MPI_Op* op),
       at(op) = operations().add(std::make_shared<Operation>(Operation{"", {}, &at(function), commutes != 0})));
 ENTRY(MPI_Op_free, (MPI_Op * op), {
-  if (operations().is_predefined(at(op))) report_invalid(MPI_ERR_OP, "a predefined operation cannot be freed");
+  require(!operations().is_predefined(at(op)), MPI_ERR_OP, "a predefined operation cannot be freed");
   operations().free(*op);
 });
 ENTRY(MPI_Op_commutative, (MPI_Op op, int* commutes), at(commutes) = operations()[op]->commutes);

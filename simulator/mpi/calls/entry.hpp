@@ -49,6 +49,11 @@ int new_attribute_key(Copy copy, Delete erase, void* extra) {
                              extra);
 }
 
+inline void free_attribute_key(int& key) {
+  require(key >= 0, MPI_ERR_KEYVAL, "the attribute's key is not one that the program made");
+  key = MPI_KEYVAL_INVALID;
+}
+
 template <class T>
 std::span<T> array_of(T* first, int count) {
   return {non_negative(count, "the length of a list", MPI_ERR_COUNT) == 0 ? first : &at(first),

@@ -31,6 +31,12 @@ struct AddedError {
 /// The codes beyond MPI_ERR_LASTCODE.
 std::map<int, AddedError> added_errors;
 
+int known_error(int code) {
+  require((code >= 0 && code <= MPI_ERR_LASTCODE) || added_errors.contains(code), MPI_ERR_ARG, "{} is no error code",
+          code);
+  return code;
+}
+
 int add_error(std::optional<int> error_class) {
   const int code = MPI_ERR_LASTCODE + 1 + static_cast<int>(added_errors.size());
   added_errors[code] = {error_class.value_or(code)};
@@ -88,12 +94,12 @@ ENTRY(MPI_Pcontrol, (const int level, ...), {
 });
 
 ENTRY(MPI_Error_class, (int code, int* error_class),
-      at(error_class) = added_errors.contains(code) ? added_errors[code].error_class : code);
+      at(error_class) = added_errors.contains(known_error(code)) ? added_errors[code].error_class : code);
 ENTRY(MPI_Error_string, (int code, char* text, int* length),
-      give_text(added_errors.contains(code) ? added_errors[code].text : error_name(code), text, MPI_MAX_ERROR_STRING,
-                length));
+      give_text(added_errors.contains(known_error(code)) ? added_errors[code].text : error_name(code), text,
+                MPI_MAX_ERROR_STRING, length));
 ENTRY(MPI_Add_error_class, (int* error_class), at(error_class) = add_error(std::nullopt));
-ENTRY(MPI_Add_error_code, (int error_class, int* code), at(code) = add_error(error_class));
+ENTRY(MPI_Add_error_code, (int error_class, int* code), at(code) = add_error(known_error(error_class)));
 ENTRY(MPI_Add_error_string, (int code, char* text), {
   if (!added_errors.contains(code)) fail(MPI_ERR_ARG, "the error code {} is not one that the program added", code);
   added_errors[code].text = &at(text);
@@ -106,14 +112,19 @@ ENTRY(MPI_Info_dup, (MPI_Info info, MPI_Info* copy), at(copy) = handle_of(*infos
 ENTRY(MPI_Info_free, (MPI_Info * info), infos().free(at(info)));
 ENTRY(MPI_Info_set, (MPI_Info handle, const char* key, const char* value), {
   Info& info = *infos()[handle];
+  constexpr std::size_t longest_value = 256;  // Open MPI's, which is more than the header says
+  const auto is_within = [](std::string_view text, std::size_t most) { return !text.empty() && text.size() <= most; };
+  require(is_within(&at(key), MPI_MAX_INFO_KEY) && is_within(&at(value), longest_value), MPI_ERR_INFO_KEY,
+          "the key or the value is empty or too long");
   const auto known = find_hint(info, key);
   (known == info.end() ? info.emplace_back(key, "") : *known).second = &at(value);
 });
 ENTRY(MPI_Info_get, (MPI_Info handle, const char* key, int room, char* value, int* found), {
   Info& info = *infos()[handle];
   const auto known = find_hint(info, key);
+  non_negative(room, "the length");
   at(found) = known != info.end();
-  if (*found) give_text(known->second, value, non_negative(room, "the length") + 1);
+  if (*found) give_text(known->second, value, room + 1);
 });
 ENTRY(MPI_Info_get_valuelen, (MPI_Info handle, const char* key, int* length, int* found), {
   Info& info = *infos()[handle];

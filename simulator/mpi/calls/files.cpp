@@ -1,3 +1,5 @@
+#include <strings.h>
+
 #include "simulator/mpi/calls/entry.hpp"
 #include "simulator/mpi/checks/collective_checks.hpp"
 #include "simulator/mpi/library/file.hpp"
@@ -47,6 +49,8 @@ ENTRY(MPI_File_preallocate, (MPI_File handle, MPI_Offset size), {
 ENTRY(MPI_File_set_view, (MPI_File handle, MPI_Offset start, Type item, Type pattern, const char* form, MPI_Info), {
   if (std::string_view(&at(form)) == "external32") world().refuse("the representation external32");
   File& open = file(handle);
+  require(strcasecmp(form, "native") == 0 || strcasecmp(form, "internal") == 0, MPI_ERR_UNSUPPORTED_DATAREP,
+          "the representation is not \"native\"");
   open.set_view(start == MPI_DISPLACEMENT_CURRENT ? open.byte_at(open.shared_position()) : start, item, pattern);
 });
 ENTRY(MPI_File_get_view, (MPI_File handle, MPI_Offset* start, Type* item, Type* pattern, char* form), {

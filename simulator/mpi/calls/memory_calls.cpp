@@ -47,7 +47,7 @@ void release(void* memory, std::string_view call, const void* caller) {
 
 void* host_new(std::size_t size) {
   static const auto own = reinterpret_cast<decltype(&host_new)>(dlsym(RTLD_DEFAULT, "_Znwm"));
-  return own(size);
+  return own(with_slack(size));
 }
 
 void host_delete(void* memory) {

@@ -190,11 +190,12 @@ ENTRY(MPI_Imrecv, (Out data, int count, Type type, MPI_Message* message, MPI_Req
 FORTRAN_HANDLES(MPI_Message, MPI_Message, probed_letters());
 
 ENTRY(MPI_Buffer_attach, (void* memory, int size), {
-  if (self().attached_buffer.data()) report_invalid(MPI_ERR_BUFFER, "a buffer is attached already");
+  require(!self().attached_buffer.data(), MPI_ERR_BUFFER, "a buffer is attached already");
   self().attached_buffer = array_of(static_cast<std::byte*>(memory), size);
   claimed({memory, size, MPI_BYTE}, Access::expose);
 });
 ENTRY(MPI_Buffer_detach, (void* pointer, int* size), {
+  require(self().attached_buffer.data(), MPI_ERR_BUFFER, "no buffer is attached");
   for (const auto& [send, bytes] : std::exchange(self().buffered_sends, {})) self().wait(*send);
   self().buffered_bytes = 0;
   const std::span<std::byte> memory = std::exchange(self().attached_buffer, {});

@@ -6,6 +6,13 @@ namespace {
 
 using Target = Window::Target;
 
+/// Gives the window, once it has checked that a call has only the assertions that it takes.
+Window& asserted(MPI_Win handle, int assertions, int allowed) {
+  Window& win = window(handle);
+  require((assertions & ~allowed) == 0, MPI_ERR_ASSERT, "the assertion {} does not apply to this call", assertions);
+  return win;
+}
+
 MPI_Win allocate_window(MPI_Comm comm, int flavour, MPI_Aint size, int unit, void* pointer) {
   const MPI_Win handle = Window::create(comm, flavour, nullptr, size, unit);
   at(static_cast<void**>(pointer)) = window(handle).base;
@@ -24,6 +31,8 @@ RequestPointer get_from(Window& win, const Buffer& origin, const Target& target)
 
 RequestPointer accumulate_into(Window& win, In data, int count, Type type, const std::optional<Buffer>& result,
                                const Target& target, MPI_Op op) {
+  require(!operations()[op]->function && (result || op != MPI_NO_OP), MPI_ERR_OP,
+          "the operation does not apply to this call");
   const auto origin = op == MPI_NO_OP ? std::nullopt : std::optional(Buffer(data, count, type));
   if (target.member != MPI_PROC_NULL) win.accumulate(origin, result, target, op);
   return finished_request();
@@ -73,23 +82,32 @@ ENTRY(MPI_Win_shared_query, (MPI_Win handle, int member, MPI_Aint* size, int* un
   at(unit) = win.peer(member).unit;
   at(static_cast<void**>(pointer)) = win.peer(member).base;
 });
-ENTRY(MPI_Win_attach, (MPI_Win win, void*, MPI_Aint), window(win));
+ENTRY(MPI_Win_attach, (MPI_Win win, void*, MPI_Aint),
+      require(window(win).flavour == MPI_WIN_FLAVOR_DYNAMIC, MPI_ERR_WIN, "the window is not dynamic"));
 ENTRY(MPI_Win_detach, (MPI_Win win, In), window(win));
 ENTRY(MPI_Win_free, (MPI_Win * win), window(at(win)).close(), windows().free(*win));
 
-ENTRY(MPI_Win_fence, (int assertions, MPI_Win win), window(win).fence(assertions));
-ENTRY(MPI_Win_post, (MPI_Group group, int, MPI_Win win), window(win).post(*groups()[group]));
-ENTRY(MPI_Win_start, (MPI_Group group, int, MPI_Win win), window(win).start(*groups()[group]));
+ENTRY(MPI_Win_fence, (int assertions, MPI_Win win),
+      asserted(win, assertions, MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED)
+          .fence(assertions));
+ENTRY(MPI_Win_post, (MPI_Group group, int assertions, MPI_Win win),
+      asserted(win, assertions, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT).post(*groups()[group]));
+ENTRY(MPI_Win_start, (MPI_Group group, int assertions, MPI_Win win),
+      asserted(win, assertions, MPI_MODE_NOCHECK).start(*groups()[group]));
 ENTRY(MPI_Win_complete, (MPI_Win win), window(win).complete());
 ENTRY(MPI_Win_wait, (MPI_Win win), window(win).finish_exposure(true));
 ENTRY(MPI_Win_test, (MPI_Win win, int* done), at(done) = window(win).finish_exposure(false));
-ENTRY(MPI_Win_lock, (int kind, int member, int, MPI_Win win), {
+ENTRY(MPI_Win_lock, (int kind, int member, int assertions, MPI_Win win), {
+  asserted(win, assertions, MPI_MODE_NOCHECK);
+  require(kind == MPI_LOCK_EXCLUSIVE || kind == MPI_LOCK_SHARED, MPI_ERR_LOCKTYPE,
+          "the lock is neither shared nor exclusive");
   if (member != MPI_PROC_NULL) window(win).lock(member, kind == MPI_LOCK_EXCLUSIVE);
 });
 ENTRY(MPI_Win_unlock, (int member, MPI_Win win), {
   if (member != MPI_PROC_NULL) window(win).unlock(member);
 });
-ENTRY(MPI_Win_lock_all, (int, MPI_Win win), {
+ENTRY(MPI_Win_lock_all, (int assertions, MPI_Win win), {
+  asserted(win, assertions, MPI_MODE_NOCHECK);
   for (int member = 0; member < window(win).comm.size(); ++member) window(win).lock(member, false);
 });
 ENTRY(MPI_Win_unlock_all, (MPI_Win win), for_each_member(win, &Window::unlock));
@@ -140,7 +158,7 @@ ENTRY(MPI_Win_get_info, (MPI_Win win, MPI_Info* info), at(info) = handle_of(wind
 ENTRY(MPI_Win_create_keyval,
       (MPI_Win_copy_attr_function * copy, MPI_Win_delete_attr_function* erase, int* key, void* extra),
       at(key) = new_attribute_key(copy, erase, extra));
-ENTRY(MPI_Win_free_keyval, (int* key), at(key) = MPI_KEYVAL_INVALID);
+ENTRY(MPI_Win_free_keyval, (int* key), free_attribute_key(at(key)));
 ENTRY(MPI_Win_set_attr, (MPI_Win win, int key, void* value), window(win).attributes.set(win, key, value));
 ENTRY(MPI_Win_get_attr, (MPI_Win win, int key, void* value, int* found),
       at(found) = get_window_attribute(window(win), key, value));

@@ -81,7 +81,7 @@ void check_bounds(const Buffer& buffer, Access access) {
   const auto [first, end] = buffer.hull();
   if (!allocation.is_known() && !(is_mapped(first) && is_mapped(end - 1)))
     fail(MPI_ERR_BUFFER, "{} is not memory that this rank has", name_of(buffer));
-  if (first >= allocation.begin && end <= allocation.end) return;
+  if (buffer.is_within_allocation()) return;
   const std::string_view verb = access == Access::read ? "reads" : access == Access::write ? "may write" : "exposes";
   const std::string whose = name_of(buffer);
   report(buffer.type()->map.is_dense() ? mistake::overrun : mistake::derived_overrun, here(),

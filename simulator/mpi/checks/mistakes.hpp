@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include "simulator/mpi/programs/mistake.hpp"
 
 // The kinds of mistake, each with its usual remedy, and how they are reported.
@@ -78,6 +80,10 @@ void report(const MistakeKind& kind, const Occasion& occasion, std::string text,
 
 /// For a call that Open MPI refuses, and that can still be carried out. A program that handles its errors gets one.
 void report_invalid(int error_code, std::string text);
+template <class... Args>
+void require(bool holds, int error_code, fmt::format_string<Args...> otherwise, Args&&... args) {
+  if (!holds) report_invalid(error_code, fmt::format(otherwise, std::forward<Args>(args)...));
+}
 /// Of a call that fails with that code.
 MistakeKind invalid_call(int error_code);
 

@@ -43,6 +43,18 @@ Buffer Buffer::moved_by_bytes(MPI_Aint bytes) const {
   return moved;
 }
 
+bool Buffer::is_within_allocation() const {
+  const auto [first, end] = hull();
+  return size() == 0 || (first >= allocation_.begin && end <= allocation_.end);
+}
+
+Buffer Buffer::in_any_allocation() const {
+  if (is_within_allocation()) return *this;
+  Buffer elsewhere = *this;
+  elsewhere.allocation_ = allocation_of(start_, hull().first, type_->map);
+  return elsewhere.allocation_.is_known() && elsewhere.is_within_allocation() ? elsewhere : *this;
+}
+
 Buffer Buffer::with_count(MPI_Aint count) const {
   Buffer longer = *this;
   longer.count_ = count;
@@ -63,8 +75,7 @@ std::string Buffer::describe() const {
 Data Buffer::pack() const {
   if (size() == 0) return {};
   Data data(size());
-  if (const auto [first, end] = hull(); first < allocation_.begin || end > allocation_.end)
-    std::memset(data.start(), 0, size());
+  if (!is_within_allocation()) std::memset(data.start(), 0, size());
   for_each_stretch(size(), [&](const std::byte* from, std::size_t size, std::size_t position) {
     std::memcpy(data.start() + position, from, size);
   });

@@ -31,11 +31,14 @@ class Buffer {
   /// The same number of items, starting so many bytes or items further on.
   Buffer moved_by_bytes(MPI_Aint bytes) const;
   Buffer moved_by(MPI_Aint items) const { return moved_by_bytes(items * type_->map.extent()); }
+  /// For a piece whose displacement may lead to another of the rank's allocations, which programs get away with.
+  Buffer in_any_allocation() const;
   Buffer with_count(MPI_Aint count) const;
   MPI_Aint moved_start(MPI_Aint items) const { return start_ + items * type_->map.extent(); }
 
   /// From its lowest byte to the one after its highest.
   std::pair<MPI_Aint, MPI_Aint> hull() const;
+  bool is_within_allocation() const;
   const Allocation& allocation() const { return allocation_; }
   MPI_Aint count() const { return count_; }
   const std::shared_ptr<const Datatype>& type() const { return type_; }

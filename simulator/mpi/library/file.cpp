@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cstring>
 
 #include "simulator/mpi/library/world.hpp"
@@ -17,6 +18,15 @@ namespace {
                    : problem == EACCES ? MPI_ERR_ACCESS
                                        : MPI_ERR_IO;
   fail(code, "{}: {}", path, std::strerror(problem));
+}
+
+void check_mode(int mode) {
+  const int access = mode & (MPI_MODE_RDONLY | MPI_MODE_WRONLY | MPI_MODE_RDWR);
+  const int excluded = access == MPI_MODE_RDONLY ? MPI_MODE_CREATE | MPI_MODE_EXCL
+                       : access == MPI_MODE_RDWR ? MPI_MODE_SEQUENTIAL
+                                                 : 0;
+  require(std::has_single_bit(static_cast<unsigned>(access)) && !(mode & excluded), MPI_ERR_AMODE,
+          "the mode needs one of MPI_MODE_RDONLY, _WRONLY and _RDWR, and flags that suit it");
 }
 
 int open_flags(int mode) {
@@ -48,6 +58,7 @@ File::Shared::~Shared() { ::close(descriptor); }
 MPI_File File::open(MPI_Comm comm, const char* path, int mode) {
   const Communicator& parent = communicator(comm);
   self().error_scope = scope_without_file();
+  check_mode(mode);
   world().log.used_files = true;
   const auto made = std::make_shared<File>();
   const auto meeting = meet(parent, std::make_shared<Shared>());
@@ -152,6 +163,8 @@ MPI_Status File::move_in_order(Direction direction, const Buffer& buffer) {
 }
 
 void File::seek(MPI_Offset& position, MPI_Offset offset, int whence) const {
+  require(whence == MPI_SEEK_SET || whence == MPI_SEEK_CUR || whence == MPI_SEEK_END, MPI_ERR_ARG,
+          "{} is not MPI_SEEK_SET, _CUR or _END", whence);
   if (whence == MPI_SEEK_CUR) offset += position;
   if (whence == MPI_SEEK_END) {
     MPI_Offset first = 0;

@@ -40,13 +40,13 @@ void Reduction::check_is_standard() const {
   const Arithmetic arithmetic = op_->arithmetic;
   if (arithmetic >= Arithmetic::replace)
     return report_invalid(MPI_ERR_OP, fmt::format("{} is only for one-sided calls", op_->name));
-  if (!datatypes().is_predefined(type_->handle))
-    return report_invalid(MPI_ERR_OP, fmt::format("{} does not apply to a derived datatype", op_->name));
   const Element& element = *type_->map.only_element();
   const bool is_logical = arithmetic >= Arithmetic::land && arithmetic <= Arithmetic::lxor;
-  const bool is_bool = element.handle == MPI_C_BOOL;
-  if (is_logical ? element.value == floating_scalar(element.size) && element.value != Scalar::anything : is_bool)
-    report_invalid(MPI_ERR_OP, fmt::format("{} does not apply to {}", op_->name, element.name));
+  const bool is_floating = element.value == floating_scalar(element.size) && element.value != Scalar::anything;
+  const bool is_predefined = datatypes().is_predefined(type_->handle);
+  require(is_predefined && element.handle != MPI_PACKED && element.handle != MPI_WCHAR &&
+              (is_logical ? !is_floating : element.handle != MPI_C_BOOL),
+          MPI_ERR_OP, "{} does not apply to {}", op_->name, is_predefined ? element.name : "a derived datatype");
 }
 
 Data Reduction::operator()(const Data& left, const Data& right) const {

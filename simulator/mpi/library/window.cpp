@@ -74,8 +74,8 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   const auto made = std::make_shared<Window>();
   check_collective(parent);
   if (flavour == MPI_WIN_FLAVOR_CREATE && base) claimed({base, size, MPI_BYTE}, Access::expose);
-  if (flavour == MPI_WIN_FLAVOR_CREATE && !base && size > 0)
-    report_invalid(MPI_ERR_BUFFER, fmt::format("the memory for its {} bytes is a null pointer", size));
+  require(flavour != MPI_WIN_FLAVOR_CREATE || base || size == 0, MPI_ERR_BUFFER,
+          "the memory for its {} bytes is a null pointer", size);
   made->exposed_ = self().buffers.keep();
   made->comm = {{}, next_context(parent), parent.group, parent.me};
   made->error_handler = error_handlers()[MPI_ERRORS_ARE_FATAL];
@@ -157,6 +157,7 @@ std::vector<RequestPointer> Window::signal(const Group& others, int tag, bool se
 void Window::post(const Group& origins) {
   completions_ = signal(origins, exposure_begins, true);
   origins_ = &origins;
+  is_exposed_ = true;
 }
 
 void Window::start(const Group& targets) {
@@ -172,6 +173,7 @@ void Window::complete() {
 }
 
 bool Window::finish_exposure(bool blocks) {
+  require(is_exposed_, MPI_ERR_RMA_SYNC, "MPI_Win_post has not been called");
   if (origins_)
     for (RequestPointer& request : signal(*std::exchange(origins_, nullptr), access_ends, false))
       completions_.push_back(std::move(request));
@@ -179,6 +181,7 @@ bool Window::finish_exposure(bool blocks) {
     return std::ranges::all_of(completions_, [](const auto& one) { return one->is_done; });
   };
   if (!blocks && !self().poll(all_done)) return false;
+  is_exposed_ = false;
   wait_for_all(std::exchange(completions_, {}));
   finish_incoming();
   return true;

@@ -92,7 +92,7 @@ class Window : public ErrorScope {
   std::shared_ptr<const Meeting> peers_;
   std::shared_ptr<void> allocation_;
   Lock lock_, atomic_;
-  bool is_in_fence_ = false;
+  bool is_in_fence_ = false, is_exposed_ = false;
   const Group *origins_ = nullptr, *targets_ = nullptr;
   std::vector<RequestPointer> completions_, incoming_;
   /// By member.

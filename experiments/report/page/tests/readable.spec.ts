@@ -131,6 +131,22 @@ test("a program's timeline names its calls, up to a deadlock", async ({ page, me
   );
 });
 
+test("a program's timeline marks its mistakes", async ({ page, meshmul }) => {
+  const lines = [
+    "#include <mpi.h>",
+    "int main(int argc, char** argv) { double x[8] = {0}; MPI_Init(&argc, &argv);",
+    "  MPI_Barrier(MPI_COMM_WORLD);",
+    "  MPI_Bcast(x, 8, MPI_INT, 0, MPI_COMM_WORLD);",
+    "  return MPI_Finalize(); }",
+  ];
+  meshmul.write("wrong.c", lines.join("\n"));
+  meshmul.shell("! meshmul mpi -p 2 --report wrong.html -- wrong.c");
+  await meshmul.open("wrong.html");
+  const message = "mistake on ranks 0-1, in MPI_Bcast at line 4: `x` holds a double where MPI_INT says an int";
+  await expect(page.locator(".alert").first()).toContainText(message, { ignoreCase: true });
+  expect(await tips(chart(page, "timeline").locator(".mistakes"))).toEqual([message, message]);
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
 

@@ -8,7 +8,7 @@ import { type Control, menu, toggle } from "../../controls";
 import { controls, html, note, replace } from "../../dom";
 import { counted, number, seconds } from "../../format";
 import { range } from "../../lists";
-import { ink, pale, quiet } from "../../palette";
+import { ink, pale, quiet, vermilion } from "../../palette";
 import type { Run, Timeline } from "../data";
 import {
   arrowMarks,
@@ -122,6 +122,7 @@ export class TimelineView {
     if (showsArrows && messages.length > 0)
       legend.push({ label: "message", colour: quiet, dash: "none", strokeWidth: 1 });
     if (showsPath) legend.push({ label: "critical path", colour: ink, hollow: true, strokeWidth: 1.6 });
+    if (mistakes.length > 0) legend.push({ label: "mistake", colour: vermilion, symbol: "triangle" });
     const isWhole = low === 0 && high >= timeline.end;
     const leftOut = [
       count < timeline.processors && `all but ${counted(count, "processor")} of the ${number(timeline.processors)}`,
@@ -129,7 +130,6 @@ export class TimelineView {
     ];
     const notes = [
       timeline.stuck?.length ? `The program is deadlocked from ${seconds(timeline.end, 6)} on.` : undefined,
-      mistakes.length > 0 ? "A triangle marks where a processor first makes a mistake. Point at it to read which." : undefined,
     ];
     replace(
       zoom.slot,
