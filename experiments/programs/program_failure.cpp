@@ -125,14 +125,21 @@ std::string describe_sudden_end(const ProgramLog& log, const Sites& sites, doubl
   }
 }
 
+/// Whether the checks have just named the cause of a sudden end.
+bool is_explained(const ProgramLog& log) {
+  return std::ranges::any_of(log.mistakes, [&](const simulator::FoundMistake& found) {
+    return found.times.contains(log.culprit) &&
+           (found.site == log.ranks[log.culprit].site || found.site == log.last_site);
+  });
+}
+
 bool may_be_memory_error(const ProgramLog& log) {
-  const bool is_explained = !log.mistakes.empty() && log.mistakes.back().times.contains(log.culprit);
-  return log.ending == ProgramLog::Ending::crashed && (log.code == SIGSEGV || log.code == SIGBUS) && !is_explained;
+  return log.ending == ProgramLog::Ending::crashed && (log.code == SIGSEGV || log.code == SIGBUS) && !is_explained(log);
 }
 
 Failure sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
   Failure failure{describe_sudden_end(log, sites, timeout)};
-  if (const auto& kind = log.error_kind) {
+  if (const auto& kind = log.error_kind; kind && !is_explained(log)) {
     failure.mistake = {std::string(kind->name),
                        failure.reason,
                        std::string(kind->remedy),

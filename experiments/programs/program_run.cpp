@@ -219,9 +219,9 @@ Run Program::run(const Point& point, const RunOptions& options) const {
   const auto failure = failure_of(log, sites, program, point.machine.costs);
   run.result = {.settings = point.settings, .status = Status::failed, .reason = failure ? failure->reason : ""};
   if (failure && failure->mistake) run.result.mistakes = {*failure->mistake};
-  if (failure && log.error_kind)
+  if (log.error_kind && failure->mistake)
     log.outcome.trace.mistakes.push_back({log.culprit, log.outcome.time, failure->mistake->message});
-  if (!failure || failure->mistake || log.ending == ProgramLog::Ending::deadlock)
+  if (!failure || log.error_kind || log.ending == ProgramLog::Ending::deadlock)
     measure(run, point, log, sites, loaded, options.measures_all_without_region, !failure);
   if (program.is_replay && setup_.checks != simulator::Checks::off)
     loaded.notices.emplace_back(

@@ -23,6 +23,6 @@ def under_open_mpi(meshmul, ranks, *program):
 
 
 def line_of(source, name):
-    """The first line that has this name as its comment or its scene."""
+    """The line that has this name as its comment, or else the first that has it as its scene."""
     lines = (SOURCES / source).read_text().splitlines()
-    return next(at for at, line in enumerate(lines, 1) if f"/* {name} */" in line or f'SCENE("{name}")' in line)
+    return next(at for sign in (f"/* {name} */", f'SCENE("{name}")') for at, line in enumerate(lines, 1) if sign in line)

@@ -1,7 +1,7 @@
 """The manual's commands run, its outputs are real, and its links lead somewhere.
 
 A block opened with ```sh holds commands, one with title="NAME" a file that they need, and one with title="output" what
-the command before it prints.
+the command before it prints. test_mistakes.py runs the blocks opened with ```diff.
 """
 
 import os

@@ -156,7 +156,8 @@ def test_a_source_file_is_compiled_and_set_beside_formulas(meshmul):
 ])
 def test_a_failure_says_which_ranks_were_where(meshmul, built, scene, parts):
     done = meshmul("mpi", "-p", 4, "--", built("scenes.c"), scene, status=1)
-    assert all(part in done.stderr for part in parts) and len(done.stderr.splitlines()) <= 2, done.stderr
+    reports = [line for line in done.stderr.splitlines() if not line.startswith(("  ", "meshmul: mistake", "Nobody"))]
+    assert all(part in done.stderr for part in parts) and len(reports) <= 2, done.stderr
     assert ("buffered" in done.stderr) == (scene == "send-first")
     assert done.stdout == ("last words\n" if scene == "crash" else "")
 

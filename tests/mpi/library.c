@@ -53,7 +53,8 @@ static void wait_for_flag(const char* way) {
     if (strcmp(way, "get") == 0) MPI_Get(&seen, 1, MPI_INT, 0, 0, 1, MPI_INT, window), MPI_Win_flush(0, window);
     if (strcmp(way, "request") == 0)
       MPI_Rget(&seen, 1, MPI_INT, 0, 0, 1, MPI_INT, window, &request), MPI_Wait(&request, MPI_STATUS_IGNORE);
-    if (strcmp(way, "fetch") == 0) MPI_Fetch_and_op(&one, &seen, MPI_INT, 0, 0, MPI_NO_OP, window);
+    if (strcmp(way, "fetch") == 0)
+      MPI_Fetch_and_op(&one, &seen, MPI_INT, 0, 0, MPI_NO_OP, window), MPI_Win_flush_local(0, window);
     if (strcmp(way, "yield") == 0) sched_yield(), seen = *flag;
   }
   if (rank == 0) printf("%.9f\n", MPI_Wtime());

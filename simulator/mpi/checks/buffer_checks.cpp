@@ -62,7 +62,8 @@ void check_type(const Buffer& buffer) {
   const auto [own, given] = *misfit;
   const std::string& type = buffer.type()->name;
   if (own == Scalar::pointer || own == Scalar::pointer_field)
-    report(mistake::address, here(), fmt::format("{} holds an address, and not the data", name_of(buffer)));
+    report(mistake::address, here(),
+           fmt::format("it would transfer a pointer in {}, and not the data that this points to", name_of(buffer)));
   else
     report(mistake::datatype, here(),
            fmt::format("{} holds {} where {} says {}", name_of(buffer), in_words(own),
@@ -76,19 +77,18 @@ bool is_mapped(MPI_Aint address) {
          errno != ENOMEM;
 }
 
-void check_bounds(const Buffer& buffer, Access access) {
+void check_bounds(const Buffer& buffer) {
   const Allocation& allocation = buffer.allocation();
   const auto [first, end] = buffer.hull();
   if (!allocation.is_known() && !(is_mapped(first) && is_mapped(end - 1)))
     fail(MPI_ERR_BUFFER, "{} is not memory that this rank has", name_of(buffer));
   if (buffer.is_within_allocation()) return;
-  const std::string_view verb = access == Access::read ? "reads" : access == Access::write ? "may write" : "exposes";
   const std::string whose = name_of(buffer);
   report(buffer.type()->map.is_dense() ? mistake::overrun : mistake::derived_overrun, here(),
          allocation.is_foreign ? fmt::format("{} lies outside all that this rank has allocated", whose)
          : first < allocation.begin
-             ? fmt::format("it {} {} bytes before the start of {}", verb, allocation.begin - first, whose)
-             : fmt::format("it {} {} bytes past the end of {}, which has {} bytes", verb, end - allocation.end, whose,
+             ? fmt::format("it begins {} bytes before the start of {}", allocation.begin - first, whose)
+             : fmt::format("it runs {} bytes past the end of {}, which has {} bytes", end - allocation.end, whose,
                            allocation.end - allocation.begin));
 }
 
@@ -101,7 +101,7 @@ std::string name_of(const Buffer& buffer) {
 
 void check_buffer(const Buffer& buffer, Access access) {
   if (access != Access::expose) check_type(buffer);
-  check_bounds(buffer, access);
+  check_bounds(buffer);
 }
 
 void disable_foreign_pointers(const Buffer& buffer, int site) {

@@ -8,12 +8,14 @@
 #define WORLD MPI_COMM_WORLD
 enum { most = 8 };
 static int rank, p, next, before, counts[most], mine[most], starts[most];
-static double out[4096], in[4096];
+static double outgoing[4096], incoming[4096];
+/* They hold whatever type a call gives. */
+static void *out = outgoing, *in = incoming;
 
 static void scene(const char* name) {
   MPI_Barrier(WORLD);
   meshmul_phase(name);
-  for (int at = 0; at < 300 * (rank * 3 % p); ++at) out[at] += out[at + 1] * 2;
+  for (int at = 0; at < 300 * (rank * 3 % p); ++at) outgoing[at] += outgoing[at + 1] * 2;
   meshmul_flops(700.0 * next);
 }
 
@@ -128,10 +130,10 @@ static void groups(void) {
 
   MPI_Win window;
   scene("windows");
-  MPI_Win_create(in, sizeof in, sizeof(double), MPI_INFO_NULL, WORLD, &window);
+  MPI_Win_create(in, sizeof incoming, sizeof(double), MPI_INFO_NULL, WORLD, &window);
   MPI_Win_fence(0, window);
   MPI_Put(out, 10 + rank, MPI_DOUBLE, next, 0, 10 + rank, MPI_DOUBLE, window);
-  MPI_Get(out + 100, 200, MPI_DOUBLE, before, 100, 200, MPI_DOUBLE, window);
+  MPI_Get(outgoing + 100, 200, MPI_DOUBLE, before, 100, 200, MPI_DOUBLE, window);
   MPI_Accumulate(out, 7, MPI_DOUBLE, 0, 500, 7, MPI_DOUBLE, MPI_SUM, window);
   MPI_Win_fence(0, window);
   MPI_Win_free(&window);
