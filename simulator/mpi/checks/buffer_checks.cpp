@@ -42,7 +42,9 @@ std::optional<std::pair<Scalar, Scalar>> first_misfit(const Buffer& buffer) {
   const bool as_bytes = element && element->size == 1 && counts_bytes(buffer);
   std::optional<std::pair<Scalar, Scalar>> misfit;
   // Both repeat, so a fault shows early.
-  std::size_t budget = 2 * allocation.layout.size() + 64;
+  const bool is_plain =
+      element && type.signature.size() == 1 && type.map.is_dense() && is_one_scalar(allocation.layout);
+  std::size_t budget = is_plain ? 1 : 2 * allocation.layout.size() + 64;
   for (MPI_Aint item = 0; item < buffer.count() && budget > 0 && !misfit; ++item)
     type.map.for_each_scalar([&](MPI_Aint offset, Scalar given, std::size_t size, std::size_t count) {
       for (std::size_t at = 0; at < count && budget > 0 && !misfit; ++at, --budget) {

@@ -1,6 +1,6 @@
 #include "simulator/mpi/checks/buffers_in_use.hpp"
 
-#include <boost/container_hash/hash.hpp>
+#include <xxhash.h>
 
 #include "simulator/mpi/library/world.hpp"
 
@@ -13,7 +13,7 @@ using Stretches = std::vector<std::pair<MPI_Aint, MPI_Aint>>;
 std::size_t hash_of(const Buffer& buffer) {
   std::size_t hash = 0;
   buffer.for_each_stretch(buffer.size(), [&](const std::byte* start, std::size_t size, std::size_t /*position*/) {
-    boost::hash_combine(hash, std::hash<std::string_view>()({reinterpret_cast<const char*>(start), size}));
+    hash = XXH3_64bits_withSeed(start, size, hash);
   });
   return hash;
 }

@@ -6,18 +6,23 @@ namespace simulator::mpi {
 
 void Heap::clear(MPI_Aint begin, MPI_Aint end) {
   const std::scoped_lock lock(mutex_);
+  erase_overlapping(begin, end);
+}
+
+Heap::Blocks::iterator Heap::erase_overlapping(MPI_Aint begin, MPI_Aint end) {
   auto first = blocks_.lower_bound(begin);
   if (first != blocks_.begin() && std::prev(first)->second.end > begin) --first;
   while (first != blocks_.end() && first->first < std::max(end, begin + 1)) first = blocks_.erase(first);
+  return first;
 }
 
 void Heap::add(const Block& block, bool lists_small) {
   // A large list or tree would double its memory.
   constexpr std::size_t small_bytes = 1024, most_blocks = 100'000;
-  clear(block.begin, block.end);
   const std::scoped_lock lock(mutex_);
+  const auto next = erase_overlapping(block.begin, block.end);
   if (block.end - block.begin >= MPI_Aint{small_bytes} || (lists_small && blocks_.size() < most_blocks))
-    blocks_.emplace(block.begin, block);
+    blocks_.emplace_hint(next, block.begin, block);
 }
 
 std::optional<Heap::Block> Heap::take(MPI_Aint begin) {

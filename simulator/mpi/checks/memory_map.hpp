@@ -28,8 +28,13 @@ class Heap {
   std::optional<Block> block_at(MPI_Aint address);
 
  private:
+  using Blocks = std::map<MPI_Aint, Block>;
+
+  /// Gives the block that follows the range.
+  Blocks::iterator erase_overlapping(MPI_Aint begin, MPI_Aint end);
+
   std::mutex mutex_;
-  std::map<MPI_Aint, Block> blocks_;
+  Blocks blocks_;
 };
 
 /// Lists memory that the running rank has just been given, and returns it.

@@ -1,9 +1,10 @@
 # The MPI library that users' programs run on, under the name in hosted_program.hpp. meshmul loads it only to run one.
 # Its calls stand in for the C library's, so they are kept apart from the code that must reach the real ones.
 file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp ../checks/*.cpp)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 add_library(program_library OBJECT ${library_sources})
 target_include_directories(program_library PUBLIC ${PROJECT_BINARY_DIR}/include/simulator_mpi)
-target_link_libraries(program_library PUBLIC simulator_core PkgConfig::SIMGRID ${CMAKE_DL_LIBS})
+target_link_libraries(program_library PUBLIC simulator_core PkgConfig::SIMGRID PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 # In a unity build, g++ takes a coroutine's frame for a class in a header.
 target_compile_options(program_library PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
