@@ -62,8 +62,8 @@ class MarkedProgram final : public Workload {
     if (!marking_.answer) return run_once(point, options, true);
     Point once = point;
     once.given.erase("orders");
-    const OtherOrders other_orders(program_->setup().orders, [&](int seed) {
-      if (seed > 0) once.given["order_seed"] = static_cast<double>(seed);
+    const OtherOrders other_orders(program_->setup().orders, [&](Order order) {
+      if (order.seed > 0) once.given["order_seed"] = static_cast<double>(order.seed);
       const Result result = run_once(once, options, false).result;
       return Trial{!result.races.empty(), result.reason};
     });

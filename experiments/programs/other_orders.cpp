@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <iterator>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "experiments/programs/mistakes.hpp"
 #include "experiments/system/child.hpp"
@@ -14,58 +16,86 @@
 namespace experiments {
 namespace {
 
-Trial run_apart(const std::function<Trial(int seed)>& run, int seed) {
+Trial run_apart(const std::function<Trial(Order)>& run, Order order) {
   Child child([&] {
     open_shared_input();
     redirect_stream(STDOUT_FILENO, "/dev/null");
-    const auto [depends_on_order, failure, outputs] = run(seed);
+    const auto [depends_on_order, failure, outputs] = run(order);
     return packed(Json::array({depends_on_order, failure, outputs}));
   });
   const Json trial = unpacked(child.answer(watch_for_input));
   return {trial.at(0), trial.at(1), trial.at(2)};
 }
 
-std::string first_difference(std::string_view usual, std::string_view other) {
-  const auto differs = static_cast<std::size_t>(std::ranges::mismatch(usual, other).in1 - usual.begin());
-  const std::size_t start = differs == 0 ? 0 : usual.rfind('\n', differs - 1) + 1;
-  const auto line_of = [start](std::string_view text) {
-    return start < text.size() ? printable(platforms::in_quotes(text.substr(start, text.find('\n', start) - start)))
-                               : "nothing more";
+std::vector<std::string> words_of(std::string_view line) {
+  std::istringstream text{std::string(line)};
+  return {std::istream_iterator<std::string>(text), {}};
+}
+
+/// `again` is the usual line from a second run. Words that differ in it, such as timings, are not compared.
+bool agrees(std::string_view line, std::string_view usual, std::string_view again) {
+  if (line == usual || usual == again) return line == usual;
+  const auto own = words_of(line), first = words_of(usual), second = words_of(again);
+  if (first.size() != second.size()) return true;
+  for (std::size_t at = 0; at < first.size(); ++at)
+    if (first[at] == second[at] && (at >= own.size() || own[at] != first[at])) return false;
+  return true;
+}
+
+/// Of what one rank printed. Empty if they agree.
+std::string first_difference(std::string_view output, std::string_view usual, std::string_view again) {
+  const auto own = platforms::split(output, '\n'), first = platforms::split(usual, '\n'),
+             second = platforms::split(again, '\n');
+  if (first.size() != second.size()) return "";
+  const auto line = [](const auto& lines, std::size_t at) { return at < lines.size() ? lines[at] : ""; };
+  const auto quoted = [](std::string_view text) {
+    return text.empty() ? "nothing" : printable(platforms::in_quotes(text));
   };
-  return fmt::format("{} in place of {}", line_of(other), line_of(usual));
+  for (std::size_t at = 0; at < std::max(own.size(), first.size()); ++at)
+    if (!agrees(line(own, at), line(first, at), line(second, at)))
+      return fmt::format("{} in place of {}", quoted(line(own, at)), quoted(line(first, at)));
+  return "";
+}
+
+Mistake race_with(int seed, std::string_view outcome, std::vector<int> ranks = {}) {
+  return {"race",
+          fmt::format("mistake: in the order of messages with seed {}, {}", seed,
+                      outcome.substr(0, outcome.find_last_not_of('.') + 1)),
+          fmt::format("Name the source, or place each message by its status. To see that run, give --order-seed {} in "
+                      "place of --orders.",
+                      seed),
+          std::move(ranks)};
 }
 
 }  // namespace
 
-OtherOrders::OtherOrders(int count, const std::function<Trial(int seed)>& run) {
+OtherOrders::OtherOrders(int count, const std::function<Trial(Order)>& run) {
   if (count == 0) return;
   with_shared_input(true, [&] { compare_trials(count, run); });
   if (!shared_input().empty()) redirect_stream(STDIN_FILENO, shared_input());
 }
 
-void OtherOrders::compare_trials(int count, const std::function<Trial(int seed)>& run) {
-  const Trial usual = run_apart(run, 0);
-  notice_ = !usual.failure.empty() ? "no other order was tried, since a trial in the usual one failed: " + usual.failure
-            : usual.depends_on_order
-                ? fmt::format("the program gives the same result in {} of its messages", count_of(count, "other order"))
-                : "no race was found, so no other order was tried";
-  for (int seed = 1; seed <= count && usual.failure.empty() && usual.depends_on_order; ++seed) {
-    const Trial trial = run_apart(run, seed);
-    if (trial.failure.empty() && trial.outputs == usual.outputs) continue;
-    Mistake& mistake = mistake_.emplace(Mistake{.kind = "race"});
-    std::string what = "the run fails: " + trial.failure.substr(0, trial.failure.find('\n'));
-    if (trial.failure.empty()) {
-      const auto [own, other] = std::ranges::mismatch(usual.outputs, trial.outputs);
-      mistake.ranks = {static_cast<int>(own - usual.outputs.begin())};
-      what = fmt::format("rank {} prints {}", mistake.ranks[0], first_difference(*own, *other));
-    }
-    mistake.message = fmt::format("mistake: in the order of messages with seed {}, {}", seed,
-                                  what.substr(0, what.find_last_not_of('.') + 1));
-    mistake.remedy = fmt::format(
-        "Name the source, or place each message by its status. To see that run, give --order-seed {} in place of "
-        "--orders.",
-        seed);
+void OtherOrders::compare_trials(int count, const std::function<Trial(Order)>& run) {
+  const Trial usual = run_apart(run, {});
+  if (!usual.failure.empty() || !usual.depends_on_order) {
+    notice_ = usual.failure.empty()
+                  ? "no race was found, so no other order was tried"
+                  : "no other order was tried, since a trial in the usual one failed: " + usual.failure;
     return;
+  }
+  const Trial again = usual.outputs.empty() ? usual : run_apart(run, {.has_other_clocks = true});
+  notice_ =
+      fmt::format("the program gives the same result in {} of its messages{}", count_of(count, "other order"),
+                  again.outputs == usual.outputs ? "" : ", apart from timings and what else differs from run to run");
+  for (int seed = 1; seed <= count && !mistake_; ++seed) {
+    const Trial trial = run_apart(run, {seed});
+    if (!trial.failure.empty())
+      mistake_ = race_with(seed, "the run fails: " + trial.failure.substr(0, trial.failure.find('\n')));
+    for (int rank = 0; rank < std::ssize(usual.outputs) && !mistake_; ++rank)
+      if (const std::string difference =
+              first_difference(trial.outputs[rank], usual.outputs[rank], again.outputs[rank]);
+          !difference.empty())
+        mistake_ = race_with(seed, fmt::format("rank {} prints {}", rank, difference), {rank});
   }
 }
 

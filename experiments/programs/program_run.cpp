@@ -204,10 +204,12 @@ Run Program::run(const Point& point, const RunOptions& options) const {
     throw platforms::Meaningless("a recording holds one order of messages, so order_seed does not apply");
   std::optional<ScratchFolder> homes;
   if (setup_.orders > 0) homes.emplace();
-  const OtherOrders other_orders(program.is_replay ? 0 : setup_.orders, [&](int seed) {
+  const OtherOrders other_orders(program.is_replay ? 0 : setup_.orders, [&](Order order) {
     simulator::HostedProgram reordered = program;
-    reordered.order_seed = seed;
-    return run_trial(point, reordered, options, homes->path() / std::to_string(seed));
+    reordered.order_seed = order.seed;
+    if (order.has_other_clocks) reordered.clock_step = 1.2345678;
+    return run_trial(point, reordered, options,
+                     homes->path() / fmt::format("{}-{}", order.seed, order.has_other_clocks));
   });
   Run run{.machine = load_machine(point.machine)};
   ProgramLog log = host(*run.machine, point, program, options);

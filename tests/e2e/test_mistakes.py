@@ -53,6 +53,8 @@ def test_the_manual_shows_what_is_said_and_its_correction_is_right(meshmul, titl
     ("passed-array", "overrun", ALL, "8 bytes past the end of `numbers`, which has 40 bytes"),
     ("global", "overrun", ALL, "4 bytes past the end of `x`, which has 64 bytes"),
     ("shrunk", "overrun", ALL, "4 bytes past the end of `numbers`, which has 8 bytes"),
+    ("byte-stride", "overrun", ALL, "72 bytes past the end of `a`"),
+    ("long-member", "overrun", ALL, "8 bytes past the end of `b`"),
     ("unset-pointer", "invalid call", [2], "not memory that this rank has"),
     ("followed-field", "address", [1], "a pointer into another rank's memory"),
     ("no-padding", "datatype", ALL, "holds padding where the datatype says a double"),
@@ -66,6 +68,7 @@ def test_the_manual_shows_what_is_said_and_its_correction_is_right(meshmul, titl
     ("counts", "collective count", [3], "sends 1 MPI_INT to rank 3, but rank 3 expects 2 MPI_INT"),
     ("unreceived", "unreceived message", [1], "rank 2 never receives this message, which has tag 9"),
     ("unsent", "unfinished request", [1], "never completed"),
+    ("freed-unsent", "unfinished request", ALL, "no message ever comes"),
     ("never-waited", "unfinished request", ALL, "never completed"),
     ("not-ready", "ready send", ALL, "not yet posted"),
     ("three-buffered", "attached buffer", ALL, "64 bytes while 128 wait"),
@@ -80,7 +83,7 @@ def test_a_mistake_is_said_once_with_its_ranks_and_its_line(meshmul, scenes, sce
 
 @pytest.mark.parametrize("scene", ["other-column", "two-sends", "whole-array", "several-variables", "replaced-field",
                                    "struct", "same-signature", "bytes", "halves", "freed-and-cancelled", "ready",
-                                   "two-buffered", "put"])
+                                   "two-buffered", "put", "pointer-comes-home", "inner-struct"])
 def test_what_only_looks_wrong_passes(meshmul, scenes, scene):
     assert record_of(meshmul, scenes, scene, p=4)["mistakes"] == []
 
@@ -100,6 +103,7 @@ def test_a_missing_finalize_and_collectives_out_of_order(meshmul, scenes):
     ("std::vector<std::vector<double>> m(4, std::vector<double>(4));"
      "MPI_Bcast(&m[0][0], 16, MPI_DOUBLE, 0, MPI_COMM_WORLD);", "overrun"),
     ("auto* a = new float[3](); MPI_Bcast(a, 4, MPI_FLOAT, 0, MPI_COMM_WORLD);", "overrun"),
+    ("std::vector<double> v(4); MPI_Bcast(v.data(), 40, MPI_BYTE, 0, MPI_COMM_WORLD);", "overrun"),
     ("std::vector<long> v(4); MPI_Bcast(v.data(), 4, MPI_INT, 0, MPI_COMM_WORLD);", "datatype"),
     ("auto& v = *new std::vector<int>(9); MPI_Bcast(&v, sizeof v, MPI_BYTE, 0, MPI_COMM_WORLD);", "address"),
 ], ids=lambda value: str(value)[:12])
@@ -212,6 +216,23 @@ def test_trials_get_the_input_and_leave_no_trace_and_ignore_timings(meshmul, bui
     done = meshmul("mpi", "-p", 4, "--orders", 10, "--", built("races.c", "meshmul"), "placed-digits", "read", input="4")
     assert "the same result in 10 other orders" in done.stderr and done.stdout.count("sum = 127\n") == 1
     assert (meshmul.folder / "log.txt").read_text() == "a run\n" * 4
+
+
+def test_timings_and_random_numbers_are_not_put_down_to_the_order(meshmul):
+    meshmul.write("a.cpp", "#include <random>\n" + program("""int task = 0; MPI_Status s; double start = MPI_Wtime();
+        for (int next = 12; rank == 0 && next > 1 - p; next--) {
+          MPI_Recv(0, 0, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &s);
+          MPI_Send(&next, 1, MPI_INT, s.MPI_SOURCE, 0, MPI_COMM_WORLD);
+        }
+        if (rank > 0) do MPI_Wtime(), MPI_Sendrecv(0, 0, MPI_INT, 0, 0, &task, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &s);
+          while (task > 0);
+        printf("took %f with %u\\n", MPI_Wtime() - start, std::random_device()());"""))
+    assert "apart from timings" in meshmul("mpi", "-p", 4, "--orders", 10, "--", "a.cpp").stderr
+
+
+def test_other_orders_also_buffer_sends(meshmul, built):
+    races = built("races.c", "meshmul")
+    assert "rank 0 prints" in record_of(meshmul, races, "token", p=4, orders=20, status=1)["reason"]
 
 
 def test_marking_tries_other_orders(meshmul, built):

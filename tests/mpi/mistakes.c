@@ -128,6 +128,23 @@ static void memory(void) {
     MPI_Bcast(b, 1, committed(both), 0, W);
     if (x[0] != 7) abort();
   }
+  SCENE("byte-stride") {
+    MPI_Datatype column;
+    MPI_Type_create_hvector(4, 1, 8 * sizeof(double), MPI_DOUBLE, &column);
+    MPI_Bcast(a, 1, committed(column), 0, W); /* byte-stride */
+  }
+  SCENE("long-member") {
+    MPI_Datatype type;
+    MPI_Type_create_struct(1, (int[]){17}, (MPI_Aint[]){0}, (MPI_Datatype[]){MPI_DOUBLE}, &type);
+    MPI_Bcast(b, 1, committed(type), 0, W); /* long-member */
+  }
+  SCENE("pointer-comes-home") {
+    struct Matrix own = {1, calloc(1, sizeof(double))}, others;
+    void* untyped = &own;
+    MPI_Sendrecv(&own, sizeof own, MPI_BYTE, next, 0, &others, sizeof own, MPI_BYTE, before, 0, W, IGNORE);
+    MPI_Sendrecv(&others, sizeof own, MPI_BYTE, before, 0, untyped, sizeof own, MPI_BYTE, next, 0, W, IGNORE);
+    printf("%g\n", own.values[0]);
+  }
   if (strstr(scene, "-field")) {
     struct Matrix matrix = {1, calloc(1, sizeof(double))};
     MPI_Bcast(&matrix, sizeof matrix, MPI_BYTE, 0, W); /* followed-field */
@@ -145,7 +162,17 @@ static void types(void) {
   SCENE("sign") MPI_Bcast(x, 4, MPI_UNSIGNED, 0, W);                   /* sign */
   SCENE("chars-for-ints") MPI_Bcast(x, 16, MPI_CHAR, 0, W);            /* chars-for-ints */
   SCENE("same-signature") MPI_Sendrecv(x, 2, committed(pair), next, 0, y, 5, MPI_INT, before, 0, W, IGNORE);
+  SCENE("inner-struct") {
+    struct {
+      struct Particle particle;
+      int more[3];
+    } bodies[4] = {0};
+    MPI_Datatype spaced;
+    MPI_Type_create_resized(particle_type(offsetof(struct Particle, place)), 0, sizeof *bodies, &spaced);
+    MPI_Bcast(&bodies[0].particle, 4, committed(spaced), 0, W);
+  }
   SCENE("bytes") {
+    for (int at = 0; at < 16; at++) MPI_Bcast(x + at, sizeof(int), MPI_CHAR, 0, W);
     int position = 0;
     char packed[64];
     MPI_Bcast(x, sizeof x, MPI_CHAR, 0, W);
@@ -185,6 +212,11 @@ static void ends(void) {
   static char room[2 * (sizeof x + MPI_BSEND_OVERHEAD)];
   SCENE("unreceived") if (rank == 1) MPI_Isend(x, 1, MPI_INT, 2, 9, W, &r); /* unreceived */
   SCENE("unsent") if (rank == 1) MPI_Irecv(x, 1, MPI_INT, 2, 9, W, &r);     /* unsent */
+  SCENE("freed-unsent") {
+    MPI_Irecv(x, 1, MPI_INT, before, 9, W, &r); /* freed-unsent */
+    MPI_Request_free(&r);
+    MPI_Barrier(W);
+  }
   SCENE("never-waited") for (int round = 0; round < 3; round++) {
     MPI_Isend(round % 2 ? x : y, 1, MPI_INT, next, 0, W, &r); /* never-waited */
     MPI_Recv(round % 2 ? y : x, 1, MPI_INT, before, 0, W, IGNORE);

@@ -32,7 +32,10 @@ int main(int argc, char** argv) {
     if (rank > 1) MPI_Recv(got, 1, MPI_INT, rank - 1, 1, W, IGNORE);
     if (rank > 0) (strcmp(argv[1], "token") == 0 ? MPI_Send : MPI_Ssend)(&rank, 1, MPI_INT, 0, 0, W);
     if (rank % 3 > 0) MPI_Send(&rank, 1, MPI_INT, rank + 1, 1, W);
-    for (int at = 0; rank == 0 && at < 3; at++) MPI_Recv(got, 1, MPI_INT, MPI_ANY_SOURCE, 0, W, IGNORE); /* token */
+    for (int at = 0; rank == 0 && at < 3; at++) {
+      MPI_Recv(got, 1, MPI_INT, MPI_ANY_SOURCE, 0, W, IGNORE); /* token */
+      sum = 10 * sum + got[0];
+    }
   }
   if (strstr(argv[1], "any")) {
     const int is_asked = strcmp(argv[1], "asked-any") == 0;

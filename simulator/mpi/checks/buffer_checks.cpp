@@ -2,17 +2,12 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
+#include <cerrno>
 
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
 namespace {
-
-Scalar scalar_at(const Allocation& allocation, MPI_Aint address) {
-  const auto size = std::ssize(allocation.layout);
-  return static_cast<Scalar>(allocation.layout[((address - allocation.pointer) % size + size) % size]);
-}
 
 bool may_hold(Scalar own, Scalar given) {
   return own == given || own == Scalar::anything || given == Scalar::anything ||
@@ -26,9 +21,10 @@ bool is_one_scalar(std::string_view layout) {
 // Programs use MPI_CHAR for MPI_BYTE. It is taken for a mistake only where the count seems to be of numbers.
 bool counts_bytes(const Buffer& buffer) {
   const Allocation& allocation = buffer.allocation();
-  const auto size = std::ssize(allocation.layout);
-  return !is_one_scalar(allocation.layout) ||
-         (buffer.size() % size == 0 && allocation.pointer + buffer.count() * size != allocation.end);
+  const auto size = std::ssize(allocation.layout), bytes = static_cast<MPI_Aint>(buffer.size());
+  const bool is_length_of_array =
+      allocation.is_known() && bytes * size == allocation.end - allocation.begin && bytes > size;
+  return !is_one_scalar(allocation.layout) || (bytes % size == 0 && !is_length_of_array);
 }
 
 /// What the buffer holds at the first place where its datatype says otherwise, and what that says.
@@ -37,20 +33,20 @@ std::optional<std::pair<Scalar, Scalar>> first_misfit(const Buffer& buffer) {
   const Datatype& type = *buffer.type();
   const Element* const element = type.map.only_element();
   if (element && element->handle == MPI_AINT && allocation.layout[0] == static_cast<char>(Scalar::pointer)) return {};
-  // The address of a struct's first field often stands for the struct, as it does for MPI_DOUBLE_INT.
-  const bool only_first = is_one_scalar(allocation.layout) && type.signature.size() > 1;
+  // A pointer to a field or a header may stand for more, so what follows is known only in an array of numbers.
+  const auto size_known = std::ssize(allocation.layout);
+  const bool repeats =
+      is_one_scalar(allocation.layout) && type.signature.size() == 1 && (!type.has_addresses || allocation.is_known());
   const bool as_bytes = element && element->size == 1 && counts_bytes(buffer);
   std::optional<std::pair<Scalar, Scalar>> misfit;
-  // Both repeat, so a fault shows early.
-  const bool is_plain =
-      element && type.signature.size() == 1 && type.map.is_dense() && is_one_scalar(allocation.layout);
-  std::size_t budget = is_plain ? 1 : 2 * allocation.layout.size() + 64;
+  constexpr std::size_t scalars_of_pattern = 16;
+  std::size_t budget = !repeats ? size_known : type.map.is_dense() ? 1 : scalars_of_pattern;
   for (MPI_Aint item = 0; item < buffer.count() && budget > 0 && !misfit; ++item)
     type.map.for_each_scalar([&](MPI_Aint offset, Scalar given, std::size_t size, std::size_t count) {
       for (std::size_t at = 0; at < count && budget > 0 && !misfit; ++at, --budget) {
         const MPI_Aint address = buffer.moved_start(item) + offset + static_cast<MPI_Aint>(at * size);
-        const Scalar own = scalar_at(allocation, address);
-        if (only_first && address != allocation.pointer) continue;
+        const Scalar own = allocation.scalar_at(address);
+        if (!repeats && (address < allocation.pointer || address >= allocation.pointer + size_known)) continue;
         if (own == Scalar::pointer || !(as_bytes || may_hold(own, given))) misfit = {own, given};
       }
       return budget > 0 && !misfit;
@@ -85,13 +81,14 @@ void check_bounds(const Buffer& buffer) {
   if (!allocation.is_known() && !(is_mapped(first) && is_mapped(end - 1)))
     fail(MPI_ERR_BUFFER, "{} is not memory that this rank has", name_of(buffer));
   if (buffer.is_within_allocation()) return;
+  const auto bytes = [](MPI_Aint count) { return fmt::format("{} byte{}", count, count == 1 ? "" : "s"); };
   const std::string whose = name_of(buffer);
   report(buffer.type()->map.is_dense() ? mistake::overrun : mistake::derived_overrun, here(),
          allocation.is_foreign ? fmt::format("{} lies outside all that this rank has allocated", whose)
          : first < allocation.begin
-             ? fmt::format("it begins {} bytes before the start of {}", allocation.begin - first, whose)
-             : fmt::format("it runs {} bytes past the end of {}, which has {} bytes", end - allocation.end, whose,
-                           allocation.end - allocation.begin));
+             ? fmt::format("it begins {} before the start of {}", bytes(allocation.begin - first), whose)
+             : fmt::format("it runs {} past the end of {}, which has {}", bytes(end - allocation.end), whose,
+                           bytes(allocation.end - allocation.begin)));
 }
 
 }  // namespace
@@ -104,27 +101,6 @@ std::string name_of(const Buffer& buffer) {
 void check_buffer(const Buffer& buffer, Access access) {
   if (access != Access::expose) check_type(buffer);
   check_bounds(buffer);
-}
-
-void disable_foreign_pointers(const Buffer& buffer, int site) {
-  constexpr MPI_Aint outside_memory = MPI_Aint{0x5a} << 48, pointer_size = sizeof(void*);
-  const Allocation& allocation = buffer.allocation();
-  if (allocation.layout.find(static_cast<char>(Scalar::pointer_field)) == std::string_view::npos) return;
-  buffer.for_each_stretch(buffer.size(), [&](std::byte* start, std::size_t size, std::size_t /*position*/) {
-    for (std::byte* field = start; field + pointer_size <= start + size; ++field) {
-      if (scalar_at(allocation, address_of(field)) != Scalar::pointer_field) continue;
-      MPI_Aint pointer = 0;
-      std::memcpy(&pointer, field, pointer_size);
-      if ((pointer >> 48 << 48) == outside_memory) pointer -= outside_memory;
-      const auto owner = owner_of(pointer);
-      if (!owner) continue;
-      if (*owner != self().rank) {
-        pointer += outside_memory;
-        self().pointer_received_at = site;
-      }
-      std::memcpy(field, &pointer, pointer_size);
-    }
-  });
 }
 
 }  // namespace simulator::mpi

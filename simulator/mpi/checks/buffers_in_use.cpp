@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "simulator/mpi/checks/foreign_pointers.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
@@ -56,17 +57,15 @@ struct BuffersInUse::Use {
 };
 
 BuffersInUse::Use* BuffersInUse::first_overlap(Use& use, Access others) const {
-  // Thousands of interleaved columns would take cubic time.
+  // Thousands of requests would otherwise take quadratic time.
   constexpr int most_comparisons = 64;
   const ByAddress& candidates = uses_[static_cast<int>(others)];
   const auto [first, end] = use.buffer.hull();
   auto next = candidates.lower_bound(end);
-  for (int compared = 0; next != candidates.begin() && compared < most_comparisons;) {
+  for (int compared = 0; next != candidates.begin() && compared < most_comparisons; ++compared) {
     Use& other = *(--next)->second;
     if (next->first + longest_[static_cast<int>(others)] <= first) break;
-    if (other.buffer.hull().second <= first) continue;
-    if (intersect(use.stretches(), other.stretches())) return &other;
-    ++compared;
+    if (other.buffer.hull().second > first && intersect(use.stretches(), other.stretches())) return &other;
   }
   return nullptr;
 }

@@ -27,6 +27,11 @@ void check_requests(const Process& process) {
              (found.kind.name == mistake::in_flight.name || found.kind.name == mistake::released.name);
     });
   }
+  // A recording does not show that a receive was cancelled.
+  process.mailbox.receipts.for_each([&](const Envelope& /*wanted*/, const Receipt& receipt) {
+    if (receipt.request->buffer && checks_buffers())
+      report(mistake::unfinished, {process.rank, receipt.site, receipt.posted.time}, "no message ever comes for it");
+  });
 }
 
 }  // namespace

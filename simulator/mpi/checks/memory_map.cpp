@@ -69,7 +69,9 @@ Allocation allocation_of(MPI_Aint start, MPI_Aint first, const TypeMap& map) {
     if (variable.begin <= first && first < variable.end)
       std::tie(found.begin, found.end) = std::tie(variable.begin, variable.end);
   const auto block = found.is_known() ? std::nullopt : world().heap.block_at(first);
-  if (!block || (block->may_be_string && map.runs()[0].element->size == 1)) return found;
+  const MPI_Datatype element = map.runs()[0].element->handle;
+  if (!block || (block->may_be_string && found.layout.empty() && (element == MPI_CHAR || element == MPI_BYTE)))
+    return found;
   found.begin = block->begin;
   found.end = block->owner < 0 || block->owner == self().rank ? block->end : block->begin;
   found.is_foreign = found.end != block->end;

@@ -20,8 +20,9 @@ constexpr MistakeKind self_overlap{
 constexpr MistakeKind released{"released buffer",
                                "Keep the memory until MPI has finished with it: wait for the request, or free the "
                                "window, before you free the memory or return."};
-constexpr MistakeKind overrun{
-    "overrun", "Check the count against the allocation. A matrix must be one allocation, not one for each row."};
+constexpr MistakeKind overrun{"overrun",
+                              "Check the count, the datatype and any displacements against the allocation. To be sent "
+                              "at once, a matrix must be one allocation, and not one for each row."};
 constexpr MistakeKind derived_overrun{
     "overrun",
     "Check the count and the datatype. Its items lie a whole extent apart, so a block "

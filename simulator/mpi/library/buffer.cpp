@@ -2,9 +2,24 @@
 
 #include <cstring>
 
+#include "simulator/mpi/checks/foreign_pointers.hpp"
 #include "simulator/mpi/checks/memory_map.hpp"
 
 namespace simulator::mpi {
+
+namespace {
+
+/// Whether it is a struct with a field that begins before the offset, and ends after it.
+bool has_field_across(const Datatype& type, MPI_Aint offset) {
+  const auto& [combiner, lengths, starts, types] = type.recipe;
+  for (std::size_t at = 0; combiner == MPI_COMBINER_STRUCT && at < types.size(); ++at)
+    if (types[at]->map.is_dense() && starts[at] < offset &&
+        offset < starts[at] + lengths[at + 1] * types[at]->map.extent())
+      return true;
+  return false;
+}
+
+}  // namespace
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
 bool is_in_place(const void* start) { return start == MPI_IN_PLACE; }
@@ -24,9 +39,8 @@ Buffer::Buffer(const void* start, MPI_Aint count, MPI_Datatype type)
   allocation_ = allocation_of(start_, first, map);
   if (!type_->has_addresses) return;
   // Textbooks make one datatype of several variables, by the differences of their addresses.
-  if (first < allocation_.begin || end > allocation_.end) allocation_ = {};
-  if (first < start_ || (end > start_ + std::ssize(allocation_.layout) && !allocation_.is_known()))
-    allocation_.layout = {};
+  if ((first < allocation_.begin || end > allocation_.end) && !has_field_across(*type_, allocation_.end - start_))
+    allocation_ = {};
 }
 
 Buffer Buffer::at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const Datatype> type) {
@@ -79,6 +93,7 @@ Data Buffer::pack() const {
   for_each_stretch(size(), [&](const std::byte* from, std::size_t size, std::size_t position) {
     std::memcpy(data.start() + position, from, size);
   });
+  restore_foreign_pointers(data);
   return data;
 }
 

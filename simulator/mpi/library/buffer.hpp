@@ -19,6 +19,11 @@ struct Allocation {
   bool is_foreign = false;
 
   bool is_known() const { return end != PTRDIFF_MAX; }
+  /// If the layout repeats as far as that address.
+  Scalar scalar_at(MPI_Aint address) const {
+    const auto size = std::ssize(layout);
+    return static_cast<Scalar>(layout[((address - pointer) % size + size) % size]);
+  }
 };
 
 /// So many items of a datatype in the program's memory.

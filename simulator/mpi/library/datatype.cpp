@@ -105,7 +105,10 @@ Datatype::Datatype(TypeMap own_map, Recipe own_recipe) : map(std::move(own_map))
     if (count > 0) signature.back().bytes += size * count;
     return true;
   });
-  has_addresses = (!recipe.addresses.empty() && recipe.combiner != MPI_COMBINER_RESIZED) ||
+  // One stride cannot lead to more than one other variable.
+  const bool is_regular =
+      recipe.combiner == MPI_COMBINER_RESIZED || (recipe.combiner == MPI_COMBINER_HVECTOR && recipe.integers[0] > 2);
+  has_addresses = (!recipe.addresses.empty() && !is_regular) ||
                   std::ranges::any_of(recipe.types, [](const auto& part) { return part->has_addresses; });
 }
 

@@ -6,7 +6,8 @@
 
 namespace simulator::mpi {
 
-HeldMessages::HeldMessages(std::uint64_t seed, int ranks) : generator_(seed), slowness_(ranks) {
+HeldMessages::HeldMessages(std::uint64_t seed, int ranks)
+    : generator_(seed), buffers_sends_(seed % 2 == 0), slowness_(ranks) {
   for (double& slowness : slowness_) slowness = std::pow(100, draw());
 }
 
@@ -15,7 +16,7 @@ double HeldMessages::draw() { return std::ldexp(static_cast<double>(generator_()
 RequestPointer HeldMessages::hold(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
                                   std::shared_ptr<const Datatype> type) {
   const auto whole = std::make_shared<Request>(poster.rank);
-  if (world().program.buffered && mode != SendMode::synchronous) whole->complete(poster.now);
+  if ((buffers_sends_ || world().program.buffered) && mode != SendMode::synchronous) whole->complete(poster.now);
   double& due = last_due_[{poster.rank, to}];
   due = std::max(due, now_ + slowness_[poster.rank] * draw());
   due_.emplace(due, [=, from = poster.rank, now = poster.now, origin = poster.origin, history = poster.history,
@@ -24,6 +25,7 @@ RequestPointer HeldMessages::hold(const Poster& poster, Rank to, const Envelope&
     const RequestPointer send = post_send({from, now, origin, history}, to, envelope, data, mode, type);
     send->was_cancelled = whole->was_cancelled;
     whole->awaited.unbuffered_bytes = send->awaited.unbuffered_bytes;
+    if (whole->is_done) return;
     send->then = [whole](const Request& sent) {
       whole->history = sent.history;
       whole->complete(sent.end);

@@ -26,6 +26,8 @@ class HeldMessages {
   double draw();
 
   std::mt19937_64 generator_;
+  /// MPI leaves that open too.
+  bool buffers_sends_;
   /// How slow each rank's messages are. They differ widely, so that one rank may fall far behind.
   std::vector<double> slowness_;
   /// On a clock that only orders them.

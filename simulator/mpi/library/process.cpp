@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <csignal>
 #include <ctime>
 
 #include "simulator/mpi/library/world.hpp"
@@ -87,10 +86,8 @@ bool Process::has_overflowed(MPI_Aint stack_pointer) const {
   return world().run.running() == rank && stack_pointer < stack_top_ - rank_stack_bytes + margin;
 }
 
-// In a program from smpicc, a large array may pass over the guard of the stack.
 void Process::check_stack(MPI_Aint stack_pointer) {
-  if (!checks_buffers()) return;
-  if (has_overflowed(stack_pointer)) std::raise(SIGSEGV);
+  if (!checks_buffers() || !holds(stack_pointer)) return;
   buffers.begin_call(stack_top_ - rank_stack_bytes, stack_pointer);
   std::erase_if(variables.passed, [&](const Allocation& variable) {
     return variable.begin < stack_pointer && variable.begin > stack_top_ - rank_stack_bytes;

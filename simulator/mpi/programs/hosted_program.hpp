@@ -44,9 +44,10 @@ struct HostedProgram {
   bool is_replay = false;
   /// Unless it is 0, it chooses another order of the messages.
   std::uint64_t order_seed = 0;
-  /// The file behind the standard output, if that is to be compared with another order's. Clocks then count their
-  /// readings, so that printed times agree.
+  /// The file behind the standard output, if that is to be compared with another order's.
   std::optional<int> trial_output;
+  /// In such a trial each reading of a clock is so many seconds after the last, so that most printed times agree.
+  double clock_step = 1e-3;
 };
 
 /// Where a call was made: at an address within the image, or at a line that the program named itself.

@@ -65,4 +65,4 @@ export const listed = (items: string[], type: Intl.ListFormatType = "conjunction
 export const someOf = (items: string[], count: number) =>
   listed(items.length > count + 1 ? [...items.slice(0, count), `${number(items.length - count)} more`] : items);
 
-export const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+export const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;

@@ -64,6 +64,9 @@ std::string layout_behind(tree pointer) {
   if (size <= 1 || size > most_bytes) return "";
   std::string layout(size, static_cast<char>(Scalar::padding));
   lay_out(layout, type, 0, POINTER_TYPE_P(type) ? Scalar::pointer : Scalar::pointer_field);
+  // A derived class may put its own fields in the padding at the end.
+  const long used = static_cast<long>(layout.find_last_not_of(static_cast<char>(Scalar::padding)) + 1);
+  fill(layout, used, size - used, Scalar::anything);
   return layout;
 }
 
