@@ -25,4 +25,5 @@ def under_open_mpi(meshmul, ranks, *program):
 def line_of(source, name):
     """The line that has this name as its comment, or else the first that has it as its scene."""
     lines = (SOURCES / source).read_text().splitlines()
-    return next(at for sign in (f"/* {name} */", f'SCENE("{name}")') for at, line in enumerate(lines, 1) if sign in line)
+    signs = f"/* {name} */", f'SCENE("{name}")'
+    return next(at for sign in signs for at, line in enumerate(lines, 1) if sign in line)

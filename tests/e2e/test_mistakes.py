@@ -179,7 +179,8 @@ def test_address_sanitizer_finds_the_line_and_is_suggested_after_a_crash(meshmul
     assert "--build-with=-fsanitize=address" in record_of(meshmul, "own/a.c", 10**11, p=2, status=1)["reason"]
     sanitized = dict(p=2, build_with="-fsanitize=address")
     assert record_of(meshmul, "own/a.c", 100, **sanitized)["time"] == approx(100e-9)
-    assert "at line 40 of a.c: heap-buffer-overflow" in record_of(meshmul, "own/a.c", 101, status=1, **sanitized)["reason"]
+    reason = record_of(meshmul, "own/a.c", 101, status=1, **sanitized)["reason"]
+    assert "at line 40 of a.c: heap-buffer-overflow" in reason
     meshmul.write("own/Makefile", "a: a.c\n\tmpicc -fsanitize=address a.c -o a\n")
     assert "at line 40 of a.c" in record_of(meshmul, "own", 101, p=2, sandbox=True, status=1)["reason"]
 
@@ -213,7 +214,8 @@ def test_other_orders_reach_every_permutation_and_find_a_deadlock(meshmul, built
 
 
 def test_trials_get_the_input_and_leave_no_trace_and_ignore_timings(meshmul, built):
-    done = meshmul("mpi", "-p", 4, "--orders", 10, "--", built("races.c", "meshmul"), "placed-digits", "read", input="4")
+    races = built("races.c", "meshmul")
+    done = meshmul("mpi", "-p", 4, "--orders", 10, "--", races, "placed-digits", "read", input="4")
     assert "the same result in 10 other orders" in done.stderr and done.stdout.count("sum = 127\n") == 1
     assert (meshmul.folder / "log.txt").read_text() == "a run\n" * 4
 
@@ -240,4 +242,5 @@ def test_marking_tries_other_orders(meshmul, built):
     marked = dict(p=4, expect="answer.txt", orders=5)
     races = built("races.c", "meshmul")
     assert record_of(meshmul, races, "placed-digits", **marked)["mistakes"] == []
-    assert re.search(r"seed \d, the run fails: wrong answer", record_of(meshmul, races, "digits", status=1, **marked)["reason"])
+    reason = record_of(meshmul, races, "digits", status=1, **marked)["reason"]
+    assert re.search(r"seed \d, the run fails: wrong answer", reason)
