@@ -61,7 +61,7 @@ class MarkedProgram final : public Workload {
   Run run(const Point& point, const RunOptions& options) const override {
     if (!marking_.answer) return run_once(point, options, true);
     Point once = point;
-    once.given.erase("orders");
+    if (once.given.contains("orders")) once.given["orders"] = 0.0;
     const OtherOrders other_orders(program_->setup().orders, [&](Order order) {
       if (order.seed > 0) once.given["order_seed"] = static_cast<double>(order.seed);
       const Result result = run_once(once, options, false).result;

@@ -66,13 +66,15 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   return log;
 }
 
-// Only what it prints is compared. What it writes goes to a folder that is thrown away, unless the run has its own.
+// Only what it prints is compared. What it writes is thrown away, except in a sweep, which watches the folder.
 Trial run_trial(const Point& point, simulator::HostedProgram program, RunOptions options,
                 const std::filesystem::path& home) {
   std::optional<PrivateFolder> folder;
-  if (options.working_folder.empty() && options.kept_folder.empty()) {
+  if (options.kept_folder.empty()) {
     create_directories(home);
-    options.working_folder = folder.emplace(home, home / "turns").make_working_folder();
+    if (!options.working_folder.empty()) copy(options.working_folder, home, std::filesystem::copy_options::recursive);
+    options.working_folder =
+        options.working_folder.empty() ? folder.emplace(home, home / "turns").make_working_folder() : home;
   }
   const MemoryFile printed;
   redirect_stream(STDOUT_FILENO, printed.path());

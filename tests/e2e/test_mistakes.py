@@ -218,6 +218,8 @@ def test_trials_get_the_input_and_leave_no_trace_and_ignore_timings(meshmul, bui
     done = meshmul("mpi", "-p", 4, "--orders", 10, "--", races, "placed-digits", "read", input="4")
     assert "the same result in 10 other orders" in done.stderr and done.stdout.count("sum = 127\n") == 1
     assert (meshmul.folder / "log.txt").read_text() == "a run\n" * 4
+    meshmul("mpi", "-p", 4, "--orders", 3, "--own-folder", "--", races, "placed-digits")
+    assert (meshmul.folder / "results" / "files" / "log.txt").read_text() == "a run\n" * 4
 
 
 def test_timings_and_random_numbers_are_not_put_down_to_the_order(meshmul):

@@ -150,7 +150,7 @@ void BuffersInUse::end_call() {
   of_call_.clear();
 }
 
-const Buffer& claimed(const Buffer& buffer, Access access) {
+Buffer claimed(Buffer buffer, Access access) {
   self().buffers.claim(buffer, access);
   return buffer;
 }

@@ -47,6 +47,6 @@ class BuffersInUse {
 };
 
 /// Claims it for the running rank's present call.
-const Buffer& claimed(const Buffer& buffer, Access access);
+Buffer claimed(Buffer buffer, Access access);
 
 }  // namespace simulator::mpi

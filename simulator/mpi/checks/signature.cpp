@@ -12,7 +12,11 @@ class Cursor {
   /// The bytes until the scalar may change.
   std::size_t rest() const { return parts_.size() == 1 ? SIZE_MAX : rest_; }
   void advance(std::size_t bytes) {
-    if (parts_.size() > 1 && (rest_ -= bytes) == 0) rest_ = parts_[at_ = (at_ + 1) % parts_.size()].bytes;
+    if (parts_.size() == 1) return;
+    rest_ -= bytes;
+    if (rest_ > 0) return;
+    at_ = (at_ + 1) % parts_.size();
+    rest_ = parts_[at_].bytes;
   }
 
  private:

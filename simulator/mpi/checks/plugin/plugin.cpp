@@ -85,7 +85,7 @@ Variable variable_behind(tree pointer) {
   if (TREE_CODE(pointer) == ADDR_EXPR) {
     tree base = get_base_address(TREE_OPERAND(pointer, 0));
     if (base && TREE_CODE(base) == MEM_REF) return variable_behind(TREE_OPERAND(base, 0));
-    if (!base || !(VAR_P(base) || TREE_CODE(base) == PARM_DECL)) return {};
+    if (!base || (TREE_CODE(base) != VAR_DECL && TREE_CODE(base) != PARM_DECL)) return {};
     tree size = DECL_SIZE_UNIT(base);
     if (!size || !tree_fits_shwi_p(size)) return {own_name(base)};
     return {own_name(base), build_fold_addr_expr(base), size};
@@ -136,8 +136,8 @@ void note_buffers(gimple* call) {
     if (!parameter) return;
     tree type = TREE_VALUE(parameter);
     parameter = TREE_CHAIN(parameter);
-    if (!POINTER_TYPE_P(type) || !VOID_TYPE_P(TREE_TYPE(type)) || !is_pointer(argument) || CONSTANT_CLASS_P(argument))
-      continue;
+    const bool is_buffer = POINTER_TYPE_P(type) && VOID_TYPE_P(TREE_TYPE(type));
+    if (!is_buffer || !is_pointer(argument) || CONSTANT_CLASS_P(argument)) continue;
     insert_before(call, note_of("meshmul_note_buffer", variable_behind(argument),
                                 {unshare_expr(argument), text_constant(layout_behind(argument))}));
   }
