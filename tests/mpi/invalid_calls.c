@@ -11,6 +11,7 @@ static char text[2000];
 static void* memory;
 static MPI_Request request;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI gives the signature */
 static void leave_alone(void* in, void* in_out, int* count, MPI_Datatype* type) {
   (void)in, (void)in_out, (void)count, (void)type;
 }
