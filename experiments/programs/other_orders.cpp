@@ -2,9 +2,7 @@
 
 #include <unistd.h>
 
-#include <iterator>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "experiments/programs/mistakes.hpp"
 #include "experiments/system/child.hpp"
@@ -27,15 +25,10 @@ Trial run_apart(const std::function<Trial(Order)>& run, Order order) {
   return {trial.at(0), trial.at(1), trial.at(2)};
 }
 
-std::vector<std::string> words_of(std::string_view line) {
-  std::istringstream text{std::string(line)};
-  return {std::istream_iterator<std::string>(text), {}};
-}
-
 /// `again` is the usual line from a second run. Words that differ in it, such as timings, are not compared.
 bool agrees(std::string_view line, std::string_view usual, std::string_view again) {
   if (line == usual || usual == again) return line == usual;
-  const auto own = words_of(line), first = words_of(usual), second = words_of(again);
+  const auto own = platforms::words_of(line), first = platforms::words_of(usual), second = platforms::words_of(again);
   if (first.size() != second.size()) return true;
   for (std::size_t at = 0; at < first.size(); ++at)
     if (first[at] == second[at] && (at >= own.size() || own[at] != first[at])) return false;

@@ -1,28 +1,14 @@
-// Each collective takes its data out of the program's buffers, chooses a method, and puts the result in its place.
+// The collectives that only move data. Each takes it out of the program's buffers, chooses a method, and puts the
+// result in its place.
 #include "simulator/mpi/library/collectives.hpp"
 
 #include <bit>
 
-#include "simulator/mpi/calls/entry.hpp"
+#include "simulator/mpi/calls/collective_buffers.hpp"
 #include "simulator/mpi/checks/collective_checks.hpp"
 
 namespace simulator::mpi {
 namespace {
-
-/// A buffer's arguments, which are looked at only on the ranks where they count.
-struct Given {
-  In start;
-  int count;
-  Type type;
-
-  bool is_in_place() const { return mpi::is_in_place(start); }
-  Buffer buffer() const { return {start, count, type}; }
-  Parts parts() const {
-    return [first = buffer()](int member) { return first.moved_by(member * first.count()); };
-  }
-  /// Nothing if it is in place.
-  std::optional<Buffer> piece() const { return is_in_place() ? std::nullopt : std::optional(buffer()); }
-};
 
 /// The arguments of a buffer with a count and a place for each part.
 struct Varying {
@@ -55,44 +41,8 @@ struct Varying {
   Parts part;
 };
 
-Rank root_rank(const Communicator& comm, int root) { return comm.group->rank_of(root, "root", MPI_ERR_ROOT); }
-
 std::vector<Buffer> as_list(const std::optional<Buffer>& piece) {
   return piece ? std::vector{*piece} : std::vector<Buffer>();
-}
-
-// Most follow one another, and are then claimed as one.
-void claim_pieces(const std::vector<Buffer>& pieces, Access access) {
-  for (auto next = pieces.begin(); next != pieces.end();) {
-    const Buffer& first = *next;
-    MPI_Aint count = 0;
-    for (; next != pieces.end() && next->type() == first.type() && next->moved_start(0) == first.moved_start(count);
-         ++next)
-      count += next->count();
-    claimed(first.with_count(count), access);
-  }
-}
-
-/// Compares the call with the other members', and claims its buffers. Those hold so many of the equal pieces.
-void check(Communicator& comm, const CollectiveArguments& arguments, MPI_Aint pieces_sent = 1,
-           MPI_Aint pieces_received = 1) {
-  if (!checks_calls()) return;
-  check_collective(comm, arguments);
-  if (const auto& sent = arguments.sent) claimed(sent->with_count(sent->count() * pieces_sent), Access::read);
-  claim_pieces(arguments.sent_to, Access::read);
-  if (const auto& got = arguments.received) claimed(got->with_count(got->count() * pieces_received), Access::write);
-  claim_pieces(arguments.received_from, Access::write);
-}
-
-/// `result` is empty on a member that gets none.
-void check_reduction(Communicator& comm, const Reduction& reduction, const Given& own,
-                     const std::optional<Buffer>& result, std::optional<int> root = std::nullopt) {
-  reduction.check_is_standard();
-  check(comm, {.root = root, .operation = reduction.name(), .sent = own.piece(), .received = result});
-}
-
-Finish into(const Buffer& buffer, Rank source) {
-  return [=](const Data& result) { buffer.unpack(result, source); };
 }
 
 /// Puts equal pieces, which begin with that of the member `first`, into their parts.
@@ -116,8 +66,8 @@ RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
   const CollectiveMethods& methods = world().program.methods;
   const Buffer buffer = given.buffer();
   const Rank source = root_rank(comm, root);
-  check(comm, comm.me == root ? CollectiveArguments{.root = root, .sent = buffer}
-                              : CollectiveArguments{.root = root, .received = buffer});
+  check_collective(comm, comm.me == root ? CollectiveArguments{.root = root, .sent = buffer}
+                                         : CollectiveArguments{.root = root, .received = buffer});
   const Data data = comm.me == root || methods.broadcast == scatter ? buffer.pack() : Data();
   const Finish finish = comm.me == root ? Finish() : into(buffer, source);
   const auto start = [&](std::string_view name, Method method) {
@@ -135,11 +85,13 @@ RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
 
 RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, int root) {
   const Rank source = root_rank(comm, root);
-  check(comm, {.root = root, .sent = comm.me == root ? all.piece() : std::nullopt, .received = own.piece()},
-        comm.size());
+  check_collective(comm, {.root = root, .sent = comm.me == root ? all.piece() : std::nullopt, .received = own.piece()},
+                   comm.size());
   std::vector<Data> pieces;
-  for (int piece = 0; comm.me == root && piece < comm.size(); ++piece)
-    pieces.push_back(all.parts()((root + piece) % comm.size()).pack());
+  if (comm.me == root) {
+    const Parts parts = all.parts();
+    for (int piece = 0; piece < comm.size(); ++piece) pieces.push_back(parts((root + piece) % comm.size()).pack());
+  }
   Finish finish;
   if (comm.me != root || !own.is_in_place()) finish = into(own.buffer(), source);
   return start_collective(
@@ -149,8 +101,8 @@ RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, i
 
 RequestPointer gather(Communicator& comm, const Given& own, const Given& all, int root) {
   root_rank(comm, root);
-  check(comm, {.root = root, .sent = own.piece(), .received = comm.me == root ? all.piece() : std::nullopt}, 1,
-        comm.size());
+  check_collective(comm, {.root = root, .sent = own.piece(), .received = comm.me == root ? all.piece() : std::nullopt},
+                   1, comm.size());
   const Data piece = (comm.me == root && own.is_in_place() ? all.parts()(root) : own.buffer()).pack();
   Finish finish;
   if (comm.me == root) finish = into_parts(all.parts(), *comm.group, root);
@@ -160,7 +112,7 @@ RequestPointer gather(Communicator& comm, const Given& own, const Given& all, in
 
 RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all) {
   using enum CollectiveMethods::AllGather;
-  check(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
+  check_collective(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
   const Data piece = (own.is_in_place() ? all.parts()(comm.me) : own.buffer()).pack();
   const Finish finish = into_parts(all.parts(), *comm.group, 0);
   switch (world().program.methods.all_gather) {
@@ -182,8 +134,9 @@ RequestPointer flat(Communicator& comm, const std::vector<Outgoing>& sends, cons
 
 RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Given& own, int root) {
   root_rank(comm, root);
-  check(comm,
-        {.root = root, .sent_to = all.list(comm.me == root ? comm.size() : 0), .received_from = as_list(own.piece())});
+  check_collective(
+      comm,
+      {.root = root, .sent_to = all.list(comm.me == root ? comm.size() : 0), .received_from = as_list(own.piece())});
   if (comm.me != root) return flat(comm, {}, {{root, own.buffer()}});
   std::vector<Outgoing> sends;
   for (int member = 0; member < comm.size(); ++member)
@@ -194,8 +147,9 @@ RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Giv
 
 RequestPointer gather_varying(Communicator& comm, const Given& own, const Varying& all, int root) {
   root_rank(comm, root);
-  check(comm,
-        {.root = root, .sent_to = as_list(own.piece()), .received_from = all.list(comm.me == root ? comm.size() : 0)});
+  check_collective(
+      comm,
+      {.root = root, .sent_to = as_list(own.piece()), .received_from = all.list(comm.me == root ? comm.size() : 0)});
   if (comm.me != root) return flat(comm, {{root, own.buffer().pack()}}, {});
   std::vector<Incoming> receives;
   for (int member = 0; member < comm.size(); ++member)
@@ -212,7 +166,7 @@ RequestPointer in_rounds(Communicator& comm, std::string_view name, std::vector<
 }
 
 RequestPointer all_gather_varying(Communicator& comm, const Given& own, const Varying& all) {
-  check(comm, {.sent_to = as_list(own.piece()), .received_from = all.list(comm.size())});
+  check_collective(comm, {.sent_to = as_list(own.piece()), .received_from = all.list(comm.size())});
   return in_rounds(comm, "p − 1 shifts", {(own.is_in_place() ? all.part(comm.me) : own.buffer()).pack()},
                    all.parts(comm.size()), false);
 }
@@ -225,18 +179,18 @@ std::vector<Data> packed_parts(const Communicator& comm, const Varying& out, con
 }
 
 RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in) {
-  check(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
+  check_collective(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
   return in_rounds(comm, "p − 1 shifts", packed_parts(comm, out, in), in.parts(), false);
 }
 
 RequestPointer all_to_all_varying(Communicator& comm, const Varying& out, const Varying& in) {
-  check(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
+  check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   return in_rounds(comm, "p − 1 exchanges", packed_parts(comm, out, in), in.parts(comm.size()),
                    std::has_single_bit(static_cast<unsigned>(comm.size())));
 }
 
 RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Varying& in) {
-  check(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
+  check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   const std::vector<Data> packed = packed_parts(comm, out, in);
   std::vector<Outgoing> sends;
   std::vector<Incoming> receives;
@@ -271,71 +225,6 @@ RequestPointer with_neighbours(Communicator& comm, const Parts& out, const Varyi
 
 Parts same_for_all(const Given& own) {
   return [own](int) { return own.buffer(); };
-}
-
-Data operand_of(In own, In result, MPI_Aint count, Type type) {
-  return Buffer(is_in_place(own) ? result : own, count, type).pack();
-}
-
-RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, int root) {
-  const Rank destination = root_rank(comm, root);
-  const Reduction reduction(op, type);
-  check_reduction(comm, reduction, {own, count, type},
-                  comm.me == root ? Given{result, count, type}.piece() : std::nullopt, root);
-  const Data operand = operand_of(own, comm.me == root ? result : own, count, type);
-  Finish finish;
-  if (comm.me == root) finish = into({result, count, type}, destination);
-  return start_collective(
-      comm, "binomial tree", [=](Team& team) { return reduce_by_tree(team, operand, reduction, root); }, finish);
-}
-
-RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op) {
-  using enum CollectiveMethods::AllReduce;
-  const Reduction reduction(op, type);
-  check_reduction(comm, reduction, {own, count, type}, Buffer(result, count, type));
-  const Data operand = operand_of(own, result, count, type);
-  const Finish finish = into({result, count, type}, root_rank(comm, 0));
-  const auto method = world().program.methods.all_reduce;
-  const std::size_t item = datatypes()[type]->map.size();
-  if (method == doubling)
-    return start_collective(
-        comm, "recursive doubling", [=](Team& team) { return all_reduce_by_doubling(team, operand, reduction); },
-        finish);
-  if (method == ring && reduction.commutes())
-    return start_collective(
-        comm, "ring", [=](Team& team) { return all_reduce_by_ring(team, operand, reduction, item); }, finish);
-  return start_collective(
-      comm, "binomial reduce, then broadcast", [=](Team& team) { return all_reduce_by_tree(team, operand, reduction); },
-      finish);
-}
-
-RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std::vector<int>& counts, Type type,
-                              MPI_Op op) {
-  const Reduction reduction(op, type);
-  MPI_Aint total = 0;
-  std::vector<std::size_t> starts{0};
-  for (const int count : counts)
-    starts.push_back((total += non_negative(count, "a count", MPI_ERR_COUNT)) * datatypes()[type]->map.size());
-  reduction.check_is_standard();
-  const Buffer whole(is_in_place(own) ? result : own, total, type);
-  check(comm, {.operation = reduction.name(), .sent = whole, .counts = counts});
-  if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
-  const Data operand = whole.pack();
-  const auto method = reduction.commutes() ? reduce_scatter_by_halving : reduce_scatter_in_order;
-  return start_collective(
-      comm, reduction.commutes() ? "recursive halving" : "binomial reduce, then flat scatter",
-      [=](Team& team) { return method(team, operand, reduction, starts); },
-      into({result, counts[comm.me], type}, root_rank(comm, 0)));
-}
-
-RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, bool is_inclusive) {
-  const Reduction reduction(op, type);
-  check_reduction(comm, reduction, {own, count, type},
-                  is_inclusive || comm.me > 0 ? Given{result, count, type}.piece() : std::nullopt);
-  const Data operand = operand_of(own, result, count, type);
-  return start_collective(
-      comm, "flat", [=](Team& team) { return scan_flat(team, operand, reduction, is_inclusive); },
-      into({result, is_inclusive || comm.me > 0 ? count : 0, type}, root_rank(comm, 0)));
 }
 
 }  // namespace
@@ -374,20 +263,6 @@ TWINS(MPI_Alltoallw, MPI_Ialltoallw,
        const Type* in_types, MPI_Comm comm),
       all_to_all_typed(communicator(comm), {out, out_counts, out_places, out_types},
                        {in, in_counts, in_places, in_types}));
-
-TWINS(MPI_Reduce, MPI_Ireduce, (In own, Out result, int count, Type type, MPI_Op op, int root, MPI_Comm comm),
-      reduce(communicator(comm), own, result, count, type, op, root));
-TWINS(MPI_Allreduce, MPI_Iallreduce, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
-      all_reduce(communicator(comm), own, result, count, type, op));
-TWINS(MPI_Reduce_scatter, MPI_Ireduce_scatter, (In own, Out result, Ints counts, Type type, MPI_Op op, MPI_Comm comm),
-      reduce_scatter(communicator(comm), own, result, list_of(counts, communicator(comm).size()), type, op));
-TWINS(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
-      (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
-      reduce_scatter(communicator(comm), own, result, std::vector<int>(communicator(comm).size(), count), type, op));
-TWINS(MPI_Scan, MPI_Iscan, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
-      scan(communicator(comm), own, result, count, type, op, true));
-TWINS(MPI_Exscan, MPI_Iexscan, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
-      scan(communicator(comm), own, result, count, type, op, false));
 
 TWINS(MPI_Neighbor_allgather, MPI_Ineighbor_allgather,
       (In own, int count, Type type, Out all, int each, Type each_type, MPI_Comm comm),

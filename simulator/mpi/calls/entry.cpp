@@ -64,8 +64,9 @@ double read_clock(std::string_view call, const void* return_address, std::option
   if (!visit.is_outermost()) return world().run.now();
   self().allow_for_spinning();
   if (mark) self().mark(*mark);
-  if (!world().program.trial_output) return self().now().time;
-  return mark ? world().program.clock_step * static_cast<double>(++self().clock_readings) : self().now().time;
+  if (mark && world().program.trial_output)
+    return world().program.clock_step * static_cast<double>(++self().clock_readings);
+  return self().now().time;
 }
 
 void give_text(std::string_view text, char* out, std::size_t room, int* length) {

@@ -83,11 +83,11 @@ bool await_requests(RequestList list, bool blocks, const std::function<bool()>& 
 
 bool await_any(RequestList list, bool blocks) {
   if (!await_requests(list, blocks, [list] { return std::ranges::any_of(list, has_ended); })) return false;
+  if (world().log.races.contains(self().where.site)) return true;
   const auto first = std::ranges::find_if(list, has_ended);
   std::vector<Request*> others;
-  if (!world().log.races.contains(self().where.site))
-    for (auto handle = list.begin(); handle != list.end(); ++handle)
-      if (handle != first && active_request(*handle)) others.push_back(active_request(*handle));
+  for (auto handle = list.begin(); handle != list.end(); ++handle)
+    if (handle != first && active_request(*handle)) others.push_back(active_request(*handle));
   self().history.include(self().races.note_first_of(self().where.site, others));
   return true;
 }

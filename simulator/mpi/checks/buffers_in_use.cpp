@@ -34,7 +34,7 @@ struct BuffersInUse::Use {
   const Stretches& stretches() {
     if (!sorted.empty()) return sorted;
     buffer.for_each_stretch(buffer.size(), [&](const std::byte* start, std::size_t size, std::size_t /*position*/) {
-      if (size > 0) sorted.emplace_back(address_of(start), address_of(start + size));
+      sorted.emplace_back(address_of(start), address_of(start + size));
     });
     if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
     return sorted;

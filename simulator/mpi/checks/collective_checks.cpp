@@ -17,6 +17,7 @@ struct Arrival {
 
 /// The collectives of one communicator that not all members have reached.
 struct OpenCollectives {
+  const Group* group = nullptr;
   /// The number of the first.
   std::int64_t first = 0;
   std::deque<std::vector<Arrival>> calls;
@@ -24,8 +25,8 @@ struct OpenCollectives {
   bool is_out_of_step = false;
 };
 
-/// By context and members, since the colours of a split share a context.
-std::map<std::pair<int, Rank>, std::pair<const Group*, OpenCollectives>> open_collectives;
+/// By context and first member, since the colours of a split share a context.
+std::map<std::pair<int, Rank>, OpenCollectives> open_collectives;
 
 std::string items_in(const Buffer& buffer) {
   if (!checks_buffers() || !buffer.type()) return fmt::format("{} bytes", buffer.size());
@@ -78,16 +79,13 @@ void compare_arguments(const CollectiveArguments& own, const Arrival& first) {
     report_difference(mistake::collective_count, first, "gives one list of counts", "gives another");
 }
 
-}  // namespace
-
-void check_collective(Communicator& comm, CollectiveArguments arguments) {
-  if (!checks_calls()) return;
+void compare_with_members(Communicator& comm, CollectiveArguments arguments) {
   if (arguments.sent && arguments.received && !have_same_signature(*arguments.sent, *arguments.received))
     report(mistake::collective_count, here(),
            fmt::format("it sends {} to a rank, but expects {} from each", items_in(*arguments.sent),
                        items_in(*arguments.received)));
-  auto& [group, open] = open_collectives[{comm.context, comm.group->ranks()[0]}];
-  group = comm.group;
+  OpenCollectives& open = open_collectives[{comm.context, comm.group->ranks()[0]}];
+  open.group = comm.group;
   if (open.is_out_of_step) return;
   const auto index = static_cast<std::size_t>(comm.collectives_begun++ - open.first);
   std::vector<Arrival>& arrivals = index < open.calls.size() ? open.calls[index] : open.calls.emplace_back();
@@ -108,11 +106,34 @@ void check_collective(Communicator& comm, CollectiveArguments arguments) {
   ++open.first;
 }
 
+// Most follow one another, and are then claimed as one.
+void claim_pieces(const std::vector<Buffer>& pieces, Access access) {
+  for (auto next = pieces.begin(); next != pieces.end();) {
+    const Buffer& first = *next;
+    MPI_Aint count = 0;
+    for (; next != pieces.end() && next->type() == first.type() && next->moved_start(0) == first.moved_start(count);
+         ++next)
+      count += next->count();
+    claimed(first.with_count(count), access);
+  }
+}
+
+}  // namespace
+
+void check_collective(Communicator& comm, const CollectiveArguments& arguments, MPI_Aint pieces_sent,
+                      MPI_Aint pieces_received) {
+  if (!checks_calls()) return;
+  compare_with_members(comm, arguments);
+  if (const auto& sent = arguments.sent) claimed(sent->with_count(sent->count() * pieces_sent), Access::read);
+  claim_pieces(arguments.sent_to, Access::read);
+  if (const auto& got = arguments.received) claimed(got->with_count(got->count() * pieces_received), Access::write);
+  claim_pieces(arguments.received_from, Access::write);
+}
+
 void check_all_called_collectives() {
-  for (const auto& [key, entry] : open_collectives) {
-    const auto& [group, open] = entry;
+  for (const auto& [key, open] : open_collectives) {
     if (open.calls.empty()) continue;
-    std::vector<Rank> absent = group->ranks();
+    std::vector<Rank> absent = open.group->ranks();
     for (const Arrival& arrival : open.calls[0]) absent[arrival.member] = -1;
     std::erase_if(absent, [](Rank rank) { return rank < 0 || !world().process(rank).has_left_mpi(); });
     if (absent.empty()) continue;

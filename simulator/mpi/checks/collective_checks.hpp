@@ -17,8 +17,10 @@ struct CollectiveArguments {
   std::vector<int> counts;
 };
 
-/// Compares the running rank's present call with those of the members that have come before it.
-void check_collective(Communicator& comm, CollectiveArguments arguments = {});
+/// Compares the running rank's present call with those of the members that have come before it, and claims its
+/// buffers. Those hold so many of the equal pieces.
+void check_collective(Communicator& comm, const CollectiveArguments& arguments = {}, MPI_Aint pieces_sent = 1,
+                      MPI_Aint pieces_received = 1);
 
 /// When the run is over, reports the collectives that a member has ended without.
 void check_all_called_collectives();

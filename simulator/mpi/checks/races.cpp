@@ -31,7 +31,7 @@ void RaceFinder::note_send(const Envelope& envelope, const History& history, std
 }
 
 History RaceFinder::note_first_of(int site, std::span<Request* const> others) {
-  if (others.empty() || world().log.races.contains(site)) return {};
+  if (others.empty()) return {};
   ++choices_;
   for (Request* other : others) {
     other->passed_over = {site, choices_};

@@ -91,20 +91,17 @@ void redirect_to_counting_library(gimple* call) {
 }
 
 void add_counting(const Versions& versions, cgraph_node* node, const Findings& found) {
-  push_cfun(DECL_STRUCT_FUNCTION(node->decl));
-  for (const auto& special : found.special_calls)
-    gimple_call_set_fndecl(special.first, versions.target_of(special.first)->decl);
-  const std::vector<gimple*> statements = statements_of(node);
-  for (gimple* statement : statements) {
-    redirect_to_counting_library(statement);
-    if (is_gimple_call(statement)) update_stmt(statement);
-  }
-  note_uncounted_work(statements, found);
-  count_flops(statements, versions.given().pass_on(statements, found), found);
-  mark_virtual_operands_for_renaming(cfun);
-  update_ssa(TODO_update_ssa);
-  cgraph_edge::rebuild_edges();
-  pop_cfun();
+  edit_function(node, [&] {
+    for (const auto& special : found.special_calls)
+      gimple_call_set_fndecl(special.first, versions.target_of(special.first)->decl);
+    const std::vector<gimple*> statements = statements_of(node);
+    for (gimple* statement : statements) {
+      redirect_to_counting_library(statement);
+      if (is_gimple_call(statement)) update_stmt(statement);
+    }
+    note_uncounted_work(statements, found);
+    count_flops(statements, versions.given().pass_on(statements, found), found);
+  });
 }
 
 class CountingPass : public simple_ipa_opt_pass {

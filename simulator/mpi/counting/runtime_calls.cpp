@@ -30,6 +30,15 @@ gimple* runtime_call(const char* name, const std::vector<tree>& arguments) {
   return gimple_build_call_vec(function, values);
 }
 
+void edit_function(cgraph_node* node, const std::function<void()>& edit) {
+  push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+  edit();
+  mark_virtual_operands_for_renaming(cfun);
+  update_ssa(TODO_update_ssa);
+  cgraph_edge::rebuild_edges();
+  pop_cfun();
+}
+
 void insert_before(gimple* statement, gimple* added) {
   auto place = gsi_for_stmt(statement);
   gsi_insert_before(&place, added, GSI_SAME_STMT);

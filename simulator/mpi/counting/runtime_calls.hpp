@@ -7,6 +7,7 @@ namespace counting {
 
 inline tree counter_type() { return long_long_unsigned_type_node; }
 inline tree counter_value(long value) { return build_int_cst(counter_type(), value); }
+inline tree text_constant(const std::string& text) { return build_string_literal(text.size() + 1, text.c_str()); }
 
 /// A variable that another file defines. Equal names give the same declaration.
 tree external_variable(const std::string& name, tree type);
@@ -14,6 +15,8 @@ tree external_variable(const std::string& name, tree type);
 /// A call of a function of meshmul's libraries that returns nothing.
 gimple* runtime_call(const char* name, const std::vector<tree>& arguments);
 
+/// Makes it the present function while `edit` changes its statements, and then tells GCC of the changes.
+void edit_function(cgraph_node* node, const std::function<void()>& edit);
 void insert_before(gimple* statement, gimple* added);
 /// Gives the name of the result.
 tree compute_before(gimple* statement, tree type, tree_code operation, tree left, tree right = nullptr);

@@ -28,7 +28,7 @@ std::vector<tree> place_named(const std::string& text) {
   TREE_STATIC(slot) = TREE_ADDRESSABLE(slot) = DECL_ARTIFICIAL(slot) = DECL_IGNORED_P(slot) = 1;
   SET_DECL_ASSEMBLER_NAME(slot, DECL_NAME(slot));
   varpool_node::finalize_decl(slot);
-  return {build_fold_addr_expr(slot), build_string_literal(text.size() + 1, text.c_str())};
+  return {build_fold_addr_expr(slot), text_constant(text)};
 }
 
 gimple* note(const char* name, std::vector<tree> place, tree last) {

@@ -76,21 +76,23 @@ void Process::enter(std::string_view call, const void* return_address) {
   where.is_inside = true;
 }
 
+MPI_Aint Process::stack_bottom() const { return stack_top_ - rank_stack_bytes; }
+
 bool Process::holds(MPI_Aint address) const {
-  return (address < stack_top_ && address > stack_top_ - rank_stack_bytes) || (copy_ && copy_->holds(address));
+  return (address < stack_top_ && address > stack_bottom()) || (copy_ && copy_->holds(address));
 }
 
 // The top is known only roughly, and the library needs some room too.
 bool Process::has_overflowed(MPI_Aint stack_pointer) const {
   constexpr MPI_Aint margin = 16 << 10;
-  return world().run.running() == rank && stack_pointer < stack_top_ - rank_stack_bytes + margin;
+  return world().run.running() == rank && stack_pointer < stack_bottom() + margin;
 }
 
 void Process::check_stack(MPI_Aint stack_pointer) {
   if (!checks_buffers() || !holds(stack_pointer)) return;
-  buffers.begin_call(stack_top_ - rank_stack_bytes, stack_pointer);
+  buffers.begin_call(stack_bottom(), stack_pointer);
   std::erase_if(variables.passed, [&](const Allocation& variable) {
-    return variable.begin < stack_pointer && variable.begin > stack_top_ - rank_stack_bytes;
+    return variable.begin < stack_pointer && variable.begin > stack_bottom();
   });
 }
 

@@ -97,6 +97,7 @@ class Process {
   RaceFinder races{rank};
 
  private:
+  MPI_Aint stack_bottom() const;
   void charge_computation();
   void log_uncounted_work();
   void catch_up();

@@ -106,8 +106,6 @@ Variable variable_behind(tree pointer) {
   return variable;
 }
 
-tree text_constant(const std::string& text) { return build_string_literal(text.size() + 1, text.c_str()); }
-
 gimple* note_of(const char* function, const Variable& variable, std::vector<tree> more) {
   more.insert(more.begin(), {variable.start ? unshare_expr(variable.start) : null_pointer_node,
                              variable.start ? variable.size : size_zero_node, text_constant(variable.name)});
@@ -167,13 +165,10 @@ class BufferPass : public simple_ipa_opt_pass {
       std::vector<gimple*> calls = statements_of(node);
       std::erase_if(calls, std::not_fn(may_reach_mpi));
       if (calls.empty() || DECL_IN_SYSTEM_HEADER(node->decl)) continue;
-      push_cfun(DECL_STRUCT_FUNCTION(node->decl));
-      for (gimple* call : calls) calls_mpi(call) ? note_buffers(call) : note_variables(call);
-      gsi_commit_edge_inserts();
-      mark_virtual_operands_for_renaming(cfun);
-      update_ssa(TODO_update_ssa);
-      cgraph_edge::rebuild_edges();
-      pop_cfun();
+      edit_function(node, [&] {
+        for (gimple* call : calls) calls_mpi(call) ? note_buffers(call) : note_variables(call);
+        gsi_commit_edge_inserts();
+      });
     }
     return 0;
   }
