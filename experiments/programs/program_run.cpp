@@ -146,6 +146,8 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
             : "Give --compute timed, declare the flops yourself, or measure a --region without it"));
   else if (point.plan() && flops > 0)
     compare_with_product(result, point, flops);
+  if (std::ranges::any_of(log.mistakes, [](const auto& found) { return found.kind.shortens_run; }))
+    result.uncounted.emplace_back("the messages that nobody waits for");
   set_formulas(result, point);
   set_speedup(result, point);
 }

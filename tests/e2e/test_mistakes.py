@@ -130,6 +130,22 @@ def test_a_wrong_program_has_no_speedup_and_its_trace_marks_the_mistake(meshmul)
     assert [(event["pid"], event["ts"]) for event in events if event.get("cat") == "mistake"] == [(1, 1), (2, 1)]
 
 
+@pytest.mark.parametrize("checks, status", [("on", 1), ("warn", 0)])
+def test_a_time_without_the_messages_that_nobody_waits_for_is_a_lower_bound(meshmul, checks, status):
+    meshmul.write("a.c", program(RING + """static int a[99], b[99];
+        meshmul_flops(1000);
+        MPI_Irecv(b, 99, MPI_INT, before, 0, W, &r);
+        MPI_Isend(a, 99, MPI_INT, next, 0, W, &r);"""))
+    text = meshmul("mpi", "-p", 2, "--serial", "1s", "--checks", checks, "--", "a.c", status=status).stdout
+    assert "at least 1 µs" in text and "the messages that nobody waits for" in text
+    assert record_of(meshmul, "a.c", p=2, serial="1s", checks=checks, status=status)["speedup"] is None
+
+
+def test_a_collective_of_the_root_alone_is_named_though_it_returns(meshmul):
+    meshmul.write("a.c", program(RING + "if (rank == 0) MPI_Bcast(&p, 1, MPI_INT, 0, W);"))
+    assert found(record_of(meshmul, "a.c", p=4, buffered=True, status=1)) == [("missing collective", [0], [1])]
+
+
 @pytest.mark.parametrize("buffered", [False, True])
 def test_a_deadlock_names_the_message_that_nobody_received(meshmul, buffered):
     meshmul.write("a.c", program(RING + """if (rank > 0) MPI_Recv(&p, 1, MPI_INT, before, 7, W, &s);
@@ -176,7 +192,9 @@ def test_address_sanitizer_finds_the_line_and_is_suggested_after_a_crash(meshmul
 #line 40
         for (long i = 0; i < atol(argv[1]); i++) sum += a[i];
         printf("%g\\n", sum);"""))
-    assert "--build-with=-fsanitize=address" in record_of(meshmul, "own/a.c", 10**11, p=2, status=1)["reason"]
+    for route in {}, {"record": "r"}:
+        crash = record_of(meshmul, "own/a.c", 10**11, p=2, status=1, **route)
+        assert "--build-with=-fsanitize=address" in crash["reason"]
     sanitized = dict(p=2, build_with="-fsanitize=address")
     assert record_of(meshmul, "own/a.c", 100, **sanitized)["time"] == approx(100e-9)
     reason = record_of(meshmul, "own/a.c", 101, status=1, **sanitized)["reason"]

@@ -45,9 +45,8 @@ constexpr MistakeKind collective_count{"collective count",
                                        "what one rank sends to one other, and not the total."};
 constexpr MistakeKind missing_collective{
     "missing collective", "Every rank of the communicator must call it, so move it out of the test of the rank."};
-constexpr MistakeKind unfinished{"unfinished request",
-                                 "Complete every request with MPI_Wait or MPI_Waitall, and give each a variable of its "
-                                 "own. The time leaves out what nobody waits for."};
+constexpr MistakeKind unfinished{
+    "unfinished request", "Complete each request with MPI_Wait or MPI_Waitall, and give each its own variable.", true};
 constexpr MistakeKind open_epoch{"open epoch",
                                  "End the transfers with MPI_Win_fence, MPI_Win_unlock or "
                                  "MPI_Win_complete before you free the window."};

@@ -12,6 +12,8 @@ struct MistakeKind {
   /// As in the record.
   std::string_view name;
   std::string_view remedy;
+  /// The run may then end before its messages have arrived.
+  bool shortens_run = false;
 };
 
 /// What the checks found at one call of a program, on any number of ranks.
