@@ -33,9 +33,9 @@ void append_depictions(const Tile& tile, const Plan& plan, std::vector<Depiction
 
 }  // namespace
 
-std::vector<Depiction> depictions_of(const simulator::Cargo& cargo, const Plan& plan) {
+std::vector<Depiction> depictions_of(const simulator::Buffer& buffer, const Plan& plan) {
   std::vector<Depiction> all;
-  append_depictions(static_cast<const Tile&>(cargo), plan, all);
+  append_depictions(static_cast<const Tile&>(buffer), plan, all);
   return all;
 }
 

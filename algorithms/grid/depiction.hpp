@@ -23,6 +23,6 @@ struct Depiction {
 };
 
 /// Of what an algorithm holds or sends: one, or one for each part of a bundle.
-std::vector<Depiction> depictions_of(const simulator::Cargo& cargo, const Plan& plan);
+std::vector<Depiction> depictions_of(const simulator::Buffer& buffer, const Plan& plan);
 
 }  // namespace algorithms

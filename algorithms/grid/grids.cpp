@@ -77,12 +77,12 @@ std::optional<Shape> given_grid(const Plan& plan, int processors, const SideLimi
   const std::string_view text = plan.variant.text(grid_setting);
   if (text.empty()) return std::nullopt;
   Shape grid = platforms::parse_shape(text, "grid");
-  if (grid.size() != limits.size()) throw platforms::Meaningless("grid is {}; write {}", text, form);
+  if (grid.size() != limits.size()) throw platforms::UnsupportedSetting("grid is {}; write {}", text, form);
   if (const int needed = platforms::node_count(grid); needed > processors)
-    throw platforms::Meaningless("grid {} needs {} processors, but p is {}", text, needed, processors);
+    throw platforms::UnsupportedSetting("grid {} needs {} processors, but p is {}", text, needed, processors);
   if (!std::ranges::equal(grid, limits, std::less_equal()))
-    throw platforms::Meaningless("grid {} would have empty blocks; these sizes allow at most {}", text,
-                                 fmt::join(limits, "x"));
+    throw platforms::UnsupportedSetting("grid {} would have empty blocks; these sizes allow at most {}", text,
+                                        fmt::join(limits, "x"));
   return grid;
 }
 

@@ -21,7 +21,7 @@ std::vector<platforms::Shape> fullest_grids(int processors, const SideLimits& li
 /// Those, and the grids of each smaller number that allows a squarer one: 97 processors also try 96, 90 and 81.
 std::vector<platforms::Shape> grids_worth_trying(int processors, const SideLimits& limits);
 
-/// The setting `grid`, if it is given. `form` tells how to write one. Throws Meaningless if it does not fit.
+/// The setting `grid`, if it is given. `form` tells how to write one. Throws UnsupportedSetting if it does not fit.
 std::optional<platforms::Shape> given_grid(const Plan& plan, int processors, const SideLimits& limits,
                                            std::string_view form);
 

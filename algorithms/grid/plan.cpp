@@ -43,8 +43,8 @@ Plan make_plan(const Algorithm& algorithm, Sizes sizes, int processors, Variant 
   algorithm.arrange(plan, processors);
   const double words = algorithm.smallest_broadcast ? algorithm.smallest_broadcast(plan) : HUGE_VAL;
   if (plan.variant.packets > words && plan.variant.partitioning != Partitioning::fractional)
-    throw platforms::Meaningless("packets is {}, but the smallest block that is broadcast has only {} words",
-                                 plan.variant.packets, words);
+    throw platforms::UnsupportedSetting("packets is {}, but the smallest block that is broadcast has only {} words",
+                                        plan.variant.packets, words);
   if (plan.variant.deals_by_tree) plan.owners = owners_in(plan);
   return plan;
 }

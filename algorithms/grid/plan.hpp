@@ -55,7 +55,7 @@ struct Plan {
   double smallest_block(char matrix) const { return rows_of(matrix).smallest() * cols_of(matrix).smallest(); }
 };
 
-/// On the largest grid that fits in `processors` and has no empty block. Throws Meaningless.
+/// On the largest grid that fits in `processors` and has no empty block. Throws UnsupportedSetting.
 Plan make_plan(const Algorithm& algorithm, Sizes sizes, int processors, Variant variant);
 
 /// Words that some processor must move in any classical algorithm that shares the work evenly.

@@ -74,7 +74,7 @@ class Worker {
   Block finish_receive(simulator::Processor::Request request) { return hold(processor_.wait(request)); }
   Block hold(TilePointer tile) { return {std::move(tile), memory_}; }
   Block hold(simulator::Payload payload) {
-    return hold(std::static_pointer_cast<const Tile>(std::move(payload.cargo)));
+    return hold(std::static_pointer_cast<const Tile>(std::move(payload.buffer)));
   }
 
   /// Puts a tile in the place of the blocks that it is made of, which make room for it first.

@@ -45,7 +45,7 @@ using TilePointer = std::shared_ptr<const Tile>;
 
 /// What processors hold and send: a rectangle of a matrix, packets of one, or a bundle of these.
 /// Without arithmetic it has no values, and is otherwise the same.
-struct Tile final : simulator::Cargo {
+struct Tile final : simulator::Buffer {
   /// Of the rectangle, the packet or the whole bundle.
   double words = 0;
   Extent rows, cols;

@@ -64,7 +64,7 @@ std::vector<Candidate> candidates_of(const Algorithm& algorithm, const Sizes& si
         if (!schedules.emplace(exact.text, packets).second) continue;
         std::erase_if(settings, [&](const auto& entry) { return own.contains(entry.first); });
         candidates.push_back({std::move(settings), std::move(plan), std::move(exact)});
-      } catch (const platforms::Meaningless&) {
+      } catch (const platforms::UnsupportedSetting&) {
         continue;
       }
     }

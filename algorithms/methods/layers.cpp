@@ -20,8 +20,8 @@ std::optional<int> given_copies_within_cube(const Plan& plan, int processors) {
   const auto copies = plan.variant.count(copies_setting);
   if (!copies) return std::nullopt;
   if (const int most = grid_side(processors, 3, plan.sizes); *copies > most)
-    throw platforms::Meaningless("copies is {}, but it can be at most {}: the cube root of p, and no side of a matrix",
-                                 *copies, most);
+    throw platforms::UnsupportedSetting(
+        "copies is {}, but it can be at most {}: the cube root of p, and no side of a matrix", *copies, most);
   return static_cast<int>(*copies);
 }
 

@@ -9,7 +9,8 @@ namespace algorithms {
 
 extern const platforms::Setting copies_setting;
 
-/// The setting `copies`, if it is given. Throws Meaningless above the cube root of p, or above a side of a matrix.
+/// The setting `copies`, if it is given. Throws UnsupportedSetting above the cube root of p, or above a side of a
+/// matrix.
 std::optional<int> given_copies_within_cube(const Plan& plan, int processors);
 /// Each number up to that limit, unless one is fixed.
 std::vector<platforms::Given> every_number_of_copies(const Sizes& sizes, int processors, const platforms::Given& fixed);

@@ -12,8 +12,8 @@ namespace algorithms {
 namespace {
 
 using platforms::Given;
-using platforms::Meaningless;
 using platforms::Shape;
+using platforms::UnsupportedSetting;
 
 SideLimits summa_limits(const Sizes& sizes) {
   return {std::min(sizes.rows, sizes.inner), std::min(sizes.cols, sizes.inner)};
@@ -40,7 +40,7 @@ void summa_arrange(Plan& plan, int processors) {
   Variant& variant = plan.variant;
   const Index inner = plan.sizes.inner, copies = variant.count(copies_setting).value_or(1);
   if (copies > std::min<Index>(processors, inner))
-    throw Meaningless("copies is {}, but each layer needs a processor and a column of A", copies);
+    throw UnsupportedSetting("copies is {}, but each layer needs a processor and a column of A", copies);
   const int in_a_layer = processors / static_cast<int>(copies);
 
   const SideLimits limits = summa_limits(plan.sizes);
@@ -49,18 +49,18 @@ void summa_arrange(Plan& plan, int processors) {
     return sides[0] + sides[1];
   });
   if (platforms::node_count(grid) > in_a_layer)
-    throw Meaningless("{} copies of grid {} need {} processors, but p is {}", copies, platforms::format_shape(grid),
-                      copies * platforms::node_count(grid), processors);
+    throw UnsupportedSetting("{} copies of grid {} need {} processors, but p is {}", copies,
+                             platforms::format_shape(grid), copies * platforms::node_count(grid), processors);
   variant.set(grid_setting, platforms::format_shape(grid));
   plan.cut_into(grid[0], grid[1]);
   plan.grid = grid;
   if (copies > 1) plan.grid.insert(plan.grid.begin(), static_cast<int>(copies));
 
   const Index panel = variant.count(panel_setting).value_or(usual_panel(inner, grid, copies));
-  if (panel > inner) throw Meaningless("panel is {}, but A has only {} columns", panel, inner);
+  if (panel > inner) throw UnsupportedSetting("panel is {}, but A has only {} columns", panel, inner);
   variant.set(panel_setting, static_cast<double>(panel));
   if (const int panels = Panels(plan).count(); panels < copies)
-    throw Meaningless("panel {} makes {} steps, too few for {} copies; lower either", panel, panels, copies);
+    throw UnsupportedSetting("panel {} makes {} steps, too few for {} copies; lower either", panel, panels, copies);
 }
 
 std::vector<Given> summa_arrangements(const Sizes& sizes, int processors, const Given& fixed) {

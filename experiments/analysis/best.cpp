@@ -60,7 +60,7 @@ Point problem_of(const BestQuestion& question) {
   for (const Given& given : question.alternatives) {
     try {
       return resolve(given, {}, Unused::drop);
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       if (!refusal) refusal = std::current_exception();
     }
   }
@@ -188,7 +188,7 @@ class Search {
     given.insert(entry.chosen.begin(), entry.chosen.end());
     try {
       Point point = resolve(given, {}, Unused::drop);
-      check_fits_in_memory(rehearsal_of(point), available_bytes());
+      check_fits_in_memory(dry_run_of(point), available_bytes());
       return point;
     } catch (const platforms::InputError&) {
       return std::nullopt;

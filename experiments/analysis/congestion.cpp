@@ -21,8 +21,8 @@ Crossing crossing_of(const simulator::Trace& trace, int last, const platforms::M
   Crossing crossing{{}, event.start, event.end};
   std::vector<platforms::LinkId> links;
   for (const simulator::Event& stretch : std::span(trace.events).subspan(last + 1 - event.startups, event.startups)) {
-    const platforms::Journey journey = machine.journey(stretch.from, stretch.to, stretch.amount);
-    crossing.begin += journey.transfers == 1 ? journey.latency : machine.costs().t_s;
+    const platforms::RouteCost cost = machine.route_cost(stretch.from, stretch.to, stretch.amount);
+    crossing.begin += cost.transfers == 1 ? cost.latency : machine.costs().t_s;
     machine.append_links(stretch.from, stretch.to, links);
   }
   crossing.links.insert(links.begin(), links.end());

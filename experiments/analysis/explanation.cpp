@@ -73,7 +73,7 @@ ExplainedRun explain(Point point, const std::optional<std::string>& against) {
   const auto formula = formula_to_explain(point, against);
   if (formula) time_by(*formula, symbols_of(point));  // refuses one without a value before the run
   const Json answer = unpacked(run_in_child(point, [&](RunOptions options) {
-    options.recording = simulator::Recording::delays;
+    options.trace_level = simulator::TraceLevel::delays;
     const Run run = run_here(point, options);
     return packed({{"record", record_of(run.result)},
                    {"account", run.result.is_ok() ? account_as_json(account_of(point.machine, run)) : Json()}});
@@ -103,9 +103,9 @@ void add_explanation(Json& object, const Explanation& explanation, const Result&
                                {"other", other}});
   for (const auto& [name, phase, messages, time] : explanation.account.links)
     lists["links"].push_back({{"name", name}, {"phase", phase}, {"messages", messages}, {"time", time}});
-  for (const auto& [cause, time, place] : explanation.account.departures)
-    lists["departures"].push_back({{"cause", platforms::departure_names[static_cast<std::size_t>(cause)]},
-                                   {"name", departure_in_words(cause, time)},
+  for (const auto& [cause, time, place] : explanation.account.deviations)
+    lists["departures"].push_back({{"cause", platforms::deviation_names[static_cast<std::size_t>(cause)]},
+                                   {"name", deviation_in_words(cause, time)},
                                    {"time", time},
                                    {"place", place}});
 }

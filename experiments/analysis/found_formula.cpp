@@ -89,10 +89,10 @@ std::string why_no_sum(const Runs& runs, const PathCount& count) {
 std::string why_counts_are_not_all(const Runs& runs) {
   for (const CountedRun& run : runs) {
     if (run.point.machine.costs.t_h > 0) return "with t_h, a message's time depends on its distance";
-    for (std::size_t cause = 0; cause < platforms::departure_names.size(); ++cause)
-      if (const double time = run.result.departures.seconds[cause]; std::abs(time) > rounding_share * *run.result.time)
+    for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
+      if (const double time = run.result.deviations.seconds[cause]; std::abs(time) > rounding_share * *run.result.time)
         return fmt::format("some of the time is for {}, which three costs cannot express",
-                           departure_in_words(static_cast<platforms::Departure>(cause), time));
+                           deviation_in_words(static_cast<platforms::Deviation>(cause), time));
   }
   return "";
 }

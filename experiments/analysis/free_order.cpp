@@ -42,7 +42,7 @@ bool FreeOrder::has_full_grid(double n) const {
   try {
     const Point point = at(n);
     return point.plan()->grid == reference_.plan()->grid && formulas_of(point).front().text == exact_.text;
-  } catch (const platforms::Meaningless&) {
+  } catch (const platforms::UnsupportedSetting&) {
     return false;
   }
 }

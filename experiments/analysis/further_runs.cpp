@@ -76,7 +76,7 @@ class FormulaCheck {
   }
 
  private:
-  /// A program moves its words and does its flops, and a rehearsal of an algorithm does not.
+  /// A program moves its words and does its flops, and a dry run of an algorithm does not.
   double operations_at(const Sample& sample) const {
     const long double on_path = value_of(formula_.flops, sample) + 4 * value_of(formula_.words, sample);
     return is_program_ ? sample.p * static_cast<double>(on_path) : 0;

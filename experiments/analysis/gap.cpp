@@ -41,8 +41,8 @@ Gap measure_gap(const Point& point, const Result& result, const PathAccount& acc
                 const algorithms::Formula& formula) {
   const platforms::Costs& costs = point.machine.costs;
   const simulator::PathTerms& path = *result.path;
-  const auto routes = std::ranges::find(account.departures, platforms::Departure::route, &DepartureLoss::cause);
-  const double other_routes = routes == account.departures.end() ? 0 : routes->time;
+  const auto routes = std::ranges::find(account.deviations, platforms::Deviation::route, &DeviationLoss::cause);
+  const double other_routes = routes == account.deviations.end() ? 0 : routes->time;
   const double distance = path.hops * costs.t_h + account.resent_words * costs.t_w + other_routes;
   const double at_textbook_costs = *result.time - distance - path.contention - (path.other - other_routes);
 

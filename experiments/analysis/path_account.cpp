@@ -9,12 +9,12 @@ namespace experiments {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhaseLoss, phase, contention, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkLoss, name, phase, messages, time)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DepartureLoss, cause, time, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathAccount, phases, links, departures, resent_words, sentences)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviationLoss, cause, time, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathAccount, phases, links, deviations, resent_words, sentences)
 
 namespace {
 
-std::string worst_place(const MachineSetup& machine, const simulator::Trace& trace, platforms::Departure cause) {
+std::string worst_place(const MachineSetup& machine, const simulator::Trace& trace, platforms::Deviation cause) {
   std::map<std::pair<int, int>, double> lost;
   for (const int index : trace.critical_path)
     if (const simulator::Event& event = trace.events[index]; event.cause == cause)
@@ -42,10 +42,10 @@ PathAccount account_of(const MachineSetup& machine, const Run& run) {
     phase->contention += event.contention;
     phase->other += event.other;
   }
-  for (std::size_t cause = 0; cause < platforms::departure_names.size(); ++cause)
-    if (const double time = run.outcome.departures.seconds[cause]; time != 0)
-      account.departures.push_back({static_cast<platforms::Departure>(cause), time,
-                                    worst_place(machine, trace, static_cast<platforms::Departure>(cause))});
+  for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
+    if (const double time = run.outcome.deviations.seconds[cause]; time != 0)
+      account.deviations.push_back({static_cast<platforms::Deviation>(cause), time,
+                                    worst_place(machine, trace, static_cast<platforms::Deviation>(cause))});
   return account;
 }
 

@@ -20,8 +20,8 @@ struct LinkLoss {
 };
 
 /// A part of `path.other`.
-struct DepartureLoss {
-  platforms::Departure cause{};
+struct DeviationLoss {
+  platforms::Deviation cause{};
   double time = 0;
   /// Such as `on node 27`, where the path lost most of it. It may be empty.
   std::string place;
@@ -32,7 +32,7 @@ struct PathAccount {
   std::vector<PhaseLoss> phases;
   /// The worst first. A message's loss is put down to the links on its way that the most others crossed meanwhile.
   std::vector<LinkLoss> links;
-  std::vector<DepartureLoss> departures;
+  std::vector<DeviationLoss> deviations;
   /// Words that store-and-forward switching sent again.
   double resent_words = 0;
   /// What the workload's own events say, such as the calls of a user's program.

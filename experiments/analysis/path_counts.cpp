@@ -232,7 +232,7 @@ std::vector<CountedRun> PathCounter::count_further(const std::vector<Trial>& tri
         own.given_[count.kind.name] = count.sum == only->sum ? dominant_cost : 0;
     const Point& point =
         points.emplace_back(own.point_at(sample.p, has_order_ ? std::optional<Value>(sample.n) : std::nullopt));
-    if (point.machine.ranks() != sample.p) throw platforms::Meaningless("the grid cannot use p = {}", sample.p);
+    if (point.machine.ranks() != sample.p) throw platforms::UnsupportedSetting("the grid cannot use p = {}", sample.p);
   }
   const double spare = available_bytes() / 2;
   ProgressBar bar;

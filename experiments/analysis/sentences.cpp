@@ -10,7 +10,7 @@
 namespace experiments {
 namespace {
 
-using platforms::Departure;
+using platforms::Deviation;
 
 std::string amount_of_time(double time) { return platforms::format_seconds(std::abs(time), 4); }
 
@@ -23,24 +23,24 @@ std::string phase_in_words(const std::string& phase) {
   return nouns.contains(phase) ? nouns.at(phase) : "the " + phase + " phase";
 }
 
-struct DepartureWords {
+struct DeviationWords {
   std::string_view name, why;
 };
 
-DepartureWords words_for(Departure cause) {
+DeviationWords words_for(Deviation cause) {
   switch (cause) {
-    case Departure::slow_node: return {"node", "its flops do not take t_flop"};
-    case Departure::slow_link: return {"link", "its words do not take t_w"};
-    case Departure::route: return {"unequal routes", "they differ from the route that gave t_s and t_w"};
-    case Departure::within_node: return {"staying within a node", "such messages cost node_t_s and node_t_w"};
-    case Departure::message_table:
+    case Deviation::slow_node: return {"node", "its flops do not take t_flop"};
+    case Deviation::slow_link: return {"link", "its words do not take t_w"};
+    case Deviation::route: return {"unequal routes", "they differ from the route that gave t_s and t_w"};
+    case Deviation::within_node: return {"staying within a node", "such messages cost node_t_s and node_t_w"};
+    case Deviation::message_table:
       return {"the table of messages", "measured times are not on the line t_s + t_w·words"};
-    case Departure::product_table:
+    case Deviation::product_table:
       return {"the table of products", "blocks of these sizes do not run at t_flop a flop"};
-    case Departure::memory: return {"memory bandwidth", "words reach the processor more slowly than it could use them"};
-    case Departure::noise: return {"noise", "compute times vary, and the critical path tends to follow the longest"};
-    case Departure::timed: return {"timed computation", "it is measured on this computer, and not counted in flops"};
-    case Departure::pause: break;
+    case Deviation::memory: return {"memory bandwidth", "words reach the processor more slowly than it could use them"};
+    case Deviation::noise: return {"noise", "compute times vary, and the critical path tends to follow the longest"};
+    case Deviation::timed: return {"timed computation", "it is measured on this computer, and not counted in flops"};
+    case Deviation::pause: break;
   }
   return {"pausing", "the program sleeps, polls or waits for ranks outside its region"};
 }
@@ -62,9 +62,9 @@ class Narrator {
         account_(explanation.account) {
     if (gap_) add_reasons_of_gap();
     add("contention" + contended_phases(), path_.contention, [&] { return shared_links(); });
-    for (const DepartureLoss& loss : account_.departures)
-      if (!gap_ || loss.cause != Departure::route)
-        add(departure_in_words(loss.cause, loss.time), loss.time, [&] {
+    for (const DeviationLoss& loss : account_.deviations)
+      if (!gap_ || loss.cause != Deviation::route)
+        add(deviation_in_words(loss.cause, loss.time), loss.time, [&] {
           return fmt::format("{}{}{}", words_for(loss.cause).why,
                              loss.place.empty() ? "" : "; on the critical path that counts most ", loss.place);
         });
@@ -212,8 +212,8 @@ std::vector<std::string> sentences_about(const Point& point, const Result& resul
   return Narrator(point, result, explanation).sentences();
 }
 
-std::string departure_in_words(Departure cause, double time) {
-  if (cause != Departure::slow_node && cause != Departure::slow_link) return std::string(words_for(cause).name);
+std::string deviation_in_words(Deviation cause, double time) {
+  if (cause != Deviation::slow_node && cause != Deviation::slow_link) return std::string(words_for(cause).name);
   return fmt::format("a {} {}", time > 0 ? "slow" : "fast", words_for(cause).name);
 }
 

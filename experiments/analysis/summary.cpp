@@ -59,9 +59,9 @@ std::string measured_formula(const Point& point, const Result& result) {
   if (point.machine.costs.t_h > 0) text += fmt::format(" + {}·t_h", format_count(path.hops));
   text += fmt::format(" + {}·t_w + {}·t_flop", format_count(path.words), format_count(path.flops));
   PhaseTimes losses{{"contention", path.contention}};
-  for (std::size_t cause = 0; cause < platforms::departure_names.size(); ++cause) {
-    const double time = result.departures.seconds[cause];
-    losses.emplace_back("for " + departure_in_words(static_cast<platforms::Departure>(cause), time), time);
+  for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause) {
+    const double time = result.deviations.seconds[cause];
+    losses.emplace_back("for " + deviation_in_words(static_cast<platforms::Deviation>(cause), time), time);
   }
   for (const auto& [name, time] : losses)
     if (time != 0) text += fmt::format(" {} {} {}", time > 0 ? "+" : "−", format_seconds(std::abs(time), 4), name);

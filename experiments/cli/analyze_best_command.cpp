@@ -57,7 +57,7 @@ void refuse_unused_settings(const BestQuestion& question) {
       for (const std::string& name : point.dropped)
         // The search may yet choose the ring broadcast.
         if (name != "packets" || given.contains("broadcast")) dropped.insert(name);
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       return;
     }
     if (unused) std::erase_if(dropped, [&](const std::string& name) { return !unused->contains(name); });

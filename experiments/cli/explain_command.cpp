@@ -25,8 +25,8 @@ std::string gap_table(const Explanation& explanation, double time) {
   };
   for (std::size_t cause = 0; cause < static_cast<std::size_t>(Cause::other); ++cause)
     add(cause_names[cause], gap.terms[cause]);
-  for (const DepartureLoss& loss : explanation.account.departures)
-    if (loss.cause != platforms::Departure::route) add(departure_in_words(loss.cause, loss.time), loss.time);
+  for (const DeviationLoss& loss : explanation.account.deviations)
+    if (loss.cause != platforms::Deviation::route) add(deviation_in_words(loss.cause, loss.time), loss.time);
   table.add({"= simulated", format_seconds(time)});
   return table.text("  ");
 }
@@ -42,8 +42,8 @@ std::string coefficient_table(const Gap& gap, const simulator::PathTerms& path) 
 
 // Each row adds up. A column of zeros is left out.
 std::string phase_table(const Explanation& explanation) {
-  const auto& departures = explanation.account.departures;
-  const std::string others(departures.size() == 1 ? departure_in_words(departures[0].cause, departures[0].time)
+  const auto& deviations = explanation.account.deviations;
+  const std::string others(deviations.size() == 1 ? deviation_in_words(deviations[0].cause, deviations[0].time)
                                                   : "the machine's parts");
   std::vector<std::pair<std::string, double ExplainedPhase::*>> columns{{"idealised", &ExplainedPhase::baseline},
                                                                         {"+ schedule", &ExplainedPhase::schedule},

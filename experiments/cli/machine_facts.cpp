@@ -34,10 +34,10 @@ std::optional<double> longest_platform_route(MachineSetup setup) {
       int longest = 0;
       for (int from = 0; from < hosts; ++from)
         for (int to = 0; to < hosts; ++to)
-          if (from != to) longest = std::max(longest, machine->journey(from, to, 0).hops);
+          if (from != to) longest = std::max(longest, machine->route_cost(from, to, 0).hops);
       return std::to_string(longest);
     }));
-  } catch (const platforms::Meaningless&) {
+  } catch (const platforms::UnsupportedSetting&) {
     return std::nullopt;  // some pair has no route
   }
 }

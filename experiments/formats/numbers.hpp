@@ -42,7 +42,7 @@ class NumberReader {
   bool check_decimal_marks() const;
 
  private:
-  struct Sighting {
+  struct Snapshot {
     std::string cell;
     int line = 0;
   };
@@ -52,7 +52,7 @@ class NumberReader {
   const DataFile& file_;
   Separator separator_;
   Infinity infinity_;
-  Sighting point_, comma_, blank_;
+  Snapshot point_, comma_, blank_;
   bool commas_may_group_ = true, blanks_may_group_ = true;
 };
 

@@ -48,7 +48,7 @@ void add_squaring(Result& total, const Result& more) {
   using Path = simulator::PathTerms;
   for (const auto term : {&Path::startups, &Path::hops, &Path::words, &Path::flops, &Path::contention, &Path::other})
     if (total.path) *total.path.*term += *more.path.*term;
-  total.departures += more.departures;
+  total.deviations += more.deviations;
   for (std::size_t phase = 0; phase < total.phases.size(); ++phase)
     total.phases[phase].second += more.phases[phase].second;
 }

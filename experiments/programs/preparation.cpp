@@ -231,8 +231,8 @@ Building resolve_building(platforms::SettingReader& settings, const std::vector<
       building.supervision && building.supervision->sandbox ? std::nullopt : ranks_of_recording(words[0]);
   if (recorded && words.size() > 1) throw InputError("the recording {} takes no arguments", words[0]);
   if (recorded && point.p != *recorded)
-    throw platforms::Meaningless("the recording {} is of {} ranks; record the program again for p = {}", words[0],
-                                 *recorded, point.p);
+    throw platforms::UnsupportedSetting("the recording {} is of {} ranks; record the program again for p = {}",
+                                        words[0], *recorded, point.p);
   return building;
 }
 

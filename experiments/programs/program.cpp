@@ -15,7 +15,7 @@
 namespace experiments {
 namespace {
 
-using platforms::Meaningless;
+using platforms::UnsupportedSetting;
 
 using simulator::CollectiveMethods;
 
@@ -41,7 +41,8 @@ CollectiveMethods methods_from(platforms::SettingReader& settings) {
     settings.notice(
         fmt::format("MPI_Bcast has no method {}, so it uses the tree and only the formulas use {}", name, name));
   else
-    throw Meaningless("MPI_Bcast has no method {}; use {}", name, fmt::join(CollectiveMethods::broadcast_names, ", "));
+    throw UnsupportedSetting("MPI_Bcast has no method {}; use {}", name,
+                             fmt::join(CollectiveMethods::broadcast_names, ", "));
   if (methods.broadcast == CollectiveMethods::Broadcast::ring)
     methods.packets = static_cast<int>(*settings.number("packets"));
   return methods;
@@ -51,8 +52,9 @@ CollectiveMethods methods_from(platforms::SettingReader& settings) {
 
 std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point) {
   if (point.engine->is_real)
-    throw Meaningless("engine mpi runs only the built-in algorithms; start your own program with mpirun");
-  if (!point.engine->copies_blocks) throw Meaningless("an MPI program runs on engine smpi, not {}", point.engine->name);
+    throw UnsupportedSetting("engine mpi runs only the built-in algorithms; start your own program with mpirun");
+  if (!point.engine->copies_blocks)
+    throw UnsupportedSetting("an MPI program runs on engine smpi, not {}", point.engine->name);
   Program::Setup setup{.command = *settings.text("program"),
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),
@@ -86,14 +88,14 @@ platforms::MachineRequest Program::machine_request(int p) const {
 
 void Program::check(const Point& point) const {
   if (point.p > simulator::most_program_ranks)
-    throw Meaningless("your own program runs on at most {} ranks, not {}; lower p",
-                      platforms::format_count(simulator::most_program_ranks), platforms::format_count(point.p));
+    throw UnsupportedSetting("your own program runs on at most {} ranks, not {}; lower p",
+                             platforms::format_count(simulator::most_program_ranks), platforms::format_count(point.p));
   if (setup_.building.compute) check_noise_applies(point, *setup_.building.compute);
 }
 
 void check_noise_applies(const Point& point, Compute compute) {
   if (point.machine.noise > 0 && compute != Compute::declared && compute != Compute::counted)
-    throw Meaningless("noise varies the time of flops, so it needs compute declared or counted");
+    throw UnsupportedSetting("noise varies the time of flops, so it needs compute declared or counted");
 }
 
 double Program::host_speed() const { return setup_.host_speed ? *setup_.host_speed : measured_host_speed(); }

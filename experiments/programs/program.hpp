@@ -57,7 +57,7 @@ class Program final : public Workload {
   Setup setup_;
 };
 
-/// Throws Meaningless if the machine has noise and computation is not charged by the flop.
+/// Throws UnsupportedSetting if the machine has noise and computation is not charged by the flop.
 void check_noise_applies(const Point& point, Compute compute);
 
 /// `point` has its processors and its engine, and gets its limits.

@@ -48,7 +48,7 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
                            .all_ports = point.machine.all_ports,
                            .noise = point.machine.noise,
                            .seed = point.machine.seed,
-                           .recording = simulator::Recording::events,
+                           .trace_level = simulator::TraceLevel::events,
                            .progress = options.progress ? &options.progress->simulation : nullptr};
   const auto actors = simulator::simgrid_actors(simulator::rank_stack_bytes);
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
@@ -205,7 +205,7 @@ Run Program::run(const Point& point, const RunOptions& options) const {
                                          .is_replay = loaded.recording != nullptr,
                                          .order_seed = setup_.order_seed};
   if (program.is_replay && program.order_seed > 0)
-    throw platforms::Meaningless("a recording holds one order of messages, so order_seed does not apply");
+    throw platforms::UnsupportedSetting("a recording holds one order of messages, so order_seed does not apply");
   std::optional<ScratchFolder> homes;
   if (setup_.orders > 0) homes.emplace();
   const OtherOrders other_orders(program.is_replay ? 0 : setup_.orders, [&](Order order) {

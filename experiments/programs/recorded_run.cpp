@@ -131,8 +131,8 @@ void check_can_record(int ranks, std::string_view why) {
         why);
   check_mpirun_is_open_mpis();
   if (ranks > recording::most_ranks)
-    throw platforms::Meaningless("{}, so it runs as real processes, at most {} and not {}; lower p", why,
-                                 recording::most_ranks, platforms::format_count(ranks));
+    throw platforms::UnsupportedSetting("{}, so it runs as real processes, at most {} and not {}; lower p", why,
+                                        recording::most_ranks, platforms::format_count(ranks));
 }
 
 std::string record(const RealRun& run) {

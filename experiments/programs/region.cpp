@@ -48,7 +48,7 @@ void add_path_of(const Stretches::Interval& interval, std::vector<Event>& events
       path.push_back(static_cast<int>(events.size()));
       events.push_back({rank, rank, waiting_frame, no_event, start, event.end});
       events.back().other = event.end - start;
-      events.back().cause = platforms::Departure::pause;
+      events.back().cause = platforms::Deviation::pause;
       is_kept.push_back(true);
     }
     index = began_before ? no_event : event.previous;
@@ -58,7 +58,7 @@ void add_path_of(const Stretches::Interval& interval, std::vector<Event>& events
 
 void count_path(simulator::Outcome& outcome) {
   simulator::PathTerms& terms = outcome.path.emplace();
-  outcome.departures = {};
+  outcome.deviations = {};
   for (const int index : outcome.trace.critical_path) {
     const Event& event = outcome.trace.events[index];
     terms.startups += event.startups;
@@ -66,7 +66,7 @@ void count_path(simulator::Outcome& outcome) {
     (event.is_message() ? terms.words : terms.flops) += event.amount * (event.is_message() ? event.transfers : 1);
     terms.contention += event.contention;
     terms.other += event.other;
-    if (event.cause) outcome.departures[*event.cause] += event.other;
+    if (event.cause) outcome.deviations[*event.cause] += event.other;
   }
 }
 

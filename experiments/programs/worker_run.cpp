@@ -17,7 +17,7 @@ namespace {
 
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
-  auto& [from, to, frame, previous, start, end, amount, contention, cargo, startups, hops, transfers, other, cause,
+  auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
          site, receiver_site] = event;
   return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other, site,
                   receiver_site);
@@ -68,7 +68,7 @@ void read_trace(const Json& json, Run& run) {
                  .comm_time = result.comm_time,
                  .messages = result.messages.value_or(0),
                  .words = result.words.value_or(0),
-                 .departures = result.departures};
+                 .deviations = result.deviations};
   simulator::Trace& trace = run.outcome.trace;
   const auto names = std::make_shared<std::deque<std::string>>();
   for (const std::string name : json.at("frames")) trace.frames.push_back({names->emplace_back(name)});
@@ -76,7 +76,7 @@ void read_trace(const Json& json, Run& run) {
   read_fields(json.at("events"), trace.events);
   for (std::size_t at = 0; at < trace.events.size(); ++at)
     if (const int cause = json.at("causes").at(at); cause >= 0)
-      trace.events[at].cause = static_cast<platforms::Departure>(cause);
+      trace.events[at].cause = static_cast<platforms::Deviation>(cause);
   json.at("critical_path").get_to(trace.critical_path);
   read_fields(json.at("sites"), trace.sites);
   read_fields(json.at("stuck"), trace.stuck);
@@ -115,7 +115,7 @@ WorkerRun run_in_worker(const Program& program, const Point& point, const RunOpt
       {"prepared", packed_preparation(prepared_program(program_words(point)[0], program.setup().building, point.p))},
       {"timeout", supervision.seconds},
       {"folder", supervision.folder.string()},
-      {"wants_trace", options.recording != simulator::Recording::nothing}};
+      {"wants_trace", options.trace_level != simulator::TraceLevel::nothing}};
   WorkerReply reply;
   try {
     reply = ask_worker("worker", packed(request), supervision);

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "experiments/report/recording.hpp"
+#include "experiments/report/trace_level.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/json.hpp"
 #include "platforms/base/errors.hpp"
@@ -80,8 +80,8 @@ class TraceWriter {
     Json args = event.is_message() ? Json{{"from", event.from}, {"to", event.to}, {"words", event.amount}}
                                    : Json{{"flops", event.amount}};
     if (frame.step >= 0) args["step"] = frame.step;
-    if (event.cargo && static_cast<double>(trace_.events.size()) <= most_labelled_events)
-      args["blocks"] = event.cargo->label();
+    if (event.buffer && static_cast<double>(trace_.events.size()) <= most_labelled_events)
+      args["blocks"] = event.buffer->label();
     if (event.contention > 0) args["contention_us"] = 1e6 * event.contention;
     if (is_critical) args["critical"] = true;
 

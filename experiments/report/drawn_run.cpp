@@ -6,7 +6,7 @@
 #include "experiments/analysis/summary.hpp"
 #include "experiments/report/chrome_trace.hpp"
 #include "experiments/report/drawings.hpp"
-#include "experiments/report/recording.hpp"
+#include "experiments/report/trace_level.hpp"
 #include "experiments/report/vocabulary.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/run.hpp"
@@ -16,11 +16,11 @@
 namespace experiments {
 namespace {
 
-using simulator::Recording;
+using simulator::TraceLevel;
 
-Recording recording_needed(const DrawingRequest& request) {
-  if (request.wants(PagePart::steps)) return Recording::contents;
-  return request.only == PagePart::explanation ? Recording::delays : Recording::events;
+TraceLevel trace_level_needed(const DrawingRequest& request) {
+  if (request.wants(PagePart::steps)) return TraceLevel::contents;
+  return request.only == PagePart::explanation ? TraceLevel::delays : TraceLevel::events;
 }
 
 bool has_marks(const simulator::Trace& trace) { return !trace.stuck.empty() || !trace.mistakes.empty(); }
@@ -38,7 +38,7 @@ Json drawings_of(const Point& point, const Run& run, const DrawingRequest& reque
       drawings["activity"] = activity_of(run.outcome, processors);
     drawings["timeline"] = std::move(timeline);
   }
-  if (request.wants(PagePart::steps) && !trace.sightings.empty()) drawings["steps"] = steps_of(trace, *point.plan());
+  if (request.wants(PagePart::steps) && !trace.snapshots.empty()) drawings["steps"] = steps_of(trace, *point.plan());
   return drawings;
 }
 
@@ -49,14 +49,14 @@ struct RecordedRun {
   Json drawings;
 };
 
-RecordedRun record_run(const Point& point, Recording recording, const DrawingRequest& request) {
+RecordedRun record_run(const Point& point, TraceLevel trace_level, const DrawingRequest& request) {
   Json answer = unpacked(run_in_child(point, [&](RunOptions options) {
-    options.recording = recording;
+    options.trace_level = trace_level;
     const Run run = run_here(point, options);
     Json kept{{"record", record_of(run.result)}, {"account", nullptr}, {"drawings", Json::object()}};
     const simulator::Trace& trace = run.outcome.trace;
     const bool has_events =
-        recording >= Recording::events && (run.result.time || !trace.events.empty() || has_marks(trace));
+        trace_level >= TraceLevel::events && (run.result.time || !trace.events.empty() || has_marks(trace));
     if (request.trace && has_events) write_chrome_trace(*request.trace, trace, point.machine.ranks());
     if (request.wants_page && has_events) kept["drawings"] = drawings_of(point, run, request);
     if (request.wants(PagePart::explanation) && run.result.is_ok())
@@ -83,15 +83,15 @@ Json page_of(Point point, const Result& result, RecordedRun recorded, const std:
   return page;
 }
 
-std::string what_is_left_out(const Point& point, const Result& result, Recording recording) {
-  if (recording == Recording::events)
+std::string what_is_left_out(const Point& point, const Result& result, TraceLevel trace_level) {
+  if (trace_level == TraceLevel::events)
     return "the report has no step-through, as the run holds too many blocks to record";
   return fmt::format("the report has no timeline, links or step-through, as {} events are too many to record",
                      platforms::format_count(events_at_least(point, result)));
 }
 
 Json draw_once(const Point& point, const DrawingRequest& request) {
-  RecordedRun recorded = record_run(point, std::min(Recording::events, recording_needed(request)), request);
+  RecordedRun recorded = record_run(point, std::min(TraceLevel::events, trace_level_needed(request)), request);
   const Result result = recorded.result;
   request.on_result(result);
   const bool has_page = request.wants_page && (result.time || !recorded.drawings.empty());
@@ -106,22 +106,22 @@ Json run_and_draw(const Point& point, const DrawingRequest& request) {
   const bool records = !point.engine->is_real && (request.wants_page || request.trace);
   if (records && point.workload->runs_once()) return draw_once(point, request);
   constexpr double few_products = 20'000;
-  const Recording needed = request.trace ? Recording::contents : recording_needed(request);
-  if (records && needed < Recording::contents && events_at_least(point, {}) <= few_products)
+  const TraceLevel needed = request.trace ? TraceLevel::contents : trace_level_needed(request);
+  if (records && needed < TraceLevel::contents && events_at_least(point, {}) <= few_products)
     return draw_once(point, request);
 
   if (request.trace) check_can_trace(events_at_least(point, {}));
   const Result result = run_point(point);
-  const Recording recording =
-      records && result.time ? std::min(needed, affordable_recording(point, result)) : Recording::nothing;
-  if (request.trace && result.time) check_can_trace(events_at_least(point, result), recording >= Recording::events);
+  const TraceLevel trace_level =
+      records && result.time ? std::min(needed, affordable_trace_level(point, result)) : TraceLevel::nothing;
+  if (request.trace && result.time) check_can_trace(events_at_least(point, result), trace_level >= TraceLevel::events);
   request.on_result(result);
   if (!result.time || (!records && !request.wants_page)) return nullptr;
   if (!records)
     return page_of(point, result, {},
                    "the report has no explanation, timeline, links or step-through, as this engine records no events");
 
-  RecordedRun recorded = record_run(rehearsal_of(point, recording), recording, request);
+  RecordedRun recorded = record_run(dry_run_of(point, trace_level), trace_level, request);
   const std::string left_out = recording < needed ? what_is_left_out(point, result, recording) : "";
   return request.wants_page ? page_of(point, result, std::move(recorded), left_out) : Json();
 }

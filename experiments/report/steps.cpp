@@ -6,7 +6,7 @@
 #include "algorithms/grid/depiction.hpp"
 #include "algorithms/grid/worker.hpp"
 #include "experiments/report/drawings.hpp"
-#include "experiments/report/recording.hpp"
+#include "experiments/report/trace_level.hpp"
 
 namespace experiments {
 namespace {
@@ -19,10 +19,10 @@ class TileList {
   explicit TileList(const algorithms::Plan& plan) : plan_(plan) {}
 
   /// Appends the index of the tile, or those of a bundle's parts.
-  void append_indices(const simulator::Cargo& cargo, Json& indices) {
-    const auto [known, is_new_cargo] = of_cargo_.try_emplace(&cargo);
-    if (is_new_cargo)
-      for (const algorithms::Depiction& depiction : algorithms::depictions_of(cargo, plan_)) {
+  void append_indices(const simulator::Buffer& buffer, Json& indices) {
+    const auto [known, is_new_buffer] = of_buffer_.try_emplace(&buffer);
+    if (is_new_buffer)
+      for (const algorithms::Depiction& depiction : algorithms::depictions_of(buffer, plan_)) {
         Json described = describe(depiction);
         const auto [place, is_new] = indices_.try_emplace(described.dump(), tiles_.size());
         if (is_new) tiles_.push_back(std::move(described));
@@ -46,7 +46,7 @@ class TileList {
   const algorithms::Plan& plan_;
   Json tiles_ = Json::array();
   std::map<std::string, std::size_t> indices_;
-  std::map<const simulator::Cargo*, std::vector<std::size_t>> of_cargo_;
+  std::map<const simulator::Buffer*, std::vector<std::size_t>> of_buffer_;
 };
 
 platforms::Shape corner_of(platforms::Shape grid) {
@@ -78,7 +78,7 @@ Json empty_frames(const simulator::Trace& trace, const algorithms::Plan& plan, i
 // As many as fit in the page, from the start.
 int frames_to_draw(const simulator::Trace& trace, const std::vector<bool>& is_drawn) {
   std::vector<std::size_t> entries(trace.frames.size() + 1);
-  for (const simulator::Sighting& sighting : trace.sightings) entries[sighting.frame] += is_drawn[sighting.rank];
+  for (const simulator::Snapshot& snapshot : trace.snapshots) entries[snapshot.frame] += is_drawn[snapshot.rank];
   for (const simulator::Event& event : trace.events)
     if (event.is_message() && (is_drawn[event.from] || is_drawn[event.to])) entries[event.frame] += 3;
   int count = 0;
@@ -100,17 +100,17 @@ Json steps_of(const simulator::Trace& trace, const algorithms::Plan& plan) {
   const int count = frames_to_draw(trace, is_drawn);
   Json frames = empty_frames(trace, plan, count);
   TileList tiles(plan);
-  const auto add = [&](int frame, const char* list, Json entry, const simulator::Cargo& cargo) {
+  const auto add = [&](int frame, const char* list, Json entry, const simulator::Buffer& buffer) {
     if (frame >= count) return;
-    tiles.append_indices(cargo, entry);
+    tiles.append_indices(buffer, entry);
     frames[frame][list].push_back(std::move(entry));
   };
-  for (const auto& [rank, frame, role, cargo] : trace.sightings)
-    if (is_drawn[rank] && cargo)
-      add(frame, role == simulator::Role::held ? "held" : "operands", Json::array({rank}), *cargo);
+  for (const auto& [rank, frame, role, buffer] : trace.snapshots)
+    if (is_drawn[rank] && buffer)
+      add(frame, role == simulator::Role::held ? "held" : "operands", Json::array({rank}), *buffer);
   for (const simulator::Event& event : trace.events)
     if (event.is_message() && (is_drawn[event.from] || is_drawn[event.to]))
-      add(event.frame, "messages", Json::array({event.from, event.to}), *event.cargo);
+      add(event.frame, "messages", Json::array({event.from, event.to}), *event.buffer);
 
   const auto layer_axis = plan.layer_axis();
   return {{"grid", plan.grid},

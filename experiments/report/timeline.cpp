@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/report/drawings.hpp"
-#include "experiments/report/recording.hpp"
+#include "experiments/report/trace_level.hpp"
 
 namespace experiments {
 namespace {

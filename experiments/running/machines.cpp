@@ -45,7 +45,7 @@ bool loops_through_network(const SimGridPlatform& platform, platforms::Node host
         const simulator::PlatformMachine placed(platform.file.text, platform.name, {host, host, other});
         const std::vector<std::string> inside = placed.link_names(0, 1), outside = placed.link_names(0, 2);
         return std::ranges::find_first_of(inside, outside) != inside.end();
-      } catch (const platforms::Meaningless&) {
+      } catch (const platforms::UnsupportedSetting&) {
         return false;  // a run says so itself if it needs the missing route
       }
     });

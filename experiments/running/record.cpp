@@ -137,9 +137,9 @@ Json record_of(const Result& result) {
   record["formula_texts"] = by_formula(result, [](const FormulaTime& formula) { return Json(formula.text); });
   record["notices"] = result.time || !result.notices.empty() ? Json(result.notices) : Json();
   record["departures"] = result.path ? Json::object() : Json();
-  for (std::size_t cause = 0; cause < platforms::departure_names.size(); ++cause)
-    if (const double time = result.departures.seconds[cause]; time != 0)
-      record["departures"][std::string(platforms::departure_names[cause])] = time;
+  for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
+    if (const double time = result.deviations.seconds[cause]; time != 0)
+      record["departures"][std::string(platforms::deviation_names[cause])] = time;
   add_optional_fields(record, result);
   return record;
 }
@@ -164,9 +164,9 @@ Result result_from(const Json& record) {
     result.path.emplace();
     for (const auto& field : path_fields) *result.path.*field.member = number_in(path, field.name).value_or(0);
   }
-  for (std::size_t cause = 0; cause < platforms::departure_names.size(); ++cause)
-    result.departures.seconds[cause] =
-        number_in(field_in(record, "departures"), std::string(platforms::departure_names[cause])).value_or(0);
+  for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
+    result.deviations.seconds[cause] =
+        number_in(field_in(record, "departures"), std::string(platforms::deviation_names[cause])).value_or(0);
   for (const auto& [name, time] : field_in(record, "phases").items()) result.phases.emplace_back(name, time);
   for (const auto& field : number_fields) result.*field.member = number_in(record, field.name);
   if (const Json& verified = field_in(record, "verified"); verified.is_boolean())

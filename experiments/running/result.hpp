@@ -53,7 +53,7 @@ struct Result {
 
   std::optional<simulator::PathTerms> path;
   /// The split of `path->other`.
-  platforms::Departures departures;
+  platforms::Deviations deviations;
   PhaseTimes phases;
   /// Means over the processors.
   std::optional<double> compute_time, comm_time, idle_time;

@@ -87,7 +87,7 @@ Result result_of(const Point& point, const simulator::Outcome& outcome) {
   Result result{.settings = point.settings,
                 .time = outcome.time,
                 .path = outcome.path,
-                .departures = outcome.departures,
+                .deviations = outcome.deviations,
                 .phases = outcome.phases,
                 .compute_time = outcome.compute_time,
                 .comm_time = outcome.comm_time,

@@ -19,7 +19,7 @@ namespace {
 double bytes_for(const Point& point) { return point.workload->host_cost(point).bytes; }
 
 std::string way_out_of_memory(const Point& point, double available) {
-  Point lighter = rehearsal_of(point);
+  Point lighter = dry_run_of(point);
   const bool has_arithmetic = bytes_for(lighter) < bytes_for(point);
   if (bytes_for(lighter) <= available) return "--no-arithmetic gives the same times";
   lighter.machine.contended = false;
@@ -56,8 +56,8 @@ std::string run_apart_and_pack(const Point& point, RunOptions options, const std
 
 const algorithms::Plan* Point::plan() const { return workload ? workload->plan() : nullptr; }
 
-Point rehearsal_of(Point point, simulator::Recording recording) {
-  if (auto rehearsal = point.workload->rehearsal(recording)) point.workload = std::move(rehearsal);
+Point dry_run_of(Point point, simulator::TraceLevel trace_level) {
+  if (auto dry_run = point.workload->dry_run(trace_level)) point.workload = std::move(dry_run);
   return point;
 }
 
@@ -125,10 +125,10 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
   const double available = available_bytes();
   std::vector<HostCost> costs;
   for (const Point& point : points) {
-    const Point rehearsal = rehearsal_of(point);
-    check_fits_in_memory(rehearsal, available);
-    rehearsal.workload->prepare(rehearsal);
-    costs.push_back(rehearsal.workload->host_cost(rehearsal));
+    const Point dry_run = dry_run_of(point);
+    check_fits_in_memory(dry_run, available);
+    dry_run.workload->prepare(dry_run);
+    costs.push_back(dry_run.workload->host_cost(dry_run));
   }
   ProgressBar bar;
   if (!progress) progress = [&](double fraction, std::size_t) { bar.show(fraction, "simulating"); };
@@ -138,7 +138,7 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
   const auto task_at = [&](std::size_t index, int threads) {
     if (points[index].workload->runs_once() && !homes) homes.emplace();
     PoolTask task =
-        task_for(rehearsal_of(points[index]), threads, [&, index](const Point& point, const RunOptions& options) {
+        task_for(dry_run_of(points[index]), threads, [&, index](const Point& point, const RunOptions& options) {
           return point.workload->runs_once() ? run_apart_and_pack(point, options, homes->path() / std::to_string(index))
                                              : run_and_pack(point, options);
         });

@@ -6,8 +6,8 @@
 
 namespace experiments {
 
-/// The point with its workload's rehearsal, which takes the same simulated time. A workload that has none stays.
-Point rehearsal_of(Point point, simulator::Recording recording = simulator::Recording::nothing);
+/// The point with its workload's dry run, which takes the same simulated time. A workload that has none stays.
+Point dry_run_of(Point point, simulator::TraceLevel trace_level = simulator::TraceLevel::nothing);
 
 /// An InputError, with the estimate and the way out, when the point needs more than `available`.
 void check_fits_in_memory(const Point& point, double available);
@@ -25,7 +25,7 @@ Result run_point(const Point& point);
 /// For `run_in_pool`. `work` is as for `run_in_child`. It gets the shared input, and its output is dropped.
 PoolTask task_for(Point point, int threads, std::function<std::string(const Point&, const RunOptions&)> work);
 
-/// The results of the points' rehearsals, in order, on all cores. The first error ends them all.
+/// The results of the points' dry runs, in order, on all cores. The first error ends them all.
 /// Without `progress` it draws a bar of its own. The points have the same timeout.
 std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress progress = {});
 

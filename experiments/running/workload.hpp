@@ -17,7 +17,7 @@ struct RunProgress {
 };
 
 struct RunOptions {
-  simulator::Recording recording = simulator::Recording::nothing;
+  simulator::TraceLevel trace_level = simulator::TraceLevel::nothing;
   /// For the arithmetic. No result depends on it.
   int threads = usable_cores();
   RunProgress* progress = nullptr;
@@ -59,7 +59,7 @@ class Workload {
   /// Of the algorithm that it is or that it is set beside, which gives its formulas and its size.
   virtual const algorithms::Plan* plan() const = 0;
 
-  /// Throws Meaningless for what the point's engine or machine cannot express.
+  /// Throws UnsupportedSetting for what the point's engine or machine cannot express.
   virtual void check(const Point& point) const = 0;
   /// Slow work that points share, such as compiling. It is done once, before their processes start.
   virtual void prepare(const Point& /*point*/) const {}
@@ -80,8 +80,8 @@ class Workload {
 
   /// The same messages and computations, as cheaply as they can be had and with nothing written.
   /// Null for a workload with effects of its own: it runs only once, and shares the user's terminal.
-  virtual std::shared_ptr<const Workload> rehearsal(simulator::Recording /*recording*/) const { return nullptr; }
-  bool runs_once() const { return !rehearsal(simulator::Recording::nothing); }
+  virtual std::shared_ptr<const Workload> dry_run(simulator::TraceLevel /*trace_level*/) const { return nullptr; }
+  bool runs_once() const { return !dry_run(simulator::TraceLevel::nothing); }
 };
 
 }  // namespace experiments

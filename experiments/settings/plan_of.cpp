@@ -27,8 +27,8 @@ Sizes resolve_sizes(platforms::SettingReader& settings, std::optional<Sizes> in_
           "the size is missing; give n, or rows, inner and cols, or files as matrix_a and matrix_b");
     if (!in_files) sizes.*side = static_cast<Index>(*length);
     if (length && sizes.*side != static_cast<Index>(*length))
-      throw platforms::Meaningless("{} is {}, but the files hold a {}×{} and a {}×{} matrix; leave it out",
-                                   own ? name : "n", *length, sizes.rows, sizes.inner, sizes.inner, sizes.cols);
+      throw platforms::UnsupportedSetting("{} is {}, but the files hold a {}×{} and a {}×{} matrix; leave it out",
+                                          own ? name : "n", *length, sizes.rows, sizes.inner, sizes.inner, sizes.cols);
     settings.resolved(name, static_cast<double>(sizes.*side));
   }
   if (!uses_n) settings.forget("n");

@@ -74,7 +74,7 @@ class ExpressionEvaluator {
       notices_.push_back(fmt::format("{} = {} is rounded to the nearest whole number", setting.name, text));
       return checked_number(setting, std::round(value));
     } catch (const InputError& error) {
-      throw platforms::Meaningless("{} (from {})", error.what(), in_quotes(text));
+      throw platforms::UnsupportedSetting("{} (from {})", error.what(), in_quotes(text));
     }
   }
 

@@ -38,7 +38,7 @@ MarkedPoints::MarkedPoints(const Experiment& experiment, const Students& student
     std::optional<Point> point;
     try {
       point = point_of(experiment, {.index = index});
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       if (!group.test.is_given()) continue;
       throw;  // else every student would have the test's points without this run
     }

@@ -89,7 +89,7 @@ ReferenceRuns::ReferenceRuns(Experiment& experiment, const Journal& journal, con
       all.push_back(row);
       if (!experiment.case_at(index).lists.contains("expect"))
         all.push_back(elsewhere[row.key] = reference_row(experiment, index, Row::Role::reference_elsewhere));
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       continue;  // the students' points are skipped too
     }
   run(all, std::nullopt);

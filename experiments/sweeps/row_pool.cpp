@@ -35,7 +35,7 @@ std::string run_row(const Point& point, RunOptions options, Key key, double memo
 Attempt attempt_from(Key key, const std::function<std::string()>& answer) {
   try {
     return Attempt::from_line(answer()).value();
-  } catch (const platforms::Meaningless& error) {
+  } catch (const platforms::UnsupportedSetting& error) {
     return Attempt::without_result(key, Status::skipped, error.what());
   } catch (const std::runtime_error& error) {
     return Attempt::without_result(key, Status::failed, error.what());

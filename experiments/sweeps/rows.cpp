@@ -25,7 +25,7 @@ Given evaluated_if_possible(const Given& given) {
   try {
     std::vector<std::string> unused_notices;
     return with_expressions_evaluated(given, unused_notices);
-  } catch (const platforms::Meaningless&) {
+  } catch (const platforms::UnsupportedSetting&) {
     return given;  // An expression is the reason for skipping, so it stays as text.
   }
 }
@@ -116,7 +116,7 @@ void prepare_programs(const Experiment& experiment, int jobs) {
   for (std::size_t index = 0; index < experiment.point_count(); ++index) try {
       const Point point = point_of(experiment, {.index = index});
       if (auto build = point.workload->preparation(point)) builds.push_back(std::move(*build));
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       continue;
     }
   constexpr double bytes_of_a_compiler = 500e6;
@@ -143,7 +143,7 @@ std::vector<Row> rows_of(const Experiment& experiment, Notices& notices, FilesIn
       prepare_or_leave_to_fail(point, experiment);
       for (const std::string& notice : point.notices) notices.add(notice);
       rows.push_back(row_for(point, {.index = index}));
-    } catch (const platforms::Meaningless&) {
+    } catch (const platforms::UnsupportedSetting&) {
       if (seen.insert(~settings_key(skipped_settings(experiment.point_at(index)))).second)
         rows.push_back({.index = index, .is_skipped = true});
     }
@@ -187,7 +187,7 @@ Result skipped_result(const Experiment& experiment, const Row& row) {
   std::string reason;
   try {
     point_of(experiment, row);
-  } catch (const platforms::Meaningless& error) {
+  } catch (const platforms::UnsupportedSetting& error) {
     reason = error.what();
   }
   return {skipped_settings(experiment.point_at(row.index)), Status::skipped, reason};

@@ -24,7 +24,7 @@ constexpr std::string_view out_of_memory = "out of memory; try --no-arithmetic, 
 constexpr int out_of_memory_status = 125;
 
 /// The last byte of an answer.
-enum Verdict : char { returned = 1, meaningless, bad_input, failed };
+enum Verdict : char { returned = 1, unsupported, bad_input, failed };
 
 // Ends without tearing anything down, which would take SimGrid longer than many a run.
 [[noreturn]] void answer_and_end(const std::function<std::string()>& work, int answer_pipe) noexcept {
@@ -51,8 +51,8 @@ std::string last_words_in(std::string_view errors) {
 std::string answer_of(const std::function<std::string()>& work) {
   try {
     return work() + static_cast<char>(returned);
-  } catch (const platforms::Meaningless& error) {
-    return error.what() + std::string(1, meaningless);
+  } catch (const platforms::UnsupportedSetting& error) {
+    return error.what() + std::string(1, unsupported);
   } catch (const platforms::InputError& error) {
     return error.what() + std::string(1, bad_input);
   } catch (const std::bad_alloc&) {
@@ -66,7 +66,7 @@ std::string value_of_answer(std::string answer) {
   const char verdict = answer.back();
   answer.pop_back();
   if (verdict == returned) return answer;
-  if (verdict == meaningless) throw platforms::Meaningless("{}", answer);
+  if (verdict == unsupported) throw platforms::UnsupportedSetting("{}", answer);
   if (verdict == bad_input) throw platforms::InputError("{}", answer);
   throw RunFailure("{}", answer);
 }

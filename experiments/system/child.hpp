@@ -31,8 +31,8 @@ class Child {
   int descriptor() const { return answer_pipe_; }
   /// Takes what the child has sent, and says whether that was all.
   bool take_output();
-  /// Waits for what `work` returned. An InputError, Meaningless or RunFailure that it threw is thrown again here, and
-  /// a crash or lack of memory is a RunFailure. `meanwhile` is called several times a second.
+  /// Waits for what `work` returned. An InputError, UnsupportedSetting or RunFailure that it threw is thrown again
+  /// here, and a crash or lack of memory is a RunFailure. `meanwhile` is called several times a second.
   std::string answer(const std::function<void()>& meanwhile = {});
 
  private:

@@ -26,22 +26,22 @@ void prefer_huge_pages([[maybe_unused]] int ranks) {
 
 void check_engine_can_run(const Point& point, const algorithms::Plan& plan, bool arithmetic, bool streams) {
   using platforms::format_count;
-  using platforms::Meaningless;
+  using platforms::UnsupportedSetting;
   const Engine& engine = *point.engine;
   if (engine.is_real && !arithmetic)
-    throw Meaningless("engine {} times the arithmetic, so it cannot run without arithmetic", engine.name);
+    throw UnsupportedSetting("engine {} times the arithmetic, so it cannot run without arithmetic", engine.name);
   if (point.machine.ranks() > engine.most_ranks)
-    throw Meaningless("engine {} runs on at most {} ranks, not {}; lower p or use engine s4u", engine.name,
-                      format_count(static_cast<double>(engine.most_ranks)), format_count(point.machine.ranks()));
+    throw UnsupportedSetting("engine {} runs on at most {} ranks, not {}; lower p or use engine s4u", engine.name,
+                             format_count(static_cast<double>(engine.most_ranks)), format_count(point.machine.ranks()));
   if (engine.is_real) check_has_real_mpi();
   if (point.settings.contains("launcher")) command_words(value_text(point.settings.at("launcher")));
   if (engine.is_real && streams)
-    throw Meaningless("engine {} cannot express broadcast pipe, which is not made of messages; use engine s4u",
-                      engine.name);
+    throw UnsupportedSetting("engine {} cannot express broadcast pipe, which is not made of messages; use engine s4u",
+                             engine.name);
   if (const double words = longest_message(plan).words;
       engine.copies_blocks && arithmetic && words > most_message_words)
-    throw Meaningless("engine {} cannot send blocks of {} words on this grid; lower n or use engine s4u", engine.name,
-                      format_count(words));
+    throw UnsupportedSetting("engine {} cannot send blocks of {} words on this grid; lower n or use engine s4u",
+                             engine.name, format_count(words));
 }
 
 Execution execute(const Point& point, const algorithms::Problem& problem, const RunOptions& options) {
@@ -59,7 +59,7 @@ Execution execute(const Point& point, const algorithms::Problem& problem, const 
                            .all_ports = point.machine.all_ports,
                            .noise = point.machine.noise,
                            .seed = point.machine.seed,
-                           .recording = options.recording,
+                           .trace_level = options.trace_level,
                            .progress = options.progress ? &options.progress->simulation : nullptr};
   execution.outcome =
       point.engine->copies_blocks

@@ -16,7 +16,7 @@ struct Execution {
   std::vector<std::string> notices;
 };
 
-/// Throws Meaningless for what the point's engine cannot express.
+/// Throws UnsupportedSetting for what the point's engine cannot express.
 void check_engine_can_run(const Point& point, const algorithms::Plan& plan, bool arithmetic, bool streams);
 
 Execution execute(const Point& point, const algorithms::Problem& problem, const RunOptions& options);

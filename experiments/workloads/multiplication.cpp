@@ -122,8 +122,8 @@ std::vector<Fact> Multiplication::facts(const Result& result) const {
                                 result.check->residual)}};
 }
 
-std::shared_ptr<const Workload> Multiplication::rehearsal(simulator::Recording recording) const {
-  const bool is_shown = recording == simulator::Recording::contents && numbers_fit_on_page(plan_);
+std::shared_ptr<const Workload> Multiplication::dry_run(simulator::TraceLevel trace_level) const {
+  const bool is_shown = trace_level == simulator::TraceLevel::contents && numbers_fit_on_page(plan_);
   return std::make_shared<Multiplication>(
       plan_, is_shown ? Numbers{numbers_.arithmetic, numbers_.semiring, numbers_.operands} : Numbers{});
 }

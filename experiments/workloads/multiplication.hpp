@@ -33,7 +33,7 @@ class Multiplication final : public Workload {
   double fraction_done(const Point& point, const RunProgress& progress) const override;
   std::vector<Fact> facts(const Result& result) const override;
   /// Where contents are recorded, it keeps the arithmetic of matrices that are small enough to be shown.
-  std::shared_ptr<const Workload> rehearsal(simulator::Recording recording) const override;
+  std::shared_ptr<const Workload> dry_run(simulator::TraceLevel trace_level) const override;
 
  private:
   std::pair<Source, Source> operands(std::uint64_t seed) const;

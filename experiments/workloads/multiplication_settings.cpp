@@ -48,7 +48,7 @@ std::shared_ptr<const Workload> resolve_multiplication(platforms::SettingReader&
   const auto a = settings.text("matrix_a"), b = settings.text("matrix_b");
   if (b && !a) throw platforms::InputError("matrix_b is given without matrix_a; give both");
   if (numbers.product_file && !numbers.arithmetic)
-    throw platforms::Meaningless("matrix_c needs arithmetic, without which there is no product");
+    throw platforms::UnsupportedSetting("matrix_c needs arithmetic, without which there is no product");
   if (!a) return std::make_shared<Multiplication>(plan_of(settings, point.p), std::move(numbers));
 
   const FilePair files{*a, b};

@@ -4,7 +4,7 @@
 
 namespace experiments {
 
-/// Throws Meaningless when the values are valid and their combination is not, and otherwise InputError.
+/// Throws UnsupportedSetting when the values are valid and their combination is not, and otherwise InputError.
 /// It reads each file once for all points, and is cheap enough to call for every point of a sweep.
 Point resolve(const Given& given, const std::vector<UserFormula>& formulas, Unused unused);
 

@@ -16,7 +16,7 @@ class InputError : public std::runtime_error {
 };
 
 /// Each value is valid, but together they mean nothing. A sweep skips such a point.
-class Meaningless : public InputError {
+class UnsupportedSetting : public InputError {
  public:
   using InputError::InputError;
 };

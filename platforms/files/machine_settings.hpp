@@ -38,7 +38,7 @@ struct MachineRequest {
 /// All the processors of a machine whose size is fixed.
 std::optional<int> processors_of_machine(SettingReader& settings, const PlatformFile& platform);
 
-/// Fits the machine to the request. Throws Meaningless.
+/// Fits the machine to the request. Throws UnsupportedSetting.
 MachineSetup resolve_machine(SettingReader& settings, const PlatformFile& platform, const MachineRequest& request);
 
 }  // namespace platforms

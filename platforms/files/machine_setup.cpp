@@ -14,11 +14,11 @@ std::vector<Node> MachineSetup::nodes() const {
   const int count = simgrid ? static_cast<int>(simgrid->hosts.size()) : topology->nodes();
   if (mapping == "random") return shared(random_mapping(count, nodes_filled(), seed));
   if (mapping == "gray") {
-    if (simgrid) throw Meaningless("mapping gray needs a hypercube, not a SimGrid platform");
+    if (simgrid) throw UnsupportedSetting("mapping gray needs a hypercube, not a SimGrid platform");
     const auto node_grid = grid_of_nodes(grid, ranks_per_node);
     if (!node_grid)
-      throw Meaningless("mapping gray needs nodes that divide the {} grid evenly, and ranks_per_node is {}",
-                        format_shape(grid), ranks_per_node);
+      throw UnsupportedSetting("mapping gray needs nodes that divide the {} grid evenly, and ranks_per_node is {}",
+                               format_shape(grid), ranks_per_node);
     return shared(gray_mapping(*topology, *node_grid));
   }
   static std::map<std::string, std::string> texts;

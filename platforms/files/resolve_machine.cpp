@@ -61,9 +61,9 @@ class MachineResolver {
   }
 
   void real_machine() {
-    if (platform_.simgrid) throw Meaningless("engine mpi runs on the real machine, not on a SimGrid platform");
+    if (platform_.simgrid) throw UnsupportedSetting("engine mpi runs on the real machine, not on a SimGrid platform");
     if (platform_.settings.contains("word_bytes") && number("word_bytes") != bytes_per_word)
-      throw Meaningless("engine mpi sends words of 8 bytes, unlike this machine file; add --word-bytes 8");
+      throw UnsupportedSetting("engine mpi sends words of 8 bytes, unlike this machine file; add --word-bytes 8");
     take_formula_costs();
     if (!settings_.is_given("platform") && !settings_.is_given("t_flop"))
       settings_.notice(
@@ -107,15 +107,17 @@ class MachineResolver {
     machine_.switching = *settings_.choice<Switching>("switching");
     if (machine_.switching == Switching::cut_through) return;
     if (request_.streams)
-      throw Meaningless("broadcast pipe streams words through the nodes, which store-and-forward switching cannot");
+      throw UnsupportedSetting(
+          "broadcast pipe streams words through the nodes, which store-and-forward switching cannot");
     if (is_fat_tree)
-      throw Meaningless("switching store-and-forward needs single cables, and a fat-tree's uplinks count as one");
+      throw UnsupportedSetting(
+          "switching store-and-forward needs single cables, and a fat-tree's uplinks count as one");
   }
 
-  Meaningless too_small(std::string_view advice) const {
+  UnsupportedSetting too_small(std::string_view advice) const {
     // NOLINTNEXTLINE(modernize-return-braced-init-list): the constructor is explicit
-    return Meaningless("the machine, {}, is too small for p = {}; {}", machine_.describe(), request_.processors,
-                       advice);
+    return UnsupportedSetting("the machine, {}, is too small for p = {}; {}", machine_.describe(), request_.processors,
+                              advice);
   }
 
   // Where nothing else says how many ranks a node holds, a mapping file does.
@@ -131,8 +133,8 @@ class MachineResolver {
     for (const Node node : machine_.nodes()) most = std::max(most, ++load[node]);
     if (!is_limited) settings_.resolved("ranks_per_node", static_cast<double>(machine_.ranks_per_node = most));
     if (most > machine_.ranks_per_node)
-      throw Meaningless("{} gives a host {} ranks, but ranks_per_node is {}", machine_.mapping, most,
-                        machine_.ranks_per_node);
+      throw UnsupportedSetting("{} gives a host {} ranks, but ranks_per_node is {}", machine_.mapping, most,
+                               machine_.ranks_per_node);
   }
 
   void take_node_costs() {
@@ -177,7 +179,7 @@ class MachineResolver {
                           std::string_view other_tables) {
     for (const std::string_view name : names)
       if (is_given_other_than(name, seconds_in(platform_.settings.find(name)->second, machine_.costs.word_bytes)))
-        throw Meaningless(
+        throw UnsupportedSetting(
             "{} has no meaning here: the machine's table of {} gives these times; add --tables {} or none", name, table,
             other_tables);
   }
@@ -186,12 +188,12 @@ class MachineResolver {
     const SimGridPlatform& simgrid = *(machine_.simgrid = platform_.simgrid);
     const std::string own = fmt::format("the SimGrid platform {} has its own hosts and links", simgrid.name);
     for (const std::string_view name : {"topology", "shape"})
-      if (settings_.is_given(name)) throw Meaningless("{} has no meaning here: {}", name, own);
+      if (settings_.is_given(name)) throw UnsupportedSetting("{} has no meaning here: {}", name, own);
     settings_.leave_out({"node_t_s", "node_t_w", "memory_t_w", "oversubscription", "tables"}, own);
     if (settings_.text("switching") != "cut-through")
-      throw Meaningless("switching has no meaning here: the SimGrid platform {} is cut-through", simgrid.name);
+      throw UnsupportedSetting("switching has no meaning here: the SimGrid platform {} is cut-through", simgrid.name);
     if (request_.streams)
-      throw Meaningless("broadcast pipe needs a topology, which the SimGrid platform {} is not", simgrid.name);
+      throw UnsupportedSetting("broadcast pipe needs a topology, which the SimGrid platform {} is not", simgrid.name);
     if (!machine_.has_mapping_file() && std::ssize(simgrid.hosts) < machine_.nodes_filled())
       throw too_small("lower p, or use a host's cores through ranks_per_node or a mapping file");
     place_ranks();
@@ -200,7 +202,7 @@ class MachineResolver {
 
     const Costs& costs = machine_.costs = simgrid.costs_of(simgrid, hosts, machine_.costs);
     for (const auto& [name, cost] : formula_costs) {
-      if (is_given_other_than(name, costs.*cost)) throw Meaningless("{} has no meaning here: {}", name, own);
+      if (is_given_other_than(name, costs.*cost)) throw UnsupportedSetting("{} has no meaning here: {}", name, own);
       settings_.take(name);
       settings_.resolved(name, costs.*cost);
     }
@@ -211,8 +213,8 @@ class MachineResolver {
     for (int first = 0; first < machine_.ranks(); first += machine_.ranks_per_node) {
       const Host& host = machine_.simgrid->hosts[hosts[first]];
       if (host.cores < std::min(machine_.ranks_per_node, machine_.ranks() - first))
-        throw Meaningless("ranks_per_node is {}, but host {} has core=\"{}\"", machine_.ranks_per_node, host.name,
-                          host.cores);
+        throw UnsupportedSetting("ranks_per_node is {}, but host {} has core=\"{}\"", machine_.ranks_per_node,
+                                 host.name, host.cores);
     }
   }
 

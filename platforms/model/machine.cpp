@@ -6,28 +6,28 @@
 namespace platforms {
 namespace {
 
-double on_paper(const Costs& costs, const Journey& journey, double startups, double words) {
-  return startups * costs.t_s + journey.hops * costs.t_h + journey.transfers * words * costs.t_w;
+double on_paper(const Costs& costs, const RouteCost& cost, double startups, double words) {
+  return startups * costs.t_s + cost.hops * costs.t_h + cost.transfers * words * costs.t_w;
 }
 
 }  // namespace
 
-Departures& Departures::operator+=(const Departures& more) {
+Deviations& Deviations::operator+=(const Deviations& more) {
   std::ranges::transform(seconds, more.seconds, seconds.begin(), std::plus{});
   return *this;
 }
 
-Departures Machine::work_departures(Rank rank, const Work& work) const {
-  Departures departures;
-  departures[Departure::slow_node] = work_time(rank, work) - work.flops * costs().t_flop;
-  return departures;
+Deviations Machine::work_deviations(Rank rank, const Work& work) const {
+  Deviations deviations;
+  deviations[Deviation::slow_node] = work_time(rank, work) - work.flops * costs().t_flop;
+  return deviations;
 }
 
-Departures Machine::journey_departures(Rank from, Rank to, double words) const {
-  const Journey way = journey(from, to, words);
-  Departures departures;
-  departures[Departure::route] = way.time(words) - on_paper(costs(), way, 1, words);
-  return departures;
+Deviations Machine::route_deviations(Rank from, Rank to, double words) const {
+  const RouteCost way = route_cost(from, to, words);
+  Deviations deviations;
+  deviations[Deviation::route] = way.time(words) - on_paper(costs(), way, 1, words);
+  return deviations;
 }
 
 std::vector<std::string> Machine::link_names(Rank from, Rank to) const {
@@ -39,10 +39,10 @@ std::vector<std::string> Machine::link_names(Rank from, Rank to) const {
   return names;
 }
 
-Journey Machine::pipe_journey(std::span<const Rank> members, double words) const {
-  Journey whole;
+RouteCost Machine::pipe_cost(std::span<const Rank> members, double words) const {
+  RouteCost whole;
   for (std::size_t next = 1; next < members.size(); ++next) {
-    const Journey stretch = journey(members[next - 1], members[next], words);
+    const RouteCost stretch = route_cost(members[next - 1], members[next], words);
     whole.hops += stretch.hops;
     whole.latency += stretch.latency;
     whole.word_time = std::max(whole.word_time, stretch.word_time);
@@ -51,22 +51,22 @@ Journey Machine::pipe_journey(std::span<const Rank> members, double words) const
 }
 
 // The slowest stretch counts whole. The others count only with their latency, which no slow link or memory changes.
-Departures Machine::pipe_departures(std::span<const Rank> members, double words) const {
-  const double slowest = pipe_journey(members, words).word_time;
-  Departures departures;
+Deviations Machine::pipe_deviations(std::span<const Rank> members, double words) const {
+  const double slowest = pipe_cost(members, words).word_time;
+  Deviations deviations;
   bool has_paid_words = false;
   for (std::size_t next = 1; next < members.size(); ++next) {
     const Rank from = members[next - 1], to = members[next];
-    const Journey stretch = journey(from, to, words);
+    const RouteCost stretch = route_cost(from, to, words);
     if (!has_paid_words && stretch.word_time == slowest) {
-      departures += journey_departures(from, to, words);
+      deviations += route_deviations(from, to, words);
       has_paid_words = true;
     } else {
-      departures[stretch.hops == 0 ? Departure::within_node : Departure::message_table] +=
+      deviations[stretch.hops == 0 ? Deviation::within_node : Deviation::message_table] +=
           stretch.latency - on_paper(costs(), stretch, 1, 0);
     }
   }
-  return departures;
+  return deviations;
 }
 
 std::vector<LinkId> Machine::pipe_links(std::span<const Rank> members) const {

@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, 2> switching_names{"cut-through", "store-
 
 /// What a message meets when it has the network to itself. It waits `latency`, which takes no link, and then its words
 /// flow over all its links at once, never faster than one each `word_time`.
-struct Journey {
+struct RouteCost {
   int hops = 0;
   /// Above 1 under store-and-forward. Then each link is a flow of its own, at that link's word time; `word_time` is
   /// their sum, and one t_h of the latency is spent before each flow but the first.
@@ -51,7 +51,7 @@ struct Work {
 
 /// Why a message does not take t_s + hops·t_h + transfers·words·t_w, or a computation flops·t_flop.
 /// The last three are the engine's: `timed` is a program's work as measured on the host, and `pause` a sleep or a poll.
-enum class Departure {
+enum class Deviation {
   slow_node,
   slow_link,
   route,
@@ -63,17 +63,17 @@ enum class Departure {
   timed,
   pause
 };
-constexpr std::array<std::string_view, 10> departure_names{"slow_node",     "slow_link",     "route",  "within_node",
+constexpr std::array<std::string_view, 10> deviation_names{"slow_node",     "slow_link",     "route",  "within_node",
                                                            "message_table", "product_table", "memory", "noise",
                                                            "timed",         "pause"};
 
 /// Seconds by cause, which add up to the whole difference. A cause that saves time is negative.
-struct Departures {
-  std::array<double, departure_names.size()> seconds{};
+struct Deviations {
+  std::array<double, deviation_names.size()> seconds{};
 
-  double& operator[](Departure cause) { return seconds[static_cast<std::size_t>(cause)]; }
-  double operator[](Departure cause) const { return seconds[static_cast<std::size_t>(cause)]; }
-  Departures& operator+=(const Departures& more);
+  double& operator[](Deviation cause) { return seconds[static_cast<std::size_t>(cause)]; }
+  double operator[](Deviation cause) const { return seconds[static_cast<std::size_t>(cause)]; }
+  Deviations& operator+=(const Deviations& more);
 };
 
 /// What an engine asks of a machine whose ranks have been placed.
@@ -86,11 +86,11 @@ class Machine {
 
   virtual double flop_time(Rank rank) const = 0;
   virtual double work_time(Rank rank, const Work& work) const { return work.flops * flop_time(rank); }
-  virtual Journey journey(Rank from, Rank to, double words) const = 0;
+  virtual RouteCost route_cost(Rank from, Rank to, double words) const = 0;
 
   /// These are slower than the times themselves, so ask only where a time does depart.
-  virtual Departures work_departures(Rank rank, const Work& work) const;
-  virtual Departures journey_departures(Rank from, Rank to, double words) const;
+  virtual Deviations work_deviations(Rank rank, const Work& work) const;
+  virtual Deviations route_deviations(Rank from, Rank to, double words) const;
 
   /// What the message shares with others, in the order crossed: cables, a switch's ports, or a node's memory.
   virtual void append_links(Rank from, Rank to, std::vector<LinkId>& links) const = 0;
@@ -99,14 +99,14 @@ class Machine {
   /// The link carries one word in this time, for all its flows together. With 0 it is never in the way.
   virtual double link_word_time(LinkId link) const = 0;
   /// Flows that one link holds back share it in proportion to this.
-  virtual double sharing_weight(const Journey& /*journey*/) const { return 1; }
+  virtual double sharing_weight(const RouteCost& /*cost*/) const { return 1; }
   /// As a user would name it.
   virtual std::string link_name(LinkId link) const = 0;
   std::vector<std::string> link_names(Rank from, Rank to) const;
 
   // A pipe streams words through its members. It pays every latency, and the words once, at the slowest stretch.
-  Journey pipe_journey(std::span<const Rank> members, double words) const;
-  Departures pipe_departures(std::span<const Rank> members, double words) const;
+  RouteCost pipe_cost(std::span<const Rank> members, double words) const;
+  Deviations pipe_deviations(std::span<const Rank> members, double words) const;
   /// Each link once, however often the pipe crosses it.
   std::vector<LinkId> pipe_links(std::span<const Rank> members) const;
 };

@@ -61,7 +61,8 @@ class NodeFinder {
       throw InputError("{} is no node; write node numbers, such as 5 or n5", in_quotes(name));
     if (!number) throw InputError("unknown host {}; {}", in_quotes(name), name_hint(name, names_));
     const auto node = checked_count(*number, 0, limits::processors, "the node");
-    if (node >= nodes_) throw Meaningless("there is no node {}; the machine has nodes 0 to {}", node, nodes_ - 1);
+    if (node >= nodes_)
+      throw UnsupportedSetting("there is no node {}; the machine has nodes 0 to {}", node, nodes_ - 1);
     return static_cast<Node>(node);
   }
 
@@ -114,9 +115,10 @@ std::vector<Node> linear_mapping(int ranks) {
 
 std::vector<Node> gray_mapping(const Topology& topology, const Shape& grid) {
   if (topology.name() != "hypercube")
-    throw Meaningless("mapping gray needs a hypercube, and the topology is {}", topology.name());
+    throw UnsupportedSetting("mapping gray needs a hypercube, and the topology is {}", topology.name());
   if (!std::has_single_bit(static_cast<unsigned>(node_count(grid))))
-    throw Meaningless("mapping gray needs grid sides that are powers of two, and the grid is {}", format_shape(grid));
+    throw UnsupportedSetting("mapping gray needs grid sides that are powers of two, and the grid is {}",
+                             format_shape(grid));
   std::vector<Node> nodes = linear_mapping(node_count(grid));
   for (Node& node : nodes) {
     int rest = std::exchange(node, 0), stride = 1;
@@ -187,15 +189,15 @@ std::vector<Node> listed_mapping(std::string_view text, std::string_view file_na
     try {
       for (const MappingEntry& entry : entries_on(line))
         if (std::ssize(mapping) < ranks) place(entry);
-    } catch (const Meaningless& error) {
-      throw Meaningless("{}, line {}: {}", file_name, number, error.what());
+    } catch (const UnsupportedSetting& error) {
+      throw UnsupportedSetting("{}, line {}: {}", file_name, number, error.what());
     } catch (const InputError& error) {
       throw InputError("{}, line {}: {}", file_name, number, error.what());
     }
   }
   if (std::ssize(mapping) < ranks)
-    throw Meaningless("{} places {} ranks, but the run has {}; list one node for each rank{}", file_name,
-                      mapping.size(), ranks, hosts.empty() ? ", such as 5 or n5" : "");
+    throw UnsupportedSetting("{} places {} ranks, but the run has {}; list one node for each rank{}", file_name,
+                             mapping.size(), ranks, hosts.empty() ? ", such as 5 or n5" : "");
   return mapping;
 }
 

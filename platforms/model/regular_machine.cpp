@@ -9,15 +9,16 @@ namespace platforms {
 void SlowParts::check_against(const Topology& topology) const {
   const auto check_node = [&](Node node) {
     if (node >= topology.nodes())
-      throw Meaningless("the machine file names node {}, but this {} {} has nodes 0 to {}", node,
-                        format_shape(topology.shape()), topology.name(), topology.nodes() - 1);
+      throw UnsupportedSetting("the machine file names node {}, but this {} {} has nodes 0 to {}", node,
+                               format_shape(topology.shape()), topology.name(), topology.nodes() - 1);
   };
   for (const auto& [node, cost] : t_flop) check_node(node);
   for (const auto& [link, cost] : t_w) {
     check_node(std::max(link.from, link.to));
     if (!topology.has_link(link))
-      throw Meaningless("the machine file names a link from {} to {}, but they are no neighbours in this {} {}",
-                        node_name(link.from), node_name(link.to), format_shape(topology.shape()), topology.name());
+      throw UnsupportedSetting("the machine file names a link from {} to {}, but they are no neighbours in this {} {}",
+                               node_name(link.from), node_name(link.to), format_shape(topology.shape()),
+                               topology.name());
   }
 }
 
@@ -53,17 +54,17 @@ double RegularMachine::work_time(Rank rank, const Work& work) const {
   return std::max(arithmetic, words * costs_.memory_t_w * ranks_on_node_.at(node_of(rank)));
 }
 
-Departures RegularMachine::work_departures(Rank rank, const Work& work) const {
+Deviations RegularMachine::work_deviations(Rank rank, const Work& work) const {
   const double time = work_time(rank, work), on_paper = work.flops * costs_.t_flop;
-  Departures departures;
+  Deviations deviations;
   if (!tables_.products.empty() && work.is_product()) {
-    departures[Departure::product_table] = tables_.products.time(work) - on_paper;
-    departures[Departure::slow_node] = time - tables_.products.time(work);
+    deviations[Deviation::product_table] = tables_.products.time(work) - on_paper;
+    deviations[Deviation::slow_node] = time - tables_.products.time(work);
   } else {
-    departures[Departure::slow_node] = work.flops * flop_time(rank) - on_paper;
-    departures[Departure::memory] = time - work.flops * flop_time(rank);
+    deviations[Deviation::slow_node] = work.flops * flop_time(rank) - on_paper;
+    deviations[Deviation::memory] = time - work.flops * flop_time(rank);
   }
-  return departures;
+  return deviations;
 }
 
 RegularMachine::Sending RegularMachine::sending(const MessageTable& table, Sending constants, double words) const {
@@ -76,44 +77,44 @@ RegularMachine::Sending RegularMachine::sending_within_node(double words) const 
   return sending(tables_.node_messages, {costs_.node_t_s, costs_.node_t_w}, words);
 }
 
-Journey RegularMachine::on_ordinary_cables(Node from, Node to, double words) const {
+RouteCost RegularMachine::on_ordinary_cables(Node from, Node to, double words) const {
   const int hops = topology_.wiring().hops(from, to), transfers = switching_ == Switching::cut_through ? 1 : hops;
   const Sending start = sending(tables_.messages, {costs_.t_s, costs_.t_w}, words);
   return {hops, transfers, start.latency + hops * costs_.t_h, transfers * start.word_time};
 }
 
-Journey RegularMachine::journey(Rank from, Rank to, double words) const {
+RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
   if (node_of(from) == node_of(to)) {
     const Sending within = sending_within_node(words);
     return {0, 1, within.latency, std::max(within.word_time, costs_.memory_t_w)};
   }
-  Journey journey = on_ordinary_cables(node_of(from), node_of(to), words);
-  if (slow_.t_w.empty() && topology_.oversubscription() == 1) return journey;
+  RouteCost cost = on_ordinary_cables(node_of(from), node_of(to), words);
+  if (slow_.t_w.empty() && topology_.oversubscription() == 1) return cost;
 
   static thread_local std::vector<LinkId> links;
   links.clear();
   append_links(from, to, links);
-  journey.word_time = 0;
+  cost.word_time = 0;
   for (const LinkId link : links)
-    journey.word_time = journey.transfers > 1 ? journey.word_time + link_word_time(link)
-                                              : std::max(journey.word_time, link_word_time(link));
-  return journey;
+    cost.word_time =
+        cost.transfers > 1 ? cost.word_time + link_word_time(link) : std::max(cost.word_time, link_word_time(link));
+  return cost;
 }
 
-Departures RegularMachine::journey_departures(Rank from, Rank to, double words) const {
-  const Journey real = journey(from, to, words);
-  const double on_paper = Journey{0, 0, costs_.t_s + real.hops * costs_.t_h, real.transfers * costs_.t_w}.time(words);
-  Departures departures;
+Deviations RegularMachine::route_deviations(Rank from, Rank to, double words) const {
+  const RouteCost real = route_cost(from, to, words);
+  const double on_paper = RouteCost{0, 0, costs_.t_s + real.hops * costs_.t_h, real.transfers * costs_.t_w}.time(words);
+  Deviations deviations;
   if (node_of(from) == node_of(to)) {
     const Sending within = sending_within_node(words);
-    departures[Departure::within_node] = within.latency + words * within.word_time - on_paper;
-    departures[Departure::memory] = words * (real.word_time - within.word_time);
+    deviations[Deviation::within_node] = within.latency + words * within.word_time - on_paper;
+    deviations[Deviation::memory] = words * (real.word_time - within.word_time);
   } else {
-    const Journey ordinary = on_ordinary_cables(node_of(from), node_of(to), words);
-    departures[Departure::message_table] = ordinary.time(words) - on_paper;
-    departures[Departure::slow_link] = words * (real.word_time - ordinary.word_time);
+    const RouteCost ordinary = on_ordinary_cables(node_of(from), node_of(to), words);
+    deviations[Deviation::message_table] = ordinary.time(words) - on_paper;
+    deviations[Deviation::slow_link] = words * (real.word_time - ordinary.word_time);
   }
-  return departures;
+  return deviations;
 }
 
 void RegularMachine::append_links(Rank from, Rank to, std::vector<LinkId>& links) const {

@@ -16,7 +16,7 @@ struct SlowParts {
   std::map<Link, double> t_w;
 
   bool empty() const { return t_flop.empty() && t_w.empty(); }
-  /// Throws Meaningless when one of them is not in the topology.
+  /// Throws UnsupportedSetting when one of them is not in the topology.
   void check_against(const Topology& topology) const;
 };
 
@@ -29,9 +29,9 @@ class RegularMachine final : public Machine {
   const Costs& costs() const override { return costs_; }
   double flop_time(Rank rank) const override { return node_flop_time(node_of(rank)); }
   double work_time(Rank rank, const Work& work) const override;
-  Journey journey(Rank from, Rank to, double words) const override;
-  Departures work_departures(Rank rank, const Work& work) const override;
-  Departures journey_departures(Rank from, Rank to, double words) const override;
+  RouteCost route_cost(Rank from, Rank to, double words) const override;
+  Deviations work_deviations(Rank rank, const Work& work) const override;
+  Deviations route_deviations(Rank from, Rank to, double words) const override;
 
   void append_links(Rank from, Rank to, std::vector<LinkId>& links) const override;
   LinkId link_ids() const override { return first_memory_ + (costs_.memory_t_w > 0 ? topology_.nodes() : 0); }
@@ -56,7 +56,7 @@ class RegularMachine final : public Machine {
 
   Sending sending(const MessageTable& table, Sending constants, double words) const;
   Sending sending_within_node(double words) const;
-  Journey on_ordinary_cables(Node from, Node to, double words) const;
+  RouteCost on_ordinary_cables(Node from, Node to, double words) const;
   double time_by_table(Rank rank, const Work& work) const;
 
   Topology topology_;

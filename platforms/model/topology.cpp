@@ -60,8 +60,8 @@ const TopologyKind& kind_named(std::string_view name) {
 Shape hypercube_shape(const Shape& given) {
   const auto nodes = static_cast<unsigned>(node_count(given));
   if (!std::has_single_bit(nodes) || (given.size() > 1 && std::ranges::max(given) > 2))
-    throw Meaningless("shape {} is no hypercube; give its nodes, a power of two such as 16, or 2x2x2x2",
-                      format_shape(given));
+    throw UnsupportedSetting("shape {} is no hypercube; give its nodes, a power of two such as 16, or 2x2x2x2",
+                             format_shape(given));
   return nodes == 1 ? Shape{1} : Shape(std::countr_zero(nodes), 2);
 }
 
@@ -76,8 +76,8 @@ Topology::Topology(std::string_view name, Shape shape, double oversubscription)
   if (kind.axes == binary_axes)
     shape_ = hypercube_shape(shape_);
   else if (kind.axes != any_axes && std::ssize(shape_) != kind.axes)
-    throw Meaningless("shape {} does not suit topology {}, which takes a shape like {}", format_shape(shape_), name_,
-                      format_shape(squarest_shape(nodes(), kind.axes)));
+    throw UnsupportedSetting("shape {} does not suit topology {}, which takes a shape like {}", format_shape(shape_),
+                             name_, format_shape(squarest_shape(nodes(), kind.axes)));
   wiring_ = kind.wire(*this);
 }
 

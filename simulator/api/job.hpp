@@ -35,7 +35,7 @@ struct Job {
   /// Relative standard deviation of compute times.
   double noise = 0;
   std::uint64_t seed = 1;
-  Recording recording = Recording::nothing;
+  TraceLevel trace_level = TraceLevel::nothing;
   Progress* progress = nullptr;
 };
 
@@ -57,7 +57,7 @@ struct Outcome {
   bool uniform = true;
   Trace trace;
   /// The split of `path->other`.
-  platforms::Departures departures;
+  platforms::Deviations deviations;
   /// How far rounding may have moved the times, relative to `time`: about 1e-15 unless crowded links magnify it.
   /// It is a first-order estimate, and at most 1.
   double rounding = 0;

@@ -12,9 +12,9 @@ namespace simulator {
 using platforms::Rank;
 
 /// What a message carries. It never changes, so a simulated message hands over a reference.
-class Cargo {
+class Buffer {
  public:
-  virtual ~Cargo() = default;
+  virtual ~Buffer() = default;
   /// Appends it to `out`, for engines whose processors share no memory.
   virtual void write(std::vector<double>& out) const = 0;
   /// For a trace.
@@ -22,7 +22,7 @@ class Cargo {
 };
 
 struct Payload {
-  std::shared_ptr<const Cargo> cargo;
+  std::shared_ptr<const Buffer> buffer;
   /// What the message is charged for.
   double words = 0;
 };
@@ -37,7 +37,7 @@ struct Phase {
   int step = -1;
 };
 
-/// Why a drawing of the run should show some cargo at a processor.
+/// Why a drawing of the run should show some buffer at a processor.
 enum class Role { held, operand };
 
 /// One processor of the machine, as its program sees it.
@@ -72,7 +72,7 @@ class Processor {
 
   /// Whether `show` is recorded.
   virtual bool is_watched() const { return false; }
-  virtual void show(Role /*role*/, const std::shared_ptr<const Cargo>& /*cargo*/) {}
+  virtual void show(Role /*role*/, const std::shared_ptr<const Buffer>& /*buffer*/) {}
 };
 
 }  // namespace simulator

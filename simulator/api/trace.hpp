@@ -10,7 +10,7 @@
 namespace simulator {
 
 /// How much of a run is kept. Each level includes those before it.
-enum class Recording {
+enum class TraceLevel {
   nothing,
   /// What departs from the ideal network's formula: by shared links, by forwarding, or by a cause of `other`.
   delays,
@@ -33,26 +33,26 @@ struct Event {
   /// Words or flops.
   double amount = 0;
   double contention = 0;
-  std::shared_ptr<const Cargo> cargo;
+  std::shared_ptr<const Buffer> buffer;
   /// Its counts on the path are these start-ups and hops, and `transfers·amount` words. A pipe's last event has them
   /// all.
   int startups = 0, hops = 0, transfers = 0;
   /// The seconds by which it departs from the four costs, contention aside, and the cause of most of them.
   double other = 0;
-  std::optional<platforms::Departure> cause;
+  std::optional<platforms::Deviation> cause;
   /// The calls that made it, as indices into `Trace::sites`.
   int site = no_site, receiver_site = no_site;
 
   bool is_message() const { return from != to; }
-  bool is_pause() const { return cause == platforms::Departure::pause; }
+  bool is_pause() const { return cause == platforms::Deviation::pause; }
 };
 
-/// Cargo that a processor held as a frame began, or multiplied in it. Frame `frames.size()` is the end of the run.
-struct Sighting {
+/// Buffer that a processor held as a frame began, or multiplied in it. Frame `frames.size()` is the end of the run.
+struct Snapshot {
   Rank rank;
   int frame;
   Role role;
-  std::shared_ptr<const Cargo> cargo;
+  std::shared_ptr<const Buffer> buffer;
 };
 
 /// A call in a user's program.
@@ -80,7 +80,7 @@ struct Trace {
   /// Every phase of every step, in order.
   std::vector<Phase> frames;
   std::vector<Event> events;
-  std::vector<Sighting> sightings;
+  std::vector<Snapshot> snapshots;
   /// Indices of the events on the critical path, in order of time.
   std::vector<int> critical_path;
   std::vector<Site> sites;

@@ -3,7 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <vector>
 
-#include "simulator/core/agenda.hpp"
+#include "simulator/core/event_queue.hpp"
 #include "simulator/core/indexed_heap.hpp"
 #include "simulator/core/pool.hpp"
 

@@ -17,28 +17,28 @@ class Ledger {
   /// These move the chain on to the end.
   void charge(Transfer& transfer, double contention);
   /// `draw` numbers the rank's computations, for their noise.
-  void compute(Chain& chain, Rank rank, const platforms::Work& work, std::uint64_t draw, Origin origin);
+  void compute(Timestamp& stamp, Rank rank, const platforms::Work& work, std::uint64_t draw, Origin origin);
   /// For time that no cost of the machine accounts for.
-  void spend(Chain& chain, Rank rank, double seconds, platforms::Departure cause, Origin origin);
+  void spend(Timestamp& stamp, Rank rank, double seconds, platforms::Deviation cause, Origin origin);
 
   /// Call it once for each rank, and then `close`.
-  void end_rank(Rank rank, const Chain& chain, double comm_time);
+  void end_rank(Rank rank, const Timestamp& stamp, double comm_time);
   Outcome close();
 
   Trace& trace() { return outcome_.trace; }
 
  private:
-  bool keeps(bool departs) const { return job_.recording >= (departs ? Recording::delays : Recording::events); }
-  void pass_time(Chain& chain, double seconds, int frame) const;
-  void record(const Transfer& transfer, Chain& chain, Event event);
-  void record(Chain& chain, Event event);
+  bool keeps(bool departs) const { return job_.trace_level >= (departs ? TraceLevel::delays : TraceLevel::events); }
+  void pass_time(Timestamp& stamp, double seconds, int frame) const;
+  void record(const Transfer& transfer, Timestamp& stamp, Event event);
+  void record(Timestamp& stamp, Event event);
 
   const platforms::Machine& machine_;
   const platforms::Costs costs_;
   const Job& job_;
   std::vector<int> phase_of_frame_;
   double flops_ = 0, compute_time_ = 0, comm_time_ = 0, largest_drift_ = 0;
-  Chain last_;
+  Timestamp last_;
   Outcome outcome_;
 };
 

@@ -16,7 +16,7 @@ class Network {
  public:
   using Arrival = std::function<void(Transfer&, double contention)>;
 
-  Network(const platforms::Machine& machine, int ranks, bool contended, Agenda& agenda, Arrival arrive);
+  Network(const platforms::Machine& machine, int ranks, bool contended, EventQueue& agenda, Arrival arrive);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
 
@@ -31,7 +31,7 @@ class Network {
 
  private:
   /// A transfer's way, one leg at a time: the whole route, or under store-and-forward each hop.
-  struct Passage final : FairShares::Flow, Agenda::Item {
+  struct Passage final : FairShares::Flow, EventQueue::Item {
     Network* network = nullptr;
     Transfer* transfer = nullptr;
     bool has_begun = false, was_slowed = false;
@@ -50,7 +50,7 @@ class Network {
 
   const platforms::Machine& machine_;
   const bool contended_;
-  Agenda& agenda_;
+  EventQueue& events_;
   Arrival arrive_;
   FairShares shares_;
   Pool<Passage> passages_;

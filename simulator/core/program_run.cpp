@@ -11,10 +11,10 @@ struct ProgramRun::Parcel : Transfer, OpenPorts::Ticket {
   int receiver_site = no_site;
   Done sent, received;
   /// The moment of the receive's posting.
-  Chain expected;
+  Timestamp expected;
 };
 
-struct ProgramRun::Errand final : Agenda::Item {
+struct ProgramRun::Errand final : EventQueue::Item {
   Pool<Errand>* pool = nullptr;
   std::function<void()> action;
 
@@ -30,10 +30,10 @@ ProgramRun::ProgramRun(const platforms::Machine& machine, const Job& job, Actors
       job_(job),
       actors_(actors),
       ledger_(machine, job),
-      network_(machine, job.processors, job.contended, agenda_,
+      network_(machine, job.processors, job.contended, events_,
                [this](Transfer& transfer, double contention) {
                  ledger_.charge(transfer, contention);
-                 when(transfer.chain, [this, &transfer] { arrive(static_cast<Parcel&>(transfer)); });
+                 when(transfer.stamp, [this, &transfer] { arrive(static_cast<Parcel&>(transfer)); });
                }),
       ports_(job.processors),
       ranks_(job.processors) {}
@@ -65,22 +65,22 @@ bool ProgramRun::advance() {
 
 void ProgramRun::at(double date, std::function<void()> action) { schedule({date}, std::move(action)); }
 
-void ProgramRun::when(const Chain& chain, std::function<void()> action) {
-  schedule({chain.time, chain.drift}, std::move(action));
+void ProgramRun::when(const Timestamp& stamp, std::function<void()> action) {
+  schedule({stamp.time, stamp.drift}, std::move(action));
 }
 
 void ProgramRun::schedule(Instant instant, std::function<void()> action) {
   Errand& errand = errands_.take();
   errand.pool = &errands_;
   errand.action = std::move(action);
-  agenda_.add(instant, errand);
+  events_.add(instant, errand);
 }
 
 bool ProgramRun::is_eager(const Sending& sending) const {
   return !sending.is_synchronous && costs_.is_eager(sending.words);
 }
 
-ProgramRun::Parcel* ProgramRun::send(const Sending& sending, const Chain& posted, Done sent) {
+ProgramRun::Parcel* ProgramRun::send(const Sending& sending, const Timestamp& posted, Done sent) {
   Parcel& parcel = parcels_.take();
   parcel.is_free = sending.is_free || sending.from == sending.to;
   parcel.is_eager = is_eager(sending);
@@ -92,13 +92,13 @@ ProgramRun::Parcel* ProgramRun::send(const Sending& sending, const Chain& posted
   parcel.words = sending.words;
   parcel.origin = sending.origin;
   parcel.sent = std::move(sent);
-  parcel.chain = posted;
-  parcel.chain.precedence = senders_posting;
+  parcel.stamp = posted;
+  parcel.stamp.precedence = senders_posting;
   when(posted, [this, &parcel] { post(parcel); });
   return &parcel;
 }
 
-void ProgramRun::receive(Parcel* parcel, const Chain& posted, int site, Done received) {
+void ProgramRun::receive(Parcel* parcel, const Timestamp& posted, int site, Done received) {
   parcel->receiver_site = site;
   parcel->received = std::move(received);
   parcel->expected = posted;
@@ -119,15 +119,15 @@ void ProgramRun::expect(Parcel& parcel) {
 
 void ProgramRun::make_ready(Parcel& parcel) {
   if (parcel.blocks) parcel.turn = ports_.take_turn(parcel.from);
-  if (!parcel.is_eager) parcel.chain.continue_from_later(parcel.expected, receivers_posting);
-  if (parcel.is_free) return when(parcel.chain, [this, &parcel] { arrive(parcel); });
+  if (!parcel.is_eager) parcel.stamp.continue_from_later(parcel.expected, receivers_posting);
+  if (parcel.is_free) return when(parcel.stamp, [this, &parcel] { arrive(parcel); });
   job_.all_ports ? depart(parcel) : ports_.enqueue(parcel);
 }
 
 void ProgramRun::depart(Parcel& parcel) {
   if (!job_.all_ports) {
-    parcel.chain.continue_from_later(ranks_[parcel.from].last_sent, senders_port);
-    if (!parcel.is_eager) parcel.chain.continue_from_later(ranks_[parcel.to].last_received, receivers_port);
+    parcel.stamp.continue_from_later(ranks_[parcel.from].last_sent, senders_port);
+    if (!parcel.is_eager) parcel.stamp.continue_from_later(ranks_[parcel.to].last_received, receivers_port);
   }
   note_flight(parcel, +1);
   network_.carry(parcel);
@@ -139,21 +139,21 @@ void ProgramRun::arrive(Parcel& parcel) {
   if (!parcel.is_free) note_flight(parcel, -1);
   if (!parcel.is_free && !job_.all_ports) {
     ports_.release(parcel);
-    ranks_[parcel.from].last_sent = parcel.chain;
-    if (!parcel.is_eager) ranks_[parcel.to].last_received = parcel.chain;
+    ranks_[parcel.from].last_sent = parcel.stamp;
+    if (!parcel.is_eager) ranks_[parcel.to].last_received = parcel.stamp;
   }
-  if (const Done sent = std::exchange(parcel.sent, nullptr)) sent(parcel.chain);
+  if (const Done sent = std::exchange(parcel.sent, nullptr)) sent(parcel.stamp);
   if (parcel.is_expected) hand_over(parcel);
 }
 
 void ProgramRun::hand_over(Parcel& parcel) {
-  if (!parcel.is_free && job_.recording >= Recording::events)
-    ledger_.trace().events[parcel.chain.last_event].receiver_site = parcel.receiver_site;
+  if (!parcel.is_free && job_.trace_level >= TraceLevel::events)
+    ledger_.trace().events[parcel.stamp.last_event].receiver_site = parcel.receiver_site;
   if (parcel.is_eager) {
-    parcel.chain.precedence = senders_posting;
-    parcel.chain.continue_from_later(parcel.expected, receivers_posting);
+    parcel.stamp.precedence = senders_posting;
+    parcel.stamp.continue_from_later(parcel.expected, receivers_posting);
   }
-  if (const Done received = std::exchange(parcel.received, nullptr)) received(parcel.chain);
+  if (const Done received = std::exchange(parcel.received, nullptr)) received(parcel.stamp);
   parcels_.give_back(parcel);
 }
 
@@ -184,20 +184,20 @@ void ProgramRun::note_busy(Rank rank, Span span) {
     busy.insert(std::ranges::upper_bound(busy, span.begin, {}, &Span::begin), span);
 }
 
-void ProgramRun::compute(Chain& chain, Rank rank, const platforms::Work& work, Origin origin) {
-  const double begin = chain.time;
-  ledger_.compute(chain, rank, work, ranks_[rank].computations++, origin);
-  chain.precedence = Chain{}.precedence;
-  note_busy(rank, {begin, chain.time});
+void ProgramRun::compute(Timestamp& stamp, Rank rank, const platforms::Work& work, Origin origin) {
+  const double begin = stamp.time;
+  ledger_.compute(stamp, rank, work, ranks_[rank].computations++, origin);
+  stamp.precedence = Timestamp{}.precedence;
+  note_busy(rank, {begin, stamp.time});
 }
 
-void ProgramRun::compute_for(Chain& chain, Rank rank, double seconds, Origin origin) {
-  note_busy(rank, {chain.time, chain.time + seconds});
-  ledger_.spend(chain, rank, seconds, platforms::Departure::timed, origin);
+void ProgramRun::compute_for(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
+  note_busy(rank, {stamp.time, stamp.time + seconds});
+  ledger_.spend(stamp, rank, seconds, platforms::Deviation::timed, origin);
 }
 
-void ProgramRun::idle(Chain& chain, Rank rank, double seconds, Origin origin) {
-  ledger_.spend(chain, rank, seconds, platforms::Departure::pause, origin);
+void ProgramRun::idle(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
+  ledger_.spend(stamp, rank, seconds, platforms::Deviation::pause, origin);
 }
 
 void ProgramRun::sleep(Rank self) {

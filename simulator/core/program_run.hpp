@@ -26,13 +26,13 @@ struct Sending {
 };
 
 /// A run of programs that match their own messages, as MPI's do. The caller pairs the halves of each message, and the
-/// run says when they end. A `Chain` stands for a moment: a rank's clock, or a copy that goes on without the rank.
+/// run says when they end. A `Timestamp` stands for a moment: a rank's clock, or a copy that goes on without the rank.
 ///
 /// Ranks run ahead of the run's own time, `now()`. Whatever they post takes effect when the run gets there.
 class ProgramRun {
  public:
   /// Called when the run reaches the end of a half, outside any rank. It may post more, and wake ranks.
-  using Done = std::function<void(const Chain& end)>;
+  using Done = std::function<void(const Timestamp& end)>;
   struct Parcel;
 
   /// Of the job it takes all but the program.
@@ -46,21 +46,21 @@ class ProgramRun {
   /// The rank that is running; negative outside any.
   Rank running() const { return actors_.running(); }
 
-  double now() const { return agenda_.now().date; }
+  double now() const { return events_.now().date; }
   /// After a wait, go on with `clock(rank).continue_from_later(end, sender)`.
-  Chain& clock(Rank rank) { return ranks_[rank].clock; }
+  Timestamp& clock(Rank rank) { return ranks_[rank].clock; }
 
   /// The handle lasts until it is given to `receive`. Leave `sent` empty for a buffered send.
-  Parcel* send(const Sending& sending, const Chain& posted, Done sent);
-  void receive(Parcel* parcel, const Chain& posted, int site, Done received);
+  Parcel* send(const Sending& sending, const Timestamp& posted, Done sent);
+  void receive(Parcel* parcel, const Timestamp& posted, int site, Done received);
   bool is_eager(const Sending& sending) const;
 
   // These move `chain` on, and never block.
-  void compute(Chain& chain, Rank rank, const platforms::Work& work, Origin origin);
+  void compute(Timestamp& stamp, Rank rank, const platforms::Work& work, Origin origin);
   /// Work whose time was measured on the host, and that is not counted in flops.
-  void compute_for(Chain& chain, Rank rank, double seconds, Origin origin);
+  void compute_for(Timestamp& stamp, Rank rank, double seconds, Origin origin);
   /// A sleep or a poll.
-  void idle(Chain& chain, Rank rank, double seconds, Origin origin);
+  void idle(Timestamp& stamp, Rank rank, double seconds, Origin origin);
 
   /// Calls `action` outside any rank when the run reaches the date. Actions of one date keep their order.
   void at(double date, std::function<void()> action);
@@ -87,9 +87,9 @@ class ProgramRun {
     double begin, end;
   };
   struct RankState {
-    Chain clock;
+    Timestamp clock;
     /// The ends of the last messages on its ports.
-    Chain last_sent, last_received;
+    Timestamp last_sent, last_received;
     bool is_asleep = false, has_finished = false;
     std::uint64_t computations = 0;
     /// Its computations that a message may yet overlap, in order.
@@ -99,7 +99,7 @@ class ProgramRun {
   };
 
   bool advance();
-  void when(const Chain& chain, std::function<void()> action);
+  void when(const Timestamp& stamp, std::function<void()> action);
   void schedule(Instant instant, std::function<void()> action);
   void post(Parcel& parcel);
   void expect(Parcel& parcel);
@@ -113,7 +113,7 @@ class ProgramRun {
   const platforms::Costs costs_;
   const Job& job_;
   Actors& actors_;
-  Agenda agenda_;
+  EventQueue events_;
   Ledger ledger_;
   Network network_;
   OpenPorts ports_;

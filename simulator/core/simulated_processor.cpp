@@ -44,7 +44,7 @@ Message& SimulatedProcessor::send_ahead(Message& receipt) {
 void SimulatedProcessor::queue_on_port(Message& message, Message*& last, Message* Message::*next, Trigger trigger) {
   if (simulation_.job().all_ports) return;
   if (last && last->arrived) {
-    message.chain.continue_from_later(last->chain, trigger);
+    message.stamp.continue_from_later(last->stamp, trigger);
   } else if (last) {
     last->*next = &message;
     ++message.blockers;
@@ -55,18 +55,18 @@ void SimulatedProcessor::queue_on_port(Message& message, Message*& last, Message
 Processor::Request SimulatedProcessor::post_send(Rank to, Payload payload) {
   Message& posted = post(rank_, to, simulation_.processor(to));
   Message& message = simulation_.costs().is_eager(payload.words) ? send_ahead(posted) : posted;
-  message.cargo = std::move(payload.cargo);
+  message.buffer = std::move(payload.buffer);
   message.words = payload.words;
   message.origin.frame = current_frame();
   queue_on_port(message, last_send_, &Message::next_send, senders_port);
-  simulation_.unblock(message, chain_, senders_posting);
+  simulation_.unblock(message, stamp_, senders_posting);
   return &message;
 }
 
 Processor::Request SimulatedProcessor::post_receive(Rank from) {
   Message& message = post(from, rank_, simulation_.processor(from));
   queue_on_port(message, last_receive_, &Message::next_receive, receivers_port);
-  simulation_.unblock(message, chain_, receivers_posting);
+  simulation_.unblock(message, stamp_, receivers_posting);
   return &message;
 }
 
@@ -82,20 +82,20 @@ Payload SimulatedProcessor::wait(Request request) {
     awaited_ = &message;
     simulation_.actors().sleep(rank_, {std::as_bytes(std::span(this, 1)), std::as_bytes(std::span(&message, 1))});
   }
-  const double since = std::max(chain_.time, computing_until_);
+  const double since = std::max(stamp_.time, computing_until_);
   comm_clock_.waited_for_flight(since, message.start, message.landed);
   if (--open_requests_ == 0) {
     comm_clock_.settle();
   } else {
     comm_clock_.waited_in_doubt(since, message.start);
-    comm_clock_.waited_in_doubt(std::max(since, message.landed), message.chain.time);
+    comm_clock_.waited_in_doubt(std::max(since, message.landed), message.stamp.time);
   }
-  chain_.continue_from_later(message.chain, message.from);
+  stamp_.continue_from_later(message.stamp, message.from);
 
   if (last_send_ == &message) last_send_ = nullptr;
   if (last_receive_ == &message) last_receive_ = nullptr;
   Payload received;
-  if (message.from != rank_) received = {message.members ? message.cargo : std::move(message.cargo), message.words};
+  if (message.from != rank_) received = {message.members ? message.buffer : std::move(message.buffer), message.words};
   simulation_.finish_reading(message);
   return received;
 }
@@ -107,40 +107,40 @@ Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload paylo
   const bool is_head = rank_ == members.front();
   if (is_head) {
     message.members = &members;  // the head stays in this call until the pipe has arrived
-    message.cargo = std::move(payload.cargo);
+    message.buffer = std::move(payload.buffer);
     message.words = payload.words;
     message.origin.frame = current_frame();
   }
-  simulation_.unblock(message, chain_, is_head ? -1 : rank_);
+  simulation_.unblock(message, stamp_, is_head ? -1 : rank_);
   return wait(&message);
 }
 
 void SimulatedProcessor::start_computing(const platforms::Work& work) {
   computation_ = &simulation_.computations().take();
-  *computation_ = chain_;
+  *computation_ = stamp_;
   simulation_.ledger().compute(*computation_, rank_, work, computations_++, {current_frame()});
   computing_until_ = computation_->time;
 }
 
 void SimulatedProcessor::finish_computing() {
   // A computation that takes no time still belongs on the path, so it wins a tie.
-  chain_.continue_from_later(*computation_, std::numeric_limits<int>::min());
-  chain_.precedence = Chain{}.precedence;
+  stamp_.continue_from_later(*computation_, std::numeric_limits<int>::min());
+  stamp_.precedence = Timestamp{}.precedence;
   simulation_.computations().give_back(*computation_);
 }
 
 void SimulatedProcessor::barrier() {
-  const double arrival = std::max(chain_.time, computing_until_);
-  chain_ = simulation_.meet(rank_, chain_);
-  chain_.precedence = Chain{}.precedence;
-  if (open_requests_ > 0) comm_clock_.waited_in_doubt(arrival, chain_.time);
+  const double arrival = std::max(stamp_.time, computing_until_);
+  stamp_ = simulation_.meet(rank_, stamp_);
+  stamp_.precedence = Timestamp{}.precedence;
+  if (open_requests_ > 0) comm_clock_.waited_in_doubt(arrival, stamp_.time);
 }
 
 void SimulatedProcessor::begin(const Phase& phase) { simulation_.ledger().enter_frame(++frame_, phase); }
 
-void SimulatedProcessor::show(Role role, const std::shared_ptr<const Cargo>& cargo) {
+void SimulatedProcessor::show(Role role, const std::shared_ptr<const Buffer>& buffer) {
   // What is held is shown just before the frame begins.
-  simulation_.ledger().trace().sightings.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, cargo});
+  simulation_.ledger().trace().snapshots.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, buffer});
 }
 
 std::string SimulatedProcessor::describe_wait() const {

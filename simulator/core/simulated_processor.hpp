@@ -22,15 +22,15 @@ class SimulatedProcessor final : public Processor {
   void finish_computing() override;
   void barrier() override;
   void begin(const Phase& phase) override;
-  bool is_watched() const override { return simulation_.job().recording == Recording::contents; }
-  void show(Role role, const std::shared_ptr<const Cargo>& cargo) override;
+  bool is_watched() const override { return simulation_.job().trace_level == TraceLevel::contents; }
+  void show(Role role, const std::shared_ptr<const Buffer>& buffer) override;
 
   void run(const std::function<void(Processor&)>& program);
   void notice_arrival(const Message& message);
 
   bool has_finished() const { return finished_; }
   std::string describe_wait() const;
-  const Chain& chain() const { return chain_; }
+  const Timestamp& stamp() const { return stamp_; }
   double comm_time() const { return comm_clock_.total(); }
 
  private:
@@ -53,8 +53,8 @@ class SimulatedProcessor final : public Processor {
   std::uint64_t computations_ = 0;
   CommClock comm_clock_;
   /// Where the clock will be when the running computation ends.
-  Chain* computation_ = nullptr;
-  Chain chain_;
+  Timestamp* computation_ = nullptr;
+  Timestamp stamp_;
 };
 
 }  // namespace simulator

@@ -15,10 +15,10 @@ Simulation::Simulation(const platforms::Machine& machine, const Job& job, Actors
       job_(job),
       actors_(actors),
       ledger_(machine, job),
-      network_(machine, job.processors, job.contended, agenda_, [this](Transfer& transfer, double contention) {
+      network_(machine, job.processors, job.contended, events_, [this](Transfer& transfer, double contention) {
         auto& message = static_cast<Message&>(transfer);
         ledger_.charge(message, contention);
-        message.landed = message.chain.time;
+        message.landed = message.stamp.time;
         arrive(message);
       }) {
   processors_.reserve(job.processors);
@@ -42,7 +42,7 @@ Outcome Simulation::run() {
   actors_.run(job_.processors, whole_life, [this] { return network_.run_due() || network_.move_on(); });
   check_all_finished();
   for (const SimulatedProcessor& processor : processors_)
-    ledger_.end_rank(processor.rank(), processor.chain(), processor.comm_time());
+    ledger_.end_rank(processor.rank(), processor.stamp(), processor.comm_time());
   return ledger_.close();
 }
 
@@ -63,7 +63,7 @@ Message& Simulation::new_message(Rank from, Rank to, int parties) {
   message.from = from;
   message.to = to;
   message.members = nullptr;
-  message.chain.time = -1;  // whatever is posted first is later
+  message.stamp.time = -1;  // whatever is posted first is later
   return message;
 }
 
@@ -76,14 +76,14 @@ Message& Simulation::join_pipe(const std::vector<Rank>& members) {
 }
 
 // On the ideal network one arrival can start a long queue of others, which must not recurse on an actor's stack.
-void Simulation::unblock(Message& message, const Chain& chain, int precedence) {
-  message.chain.continue_from_later(chain, precedence);
+void Simulation::unblock(Message& message, const Timestamp& stamp, int precedence) {
+  message.stamp.continue_from_later(stamp, precedence);
   if (--message.blockers > 0) return;
-  departures_.push_back(&message);
+  deviations_.push_back(&message);
   if (std::exchange(departing_, true)) return;
-  while (!departures_.empty()) {
-    Message* next = departures_.back();
-    departures_.pop_back();
+  while (!deviations_.empty()) {
+    Message* next = deviations_.back();
+    deviations_.pop_back();
     next->is_receipt ? arrive(*next) : network_.carry(*next);
   }
   departing_ = false;
@@ -100,22 +100,22 @@ void Simulation::arrive(Message& message) {
   if (Message* receipt = message.receipt) {
     receipt->start = message.start;
     receipt->landed = message.landed;
-    receipt->cargo = std::move(message.cargo);
+    receipt->buffer = std::move(message.buffer);
     receipt->words = message.words;
-    unblock(*receipt, message.chain, senders_posting);
+    unblock(*receipt, message.stamp, senders_posting);
   }
-  if (message.next_send) unblock(*message.next_send, message.chain, senders_port);
-  if (message.next_receive) unblock(*message.next_receive, message.chain, receivers_port);
+  if (message.next_send) unblock(*message.next_send, message.stamp, senders_port);
+  if (message.next_receive) unblock(*message.next_receive, message.stamp, receivers_port);
 }
 
 void Simulation::finish_reading(Message& message) {
   if (--message.readers > 0) return;
-  message.cargo.reset();
+  message.buffer.reset();
   messages_.give_back(message);
 }
 
-const Chain& Simulation::meet(Rank rank, const Chain& chain) {
-  meeting_.continue_from_later(chain, rank);
+const Timestamp& Simulation::meet(Rank rank, const Timestamp& stamp) {
+  meeting_.continue_from_later(stamp, rank);
   if (++present_ < job_.processors) {
     actors_.sleep(rank, {});
     return met_;

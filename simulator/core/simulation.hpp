@@ -46,17 +46,17 @@ class Simulation {
   SimulatedProcessor& processor(Rank rank);
   Actors& actors() { return actors_; }
   Ledger& ledger() { return ledger_; }
-  Pool<Chain>& computations() { return computations_; }
+  Pool<Timestamp>& computations() { return computations_; }
 
   Message& new_message(Rank from, Rank to, int parties);
   /// The pipe of these members, made by whichever comes first.
   Message& join_pipe(const std::vector<Rank>& members);
   /// Removes one of the message's blockers, which ended at `chain`, and starts the message after the last.
-  void unblock(Message& message, const Chain& chain, int precedence);
+  void unblock(Message& message, const Timestamp& stamp, int precedence);
   void finish_reading(Message& message);
 
   /// Blocks the caller until all have come, and gives the latest of their chains.
-  const Chain& meet(Rank rank, const Chain& chain);
+  const Timestamp& meet(Rank rank, const Timestamp& stamp);
 
  private:
   void arrive(Message& message);
@@ -65,16 +65,16 @@ class Simulation {
   const platforms::Costs costs_;
   const Job& job_;
   Actors& actors_;
-  Agenda agenda_;
+  EventQueue events_;
   Ledger ledger_;
   Network network_;
   std::vector<SimulatedProcessor> processors_;
   Pool<Message> messages_;
-  Pool<Chain> computations_;
-  std::vector<Message*> departures_;
+  Pool<Timestamp> computations_;
+  std::vector<Message*> deviations_;
   bool departing_ = false;
   std::map<std::pair<Rank, Rank>, Message*> open_pipes_;
-  Chain meeting_, met_;
+  Timestamp meeting_, met_;
   int present_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "simulator/core/chain.hpp"
+#include "simulator/core/timestamp.hpp"
 
 namespace simulator {
 
@@ -18,14 +18,14 @@ struct Transfer {
   Rank from = 0, to = 0;
   Origin origin;
   double words = 0, start = 0;
-  platforms::Journey journey;
+  platforms::RouteCost cost;
   /// Of a pipe: all its members, from `from` to `to`.
   const std::vector<Rank>* members = nullptr;
-  std::shared_ptr<const Cargo> cargo;
+  std::shared_ptr<const Buffer> buffer;
   /// Up to its start, and once it has arrived up to its end.
-  Chain chain;
+  Timestamp stamp;
 
-  double time_alone() const { return journey.time(words); }
+  double time_alone() const { return cost.time(words); }
 };
 
 /// What a message's start may continue from, in order of precedence on a tie.

@@ -17,7 +17,7 @@ MpiProcessor::Transfer& MpiProcessor::take(std::vector<Transfer*>& idle) {
 Processor::Request MpiProcessor::send(Rank to, const Payload& payload, Tag tag) {
   Transfer& transfer = take(idle_sends_);
   transfer.outgoing.clear();
-  payload.cargo->write(transfer.outgoing);
+  payload.buffer->write(transfer.outgoing);
   MPI_Isend(transfer.outgoing.data(), static_cast<int>(transfer.outgoing.size()), MPI_DOUBLE, to, tag, MPI_COMM_WORLD,
             &transfer.request);
   messages_ += 1;

@@ -7,7 +7,7 @@
 namespace simulator {
 namespace {
 
-/// Posts each message twice: to MPI, which carries the cargo, and then to the simulated processor, which takes the
+/// Posts each message twice: to MPI, which carries the buffer, and then to the simulated processor, which takes the
 /// time. When that time has passed both ends have posted it to MPI too, so waiting for MPI holds nobody up.
 class SmpiProcessor final : public Processor {
  public:
@@ -43,7 +43,7 @@ class SmpiProcessor final : public Processor {
   void barrier() override { timed_.barrier(); }
   void begin(const Phase& phase) override { timed_.begin(phase); }
   bool is_watched() const override { return timed_.is_watched(); }
-  void show(Role role, const std::shared_ptr<const Cargo>& cargo) override { timed_.show(role, cargo); }
+  void show(Role role, const std::shared_ptr<const Buffer>& buffer) override { timed_.show(role, buffer); }
 
  private:
   struct Twin : Posting {

@@ -60,7 +60,8 @@ PlatformRoute platform_route(const sg::Host* from, const sg::Host* to) {
     route = {};
   }
   if (route.links.empty() && route.latency == 0)
-    throw platforms::Meaningless("the platform has no route from {} to {}; add one", from->get_name(), to->get_name());
+    throw platforms::UnsupportedSetting("the platform has no route from {} to {}; add one", from->get_name(),
+                                        to->get_name());
   return route;
 }
 
@@ -97,20 +98,20 @@ PlatformMachine::PlatformMachine(const std::string& text, const std::string& nam
   }
   const auto other = std::ranges::find_if(placed_, [&](const sg::Host* host) { return host != placed_[0]; });
   if (placed_.size() == 1) return;
-  const platforms::Journey first =
-      journey(0, other == placed_.end() ? 1 : static_cast<Rank>(other - placed_.begin()), 0);
+  const platforms::RouteCost first =
+      route_cost(0, other == placed_.end() ? 1 : static_cast<Rank>(other - placed_.begin()), 0);
   costs_.t_s = first.latency;
   costs_.t_w = first.word_time;
 }
 
 double PlatformMachine::flop_time(Rank rank) const { return 1 / placed_[rank]->get_speed(); }
 
-platforms::Journey PlatformMachine::journey(Rank from, Rank to, double /*words*/) const {
+platforms::RouteCost PlatformMachine::route_cost(Rank from, Rank to, double /*words*/) const {
   const PlatformRoute route = platform_route(placed_[from], placed_[to]);
-  platforms::Journey journey{.hops = static_cast<int>(route.links.size()), .latency = route.latency};
+  platforms::RouteCost cost{.hops = static_cast<int>(route.links.size()), .latency = route.latency};
   for (const sg::Link* link : route.links)
-    journey.word_time = std::max(journey.word_time, costs_.word_bytes / link->get_bandwidth());
-  return journey;
+    cost.word_time = std::max(cost.word_time, costs_.word_bytes / link->get_bandwidth());
+  return cost;
 }
 
 void PlatformMachine::append_links(Rank from, Rank to, std::vector<platforms::LinkId>& links) const {

@@ -34,13 +34,13 @@ class PlatformMachine final : public platforms::Machine {
 
   const platforms::Costs& costs() const override { return costs_; }
   double flop_time(platforms::Rank rank) const override;
-  platforms::Journey journey(platforms::Rank from, platforms::Rank to, double words) const override;
+  platforms::RouteCost route_cost(platforms::Rank from, platforms::Rank to, double words) const override;
   void append_links(platforms::Rank from, platforms::Rank to, std::vector<platforms::LinkId>& links) const override;
   platforms::LinkId link_ids() const override { return std::ssize(links_); }
   double link_word_time(platforms::LinkId link) const override;
   /// As in SimGrid.
-  double sharing_weight(const platforms::Journey& journey) const override {
-    return journey.latency > 0 ? 1 / journey.latency : 1;
+  double sharing_weight(const platforms::RouteCost& cost) const override {
+    return cost.latency > 0 ? 1 / cost.latency : 1;
   }
   std::string link_name(platforms::LinkId link) const override;
 

@@ -45,7 +45,7 @@ TEST_CASE("a variant that does not fit is refused with the reason") {
   const auto refusal = [](const char* name, const algorithms::Variant& variant) {
     Trial trial(name, 8, 16);
     trial.variant = variant;
-    return testing::error_of<platforms::Meaningless>([&] { trial.plan(); });
+    return testing::error_of<platforms::UnsupportedSetting>([&] { trial.plan(); });
   };
   CHECK_MENTIONS(refusal("fox", {.broadcast = algorithms::broadcast_named("ring"), .packets = 5}), "only 4 words");
   CHECK_MENTIONS(refusal("summa", {.own = {{"grid", "3x6"s}}}), "needs 18 processors");

@@ -116,7 +116,7 @@ Trial any_trial() {
   trial.variant = any_variant(algorithm, trial.processors);
   try {
     trial.plan();
-  } catch (const platforms::Meaningless&) {
+  } catch (const platforms::UnsupportedSetting&) {
     return any_trial();
   }
   return trial;

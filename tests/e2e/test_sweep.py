@@ -47,7 +47,7 @@ def test_a_setting_applies_only_where_it_has_a_meaning(meshmul):
     assert "no point uses copies" in done.stderr and "broadcast" not in done.stderr
 
 
-def test_a_meaningless_point_is_skipped_once(meshmul):
+def test_an_unsupported_point_is_skipped_once(meshmul):
     done = meshmul("sweep", "-a", "cannon", "-n", 8, "-p", "4,16", "--shape", "2x2", "--broadcast", "tree,flat",
                    "--out", "out")
     rows = records(meshmul)

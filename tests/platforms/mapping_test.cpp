@@ -17,8 +17,8 @@ TEST_CASE("the Gray mapping puts neighbours in the grid, wrapping round, one hop
     CHECK(cube.wiring().hops(nodes[rank], nodes[(rank + 8) % 32]) == 1);
     CHECK(cube.wiring().hops(nodes[rank], nodes[rank / 8 * 8 + (rank + 1) % 8]) == 1);
   }
-  CHECK_THROWS_AS(gray_mapping(cube, {3, 3}), Meaningless);
-  CHECK_THROWS_AS(gray_mapping(Topology::holding("ring", 16), {4, 4}), Meaningless);
+  CHECK_THROWS_AS(gray_mapping(cube, {3, 3}), UnsupportedSetting);
+  CHECK_THROWS_AS(gray_mapping(Topology::holding("ring", 16), {4, 4}), UnsupportedSetting);
 }
 
 TEST_CASE("a random mapping gives each rank a node of its own, and depends on the seed") {

@@ -17,16 +17,16 @@ const SlowParts slow_parts{{{3, 5}}, {{{1, 2}, 7}, {{2, 1}, 7}}};
 }  // namespace
 
 TEST_CASE("cut-through pays for the words once, at the slowest link") {
-  const Journey journey = ring_of_eight(Switching::cut_through).journey(0, 1, 1);
-  CHECK(journey.hops == 3);
-  CHECK(journey.latency == 100 + 3 * 10);
-  CHECK(journey.word_time == 2);
-  CHECK(ring_of_eight(Switching::cut_through, slow_parts).journey(1, 0, 1).word_time == 7);
+  const RouteCost cost = ring_of_eight(Switching::cut_through).route_cost(0, 1, 1);
+  CHECK(cost.hops == 3);
+  CHECK(cost.latency == 100 + 3 * 10);
+  CHECK(cost.word_time == 2);
+  CHECK(ring_of_eight(Switching::cut_through, slow_parts).route_cost(1, 0, 1).word_time == 7);
 }
 
 TEST_CASE("store-and-forward pays for the words at every link") {
-  CHECK(ring_of_eight(Switching::store_and_forward).journey(0, 1, 1).word_time == 3 * 2);
-  CHECK(ring_of_eight(Switching::store_and_forward, slow_parts).journey(0, 1, 1).word_time == 2 + 7 + 2);
+  CHECK(ring_of_eight(Switching::store_and_forward).route_cost(0, 1, 1).word_time == 3 * 2);
+  CHECK(ring_of_eight(Switching::store_and_forward, slow_parts).route_cost(0, 1, 1).word_time == 2 + 7 + 2);
 }
 
 TEST_CASE("slow nodes and link names go by node, not by rank") {
@@ -38,6 +38,12 @@ TEST_CASE("slow nodes and link names go by node, not by rank") {
 
 TEST_CASE("a slow part must be in the machine") {
   CHECK_NOTHROW(slow_parts.check_against({"ring", {4}}));
-  CHECK_MENTIONS(testing::error_of<Meaningless>([] { slow_parts.check_against({"ring", {3}}); }), "names node 3");
-  CHECK_MENTIONS(testing::error_of<Meaningless>([] { slow_parts.check_against({"mesh2d", {2, 2}}); }), "no neighbours");
+  CHECK_MENTIONS(testing::error_of<UnsupportedSetting>([] {
+                   slow_parts.check_against({"ring", {3}});
+                 }),
+                 "names node 3");
+  CHECK_MENTIONS(testing::error_of<UnsupportedSetting>([] {
+                   slow_parts.check_against({"mesh2d", {2, 2}});
+                 }),
+                 "no neighbours");
 }

@@ -23,8 +23,8 @@ TEST_CASE("a table on a straight line is the textbook's machine") {
   const Costs costs{.t_s = 100, .t_w = 2, .word_bytes = 4};
   const RegularMachine machine({"switch", {2}}, costs, {}, {}, {0, 1}, {MessageTable({{0, 100}, {40, 120}})});
   for (const double words : {0, 3, 10, 1000}) {
-    CHECK(close(machine.journey(0, 1, words).latency, 100));
-    CHECK(close(machine.journey(0, 1, words).word_time, 2));
+    CHECK(close(machine.route_cost(0, 1, words).latency, 100));
+    CHECK(close(machine.route_cost(0, 1, words).word_time, 2));
   }
 }
 
@@ -37,24 +37,24 @@ TEST_CASE("a table of products is straight in the inner side and in the area, an
   CHECK(table.flop_time() == 0.5);
 }
 
-TEST_CASE("each departure from the four costs has its own cause") {
+TEST_CASE("each deviation from the four costs has its own cause") {
   const Costs costs{.t_s = 10, .t_w = 4, .t_flop = 1, .node_t_s = 1, .node_t_w = 1, .memory_t_w = 3, .word_bytes = 1};
   const SlowParts slow{{{1, 2}}, {{{1, only_switch}, 9}, {{only_switch, 1}, 9}}};
   const RegularMachine machine({"switch", {2}}, costs, {}, slow, {0, 0, 1}, {MessageTable({{0, 30}, {10, 80}})});
 
-  const Departures within = machine.journey_departures(0, 1, 10), between = machine.journey_departures(1, 2, 10);
-  CHECK(within[Departure::within_node] == 11 - 50);
-  CHECK(within[Departure::memory] == 20);
-  CHECK(between[Departure::message_table] == 80 - 50);
-  CHECK(between[Departure::slow_link] == 10 * (9 - 5));
+  const Deviations within = machine.route_deviations(0, 1, 10), between = machine.route_deviations(1, 2, 10);
+  CHECK(within[Deviation::within_node] == 11 - 50);
+  CHECK(within[Deviation::memory] == 20);
+  CHECK(between[Deviation::message_table] == 80 - 50);
+  CHECK(between[Deviation::slow_link] == 10 * (9 - 5));
   CHECK(machine.link_names(0, 1) == std::vector<std::string>{"memory of node 0"});
   CHECK(machine.link_names(0, 2) == std::vector<std::string>{"0→switch", "switch→1"});
 
   // The product has 16 flops and moves 16 words.
-  CHECK(machine.work_departures(0, Work::product(2, 2, 2))[Departure::memory] == 16 * 3 * 2 - 16);
-  CHECK(machine.work_departures(2, Work::product(2, 2, 2))[Departure::slow_node] == 16);
+  CHECK(machine.work_deviations(0, Work::product(2, 2, 2))[Deviation::memory] == 16 * 3 * 2 - 16);
+  CHECK(machine.work_deviations(2, Work::product(2, 2, 2))[Deviation::slow_node] == 16);
 
-  const Departures piped = machine.pipe_departures(std::vector{0, 1, 2}, 10);
-  CHECK(piped[Departure::within_node] == 1 - 10);
-  CHECK(piped[Departure::slow_link] + piped[Departure::message_table] == 120 - 50);
+  const Deviations piped = machine.pipe_deviations(std::vector{0, 1, 2}, 10);
+  CHECK(piped[Deviation::within_node] == 1 - 10);
+  CHECK(piped[Deviation::slow_link] + piped[Deviation::message_table] == 120 - 50);
 }

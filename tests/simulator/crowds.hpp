@@ -51,7 +51,7 @@ inline Crowd random_crowd(unsigned seed) {
 /// When each flow arrives in the core's network, where the machine routes rank 2i to rank 2i + 1.
 inline std::vector<double> arrivals_on(const platforms::Machine& machine, const Crowd& crowd, double unit = 1) {
   std::vector<double> arrivals(crowd.flows.size());
-  simulator::Agenda agenda;
+  simulator::EventQueue agenda;
   simulator::Network network(machine, 2 * static_cast<int>(crowd.flows.size()), true, agenda,
                              [&](simulator::Transfer& transfer, double contention) {
                                arrivals[transfer.from / 2] = transfer.start + transfer.time_alone() + contention;
@@ -59,7 +59,7 @@ inline std::vector<double> arrivals_on(const platforms::Machine& machine, const 
   std::deque<simulator::Transfer> transfers;
   for (const Crowd::Flow& flow : crowd.flows) {
     const int from = 2 * static_cast<int>(transfers.size());
-    transfers.push_back({.from = from, .to = from + 1, .words = 1.0 * flow.words, .chain = {unit * flow.start}});
+    transfers.push_back({.from = from, .to = from + 1, .words = 1.0 * flow.words, .stamp = {unit * flow.start}});
     network.carry(transfers.back());
   }
   while (network.run_due() || network.move_on()) continue;

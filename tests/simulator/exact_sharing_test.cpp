@@ -14,11 +14,11 @@ class CrowdMachine final : public platforms::Machine {
 
   const platforms::Costs& costs() const override { return costs_; }
   double flop_time(int /*rank*/) const override { return 0; }
-  platforms::Journey journey(int from, int /*to*/, double /*words*/) const override {
+  platforms::RouteCost route_cost(int from, int /*to*/, double /*words*/) const override {
     const Crowd::Flow& flow = crowd_.flows[from / 2];
     return {.latency = flow.latency * unit_, .word_time = crowd_.word_time_alone(flow) * unit_};
   }
-  double sharing_weight(const platforms::Journey& journey) const override { return 1 / journey.latency; }
+  double sharing_weight(const platforms::RouteCost& cost) const override { return 1 / cost.latency; }
   void append_links(int from, int /*to*/, std::vector<platforms::LinkId>& links) const override {
     links.insert(links.end(), crowd_.flows[from / 2].links.begin(), crowd_.flows[from / 2].links.end());
   }

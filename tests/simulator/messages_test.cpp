@@ -107,7 +107,7 @@ TEST_CASE("slow nodes and links show as other time") {
 
 TEST_CASE("noise has the stated mean and deviation, and repeats with its seed") {
   const auto many_flops = [](Processor& self) { compute(self, 1000); };
-  Row row{.processors = 2000, .job = {.noise = 0.2, .recording = simulator::Recording::events}};
+  Row row{.processors = 2000, .job = {.noise = 0.2, .trace_level = simulator::TraceLevel::events}};
   const auto [mean, deviation] = in_child([&] {
     double sum = 0, squares = 0;
     for (const simulator::Event& event : row.run_here(many_flops).trace.events) {
@@ -180,26 +180,26 @@ TEST_CASE("eager messages take no port at the receiver, but its receives end in 
 
 TEST_CASE("the time that departs from the formula is split by cause") {
   const Row row{.slow = {{{3, 2.0}}, {{{1, 2}, 4.0}, {{2, 1}, 4.0}}},
-                .job = {.noise = 0.1, .recording = simulator::Recording::delays}};
-  const auto [outcome_departures, other, causes] = in_child([&] {
+                .job = {.noise = 0.1, .trace_level = simulator::TraceLevel::delays}};
+  const auto [outcome_deviations, other, causes] = in_child([&] {
     const simulator::Outcome outcome = row.run_here([](Processor& self) {
       deliver({{0, 3, 10}})(self);
       if (self.rank() == 3) compute(self, 100);
     });
     struct {
-      platforms::Departures departures;
+      platforms::Deviations deviations;
       double other;
-      std::array<platforms::Departure, 2> causes;
-    } found{outcome.departures,
+      std::array<platforms::Deviation, 2> causes;
+    } found{outcome.deviations,
             outcome.path->other,
             {*outcome.trace.events.at(0).cause, *outcome.trace.events.at(1).cause}};
     return found;
   });
-  using enum platforms::Departure;
-  CHECK(outcome_departures[slow_link] == 30);
-  CHECK(outcome_departures[slow_node] == 100);
-  CHECK(outcome_departures[noise] != 0);
-  CHECK(close(outcome_departures[noise] + 130, other));
+  using enum platforms::Deviation;
+  CHECK(outcome_deviations[slow_link] == 30);
+  CHECK(outcome_deviations[slow_node] == 100);
+  CHECK(outcome_deviations[noise] != 0);
+  CHECK(close(outcome_deviations[noise] + 130, other));
   CHECK(causes == std::array{slow_link, slow_node});
 }
 

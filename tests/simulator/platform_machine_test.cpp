@@ -126,7 +126,7 @@ TEST_CASE("a cluster's scattered hosts can be many") {
       platform_of(R"(<cluster id="c" prefix="n" suffix="" radical="0-262143" speed="1f" bw="8Bps" lat="1s"/>)");
   CHECK(in_child([&] {
           const simulator::PlatformMachine machine(cluster, "", platforms::random_mapping(262144, 4096, 1));
-          return machine.journey(0, 4095, 0).latency;
+          return machine.route_cost(0, 4095, 0).latency;
         }) == 2);
 }
 

@@ -8,8 +8,8 @@
 namespace {
 
 using namespace testing;
-using simulator::Chain;
 using simulator::ProgramRun;
+using simulator::Timestamp;
 
 struct Parcel {
   int from, to;
@@ -33,14 +33,14 @@ Ends ends_of(const std::vector<Parcel>& parcels, const Row& row = {.job = {.cont
     std::vector<int> open(row.processors);
     const auto note_in = [&](double& date, int rank) {
       ++open[rank];
-      return [&, rank](const Chain& end) {
+      return [&, rank](const Timestamp& end) {
         date = end.time;
         run.clock(rank).continue_from_later(end, 0);
         if (--open[rank] == 0) run.wake(rank);
       };
     };
     const auto after = [&](int rank, double flops) {
-      Chain moment;
+      Timestamp moment;
       run.compute(moment, rank, {flops}, {});
       return moment;
     };
@@ -119,7 +119,7 @@ TEST_CASE("programs' messages share links") { CHECK(close(ends_of({{0, 3, 30}, {
 TEST_CASE("a rank that catches up sees all that happened by its time, and a deadlock keeps the trace") {
   const auto [seen, finished, events, paused] = in_child([] {
     const auto machine = Row{}.machine();
-    const simulator::Job job{.processors = 4, .recording = simulator::Recording::events};
+    const simulator::Job job{.processors = 4, .trace_level = simulator::TraceLevel::events};
     const auto actors = simulator::simgrid_actors(256 * 1024);
     ProgramRun run(machine, job, *actors);
     double marks = 0, marks_seen = 0;
@@ -134,7 +134,7 @@ TEST_CASE("a rank that catches up sees all that happened by its time, and a dead
     double count = 0;
     for (int rank = 0; rank < 4; ++rank) count += run.has_finished(rank) ? 1 : 0;
     return std::array{marks_seen, count, static_cast<double>(outcome.trace.events.size()),
-                      outcome.departures[platforms::Departure::pause]};
+                      outcome.deviations[platforms::Deviation::pause]};
   });
   CHECK(seen == 2);
   CHECK(finished == 3);

@@ -2,14 +2,14 @@
 
 namespace simulator::mpi {
 
-Visit::Visit(std::string_view call, const void* return_address)
+CallGuard::CallGuard(std::string_view call, const void* return_address)
     : is_outermost_(world().is_main_thread() && world().depth == 0) {
   if (!is_outermost_) return;
   world().depth = 1;
   self().enter(call, return_address);
 }
 
-Visit::~Visit() {
+CallGuard::~CallGuard() {
   if (!is_outermost_) return;
   self().leave();
   world().depth = 0;
@@ -37,8 +37,8 @@ int guarded(std::string_view call, const void* return_address, const void* stack
                                                            "MPI_Is_thread_main",     "MPI_Initialized"};
   if (!world().is_main_thread() && std::ranges::count(for_any_thread, call) == 0)
     world().refuse(fmt::format("{} from a second thread", call));
-  const Visit visit(call, return_address);
-  if (visit.is_outermost()) self().check_stack(address_of(stack_pointer));
+  const CallGuard guard(call, return_address);
+  if (guard.is_outermost()) self().check_stack(address_of(stack_pointer));
   Error error;
   try {
     body();
@@ -60,8 +60,8 @@ MPI_Errhandler handle_of(const std::shared_ptr<const ErrorHandler>& handler) {
 }
 
 double read_clock(std::string_view call, const void* return_address, std::optional<Mark::Kind> mark) {
-  const Visit visit(call, return_address);
-  if (!visit.is_outermost()) return world().run.now();
+  const CallGuard guard(call, return_address);
+  if (!guard.is_outermost()) return world().run.now();
   self().allow_for_spinning();
   if (mark) self().mark(*mark);
   if (mark && world().program.trial_output)

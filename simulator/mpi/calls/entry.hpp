@@ -14,12 +14,12 @@ using Type = MPI_Datatype;
 
 /// The running rank is in a call for as long as this lives. Calls from within another, or from a thread that the
 /// program started, take no time.
-class Visit {
+class CallGuard {
  public:
-  Visit(std::string_view call, const void* return_address);
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  ~Visit();
+  CallGuard(std::string_view call, const void* return_address);
+  CallGuard(const CallGuard&) = delete;
+  CallGuard& operator=(const CallGuard&) = delete;
+  ~CallGuard();
 
   bool is_outermost() const { return is_outermost_; }
 

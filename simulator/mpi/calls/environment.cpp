@@ -48,13 +48,13 @@ Info::iterator find_hint(Info& info, const char* key) {
 }
 
 void declare_flops(const void* return_address, double flops) {
-  const Visit visit("meshmul_flops", return_address);
+  const CallGuard guard("meshmul_flops", return_address);
   world().log.declared_flops = true;
   if (std::isnan(flops) || flops < 0 || flops > 1e30)
     world().stop(ProgramLog::Ending::error, fmt::format("it declares {} flops", flops));
   if (world().program.compute != Compute::declared) return;
   if (!world().is_main_thread()) world().refuse("meshmul_flops from a second thread");
-  if (visit.is_outermost()) self().compute(flops);
+  if (guard.is_outermost()) self().compute(flops);
 }
 
 }  // namespace
@@ -163,14 +163,14 @@ MPI_Info smpi_process_info_env() { return MESHMUL_INFO_ENV; }
 void check_assertion(int holds) asm("MC_assert");
 void check_assertion(int holds) {
   if (holds) return;
-  const Visit visit("assert", __builtin_return_address(0));
+  const CallGuard guard("assert", __builtin_return_address(0));
   world().stop(ProgramLog::Ending::error, "the assertion is false");
 }
 void smpi_execute_flops(double flops) { declare_flops(__builtin_return_address(0), flops); }
 void smpi_execute_flops_benched(double flops) { declare_flops(__builtin_return_address(0), flops); }
 void smpi_execute(double seconds) {
-  const Visit visit("smpi_execute", __builtin_return_address(0));
-  if (visit.is_outermost() && seconds > 0) self().compute_for_host_seconds(seconds);
+  const CallGuard guard("smpi_execute", __builtin_return_address(0));
+  if (guard.is_outermost() && seconds > 0) self().compute_for_host_seconds(seconds);
 }
 [[gnu::alias("smpi_execute")]] void smpi_execute_benched(double seconds);
 void smpi_bench_begin() {}
@@ -183,8 +183,8 @@ void ignore_call_location() asm("smpi_trace_set_call_location");
 void ignore_call_location() {}
 
 void meshmul_record_phase(const char* name) {
-  const Visit visit("meshmul_phase", __builtin_return_address(0));
-  if (!visit.is_outermost() || !name) return;
+  const CallGuard guard("meshmul_phase", __builtin_return_address(0));
+  if (!guard.is_outermost() || !name) return;
   std::vector<std::string>& names = world().log.phase_names;
   const auto index = std::ranges::find(names, name) - names.begin();
   if (index == std::ssize(names)) names.emplace_back(name);
@@ -196,7 +196,7 @@ int meshmul_rank() { return self().rank; }
 void meshmul_call_site(const char* file, int line) { self().named_line.emplace(file ? file : "", line); }
 void meshmul_host_seconds(double seconds) {
   self().gives_own_host_time = true;
-  const Visit visit("computation", __builtin_return_address(0));
+  const CallGuard guard("computation", __builtin_return_address(0));
   if (world().program.compute == Compute::timed && seconds > 0) self().compute_for_host_seconds(seconds);
 }
 }

@@ -37,8 +37,8 @@ double seconds_in(const timespec& time) {
 }
 
 int sleep_for(std::string_view call, const void* caller, double seconds) {
-  const Visit visit(call, caller);
-  if (visit.is_outermost()) self().pause(seconds);
+  const CallGuard guard(call, caller);
+  if (guard.is_outermost()) self().pause(seconds);
   return 0;
 }
 

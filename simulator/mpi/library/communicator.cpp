@@ -11,7 +11,7 @@ int last_context = 1;
 struct OpenMeeting {
   std::shared_ptr<Meeting> meeting;
   std::vector<RequestPointer> waiting;
-  Chain latest;
+  Timestamp latest;
   History history;
 };
 

@@ -41,7 +41,7 @@ void pair_halves(MatchQueue<Letter>::Entry letter, const Receipt& receipt) {
   receipt.request->from = letter.half.from;
   ++world().under_way;
   world().run.receive(letter.half.parcel, receipt.posted, receipt.site,
-                      [request = receipt.request, data = std::move(letter.half.data)](const Chain& end) mutable {
+                      [request = receipt.request, data = std::move(letter.half.data)](const Timestamp& end) mutable {
                         --world().under_way;
                         hand_to_receiver(*request, std::move(data));
                         request->complete(end);
@@ -81,7 +81,7 @@ RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope
   } else {
     if (!is_synchronous) request->awaited.unbuffered_bytes = data.size();
     world().under_way += is_eager;
-    sent = [request, is_eager](const Chain& end) {
+    sent = [request, is_eager](const Timestamp& end) {
       world().under_way -= is_eager;
       request->complete(end);
     };

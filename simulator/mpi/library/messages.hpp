@@ -10,7 +10,7 @@ namespace simulator::mpi {
 /// Who posts half a message, when, and from which call.
 struct Poster {
   Rank rank;
-  const Chain& now;
+  const Timestamp& now;
   Origin origin;
   const History& history;
 };
@@ -30,7 +30,7 @@ struct Letter {
   Data data;
   ProgramRun::Parcel* parcel = nullptr;
   /// For a probe, whose path goes through the sending.
-  Chain posted;
+  Timestamp posted;
   /// Null unless it is the program's own message.
   std::shared_ptr<const Datatype> type;
   int site = no_site;
@@ -41,7 +41,7 @@ struct Letter {
 
 struct Receipt {
   RequestPointer request;
-  Chain posted;
+  Timestamp posted;
   int site = no_site;
   History history;
 };

@@ -127,8 +127,8 @@ void Process::log_uncounted_work() {
       this);
 }
 
-Chain& Process::now() {
-  Chain& clock = world().run.clock(rank);
+Timestamp& Process::now() {
+  Timestamp& clock = world().run.clock(rank);
   if (polled_until_ > clock.time)
     world().run.idle(clock, rank, polled_until_ - clock.time, {last_mark_, where.poll_site});
   polled_until_ = 0;
@@ -158,7 +158,7 @@ void Process::pause(double seconds) {
 
 void Process::mark(Mark::Kind kind, int name) {
   std::vector<Mark>& marks = world().log.marks;
-  const Chain& clock = now();
+  const Timestamp& clock = now();
   const Mark mark{kind, rank, where.site, name, clock.time, clock.last_event};
   // A loop that only watches the clock would fill the memory with marks.
   if (const Mark* last = kind == Mark::Kind::start ? nullptr : &marks[last_mark_];
@@ -202,7 +202,7 @@ void Process::notice(const Request* request) const {
   if (is_blocked_ && (!blocked_on_ || blocked_on_ == request)) world().run.wake(rank);
 }
 
-void Process::go_on_from(const Chain& end, Rank sender) const {
+void Process::go_on_from(const Timestamp& end, Rank sender) const {
   world().run.clock(rank).continue_from_later(end, sender);
 }
 

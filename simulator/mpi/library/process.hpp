@@ -28,7 +28,7 @@ class Process {
   std::string_view call() const { return call_; }
   void check_is_initialized() const;
 
-  Chain& now();
+  Timestamp& now();
   Origin origin() const { return {last_mark_, where.site}; }
   Poster poster() { return {rank, now(), origin(), history}; }
 
@@ -45,7 +45,7 @@ class Process {
   void wait(const Request& request);
   void wait_without_error(const Request& request);
   /// Takes up a chain that has ended by now, if it ended later than the rank's own.
-  void go_on_from(const Chain& end, Rank sender) const;
+  void go_on_from(const Timestamp& end, Rank sender) const;
   /// Blocks until something that arrives at this rank makes `is_ready` true.
   void wait_until(const std::function<bool()>& is_ready);
   /// Takes a little time, and then says whether it `is_ready`.

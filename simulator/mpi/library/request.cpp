@@ -20,7 +20,7 @@ void add_pending(std::vector<RequestPointer>& pending, RequestPointer request) {
   pending.push_back(std::move(request));
 }
 
-void Request::complete(const Chain& at) {
+void Request::complete(const Timestamp& at) {
   end = at;
   is_done = true;
   world().note_progress();

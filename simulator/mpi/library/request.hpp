@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "simulator/core/chain.hpp"
+#include "simulator/core/timestamp.hpp"
 #include "simulator/mpi/checks/history.hpp"
 #include "simulator/mpi/library/buffer.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
@@ -21,11 +21,11 @@ inline void set_cancelled(MPI_Status& status, bool flag) { status.cancelled = (s
 struct Request {
   explicit Request(Rank owner) : owner(owner), from(owner) {}
 
-  void complete(const Chain& at);
+  void complete(const Timestamp& at);
 
   Rank owner;
   bool is_done = false;
-  Chain end;
+  Timestamp end;
   MPI_Status status = empty_status();
   std::optional<Error> error;
   Awaited awaited;

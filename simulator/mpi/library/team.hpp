@@ -28,7 +28,7 @@ class Team {
   /// This member's number when `root` is 0.
   int from_root(int root) const { return ahead(-root); }
   Rank rank_of(int member) const { return group_.ranks()[member]; }
-  const Chain& now() const { return now_; }
+  const Timestamp& now() const { return now_; }
 
   void post_send(int to, const Data& data, SendMode mode = SendMode::standard);
   RequestPointer post_receive(int from);
@@ -52,7 +52,7 @@ class Team {
   int me_, context_;
   std::int64_t tag_;
   Origin origin_;
-  Chain now_;
+  Timestamp now_;
   int pending_ = 0;
   std::coroutine_handle<> waiting_;
   RequestPointer last_;

@@ -36,7 +36,7 @@ void check_matches_target(const Buffer& origin, const Buffer& target) {
 
 }  // namespace
 
-void Lock::admit(const Chain& now) {
+void Lock::admit(const Timestamp& now) {
   while (!waiting_.empty() && (holders_ == 0 || (!is_exclusive_ && !waiting_.front().second))) {
     ++holders_;
     is_exclusive_ = waiting_.front().second;

@@ -19,7 +19,7 @@ class Lock {
   void release();
 
  private:
-  void admit(const Chain& now);
+  void admit(const Timestamp& now);
 
   int holders_ = 0;
   bool is_exclusive_ = false;

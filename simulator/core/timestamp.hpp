@@ -14,11 +14,11 @@ constexpr int most_phase_names = 8;
 /// Times this close, relative to their size, differ by rounding alone.
 constexpr double same_instant = 1e-13;
 
-struct SharedDepartures : platforms::Departures,
-                          boost::intrusive_ref_counter<SharedDepartures, boost::thread_unsafe_counter> {};
+struct SharedDeviations : platforms::Deviations,
+                          boost::intrusive_ref_counter<SharedDeviations, boost::thread_unsafe_counter> {};
 
 /// A moment, and the counts along the chain of events that led to it.
-struct Chain {
+struct Timestamp {
   double time = 0;
   /// How far rounding may have moved the time, to first order.
   double drift = 0;
@@ -28,9 +28,9 @@ struct Chain {
   PathTerms terms;
   std::array<double, most_phase_names> phase_times{};
   /// The split of `terms.other`, if there is any. Kept apart, since most chains have none and all are often copied.
-  boost::intrusive_ptr<const SharedDepartures> departures;
+  boost::intrusive_ptr<const SharedDeviations> deviations;
 
-  void continue_from_later(const Chain& other, int other_precedence) {
+  void continue_from_later(const Timestamp& other, int other_precedence) {
     const double margin = same_instant * time;
     if (other.time < time - margin || (other.time <= time + margin && other_precedence >= precedence)) return;
     *this = other;

@@ -11,7 +11,7 @@ namespace experiments {
 double events_at_least(const Point& point, const Result& result);
 
 /// The most that can be kept of the finished run within the limits and this host's memory.
-simulator::Recording affordable_recording(const Point& point, const Result& result);
+simulator::TraceLevel affordable_trace_level(const Point& point, const Result& result);
 
 /// Such as `shift A, step 3`.
 std::string frame_name(const simulator::Phase& frame);

@@ -1,4 +1,4 @@
-#include "experiments/report/recording.hpp"
+#include "experiments/report/trace_level.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@ namespace experiments {
 namespace {
 
 // No algorithm holds more than a block row and column for long.
-double sightings_at_most(const algorithms::Plan& plan, const Result& result) {
+double snapshots_at_most(const algorithms::Plan& plan, const Result& result) {
   const double frames = phases_at_most(plan);
   const double smallest = std::max(1.0, smallest_of_all_blocks(plan));
   const double held = std::min(*result.memory_words / smallest, 3.0 + plan.block_rows + plan.block_cols);
@@ -24,16 +24,16 @@ double events_at_least(const Point& point, const Result& result) {
   return plan.processors() * plan.algorithm->steps(plan) + result.messages.value_or(0);
 }
 
-simulator::Recording affordable_recording(const Point& point, const Result& result) {
+simulator::TraceLevel affordable_trace_level(const Point& point, const Result& result) {
   // A growing vector holds its elements three times over, and the drawings need as much again.
-  constexpr double bytes_per_event = 4 * sizeof(simulator::Event), bytes_per_sighting = 3 * sizeof(simulator::Sighting);
+  constexpr double bytes_per_event = 4 * sizeof(simulator::Event), bytes_per_snapshot = 3 * sizeof(simulator::Snapshot);
   constexpr double most_bytes = 2e9;
-  const double budget = std::min(most_bytes, available_bytes() - rehearsal_of(point).workload->host_cost(point).bytes);
+  const double budget = std::min(most_bytes, available_bytes() - dry_run_of(point).workload->host_cost(point).bytes);
   const double for_events = bytes_per_event * events_at_least(point, result);
-  if (for_events > budget) return simulator::Recording::delays;
+  if (for_events > budget) return simulator::TraceLevel::delays;
   const double for_contents =
-      bytes_per_sighting * sightings_at_most(*point.plan(), result) + sizeof(algorithms::Tile) * *result.messages;
-  return for_events + for_contents > budget ? simulator::Recording::events : simulator::Recording::contents;
+      bytes_per_snapshot * snapshots_at_most(*point.plan(), result) + sizeof(algorithms::Tile) * *result.messages;
+  return for_events + for_contents > budget ? simulator::TraceLevel::events : simulator::TraceLevel::contents;
 }
 
 std::string site_name(const simulator::Site& site) {

@@ -5,7 +5,7 @@
 #include <queue>
 #include <vector>
 
-#include "simulator/core/chain.hpp"
+#include "simulator/core/timestamp.hpp"
 
 namespace simulator {
 
@@ -15,7 +15,7 @@ struct Instant {
 };
 
 /// The run's own clock, and what is to happen at later dates. Dates that differ by rounding alone are one instant.
-class Agenda {
+class EventQueue {
  public:
   /// It can be in the agenda once at a time.
   class Item {
@@ -24,7 +24,7 @@ class Agenda {
     virtual void happen() = 0;
 
    private:
-    friend Agenda;
+    friend EventQueue;
     Item* next_ = nullptr;
   };
 

@@ -1,4 +1,4 @@
-#include "simulator/core/agenda.hpp"
+#include "simulator/core/event_queue.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@
 
 namespace simulator {
 
-void Agenda::add(Instant instant, Item& item) {
+void EventQueue::add(Instant instant, Item& item) {
   if (instant.date <= end_of_now()) instant = now_;
   item.next_ = nullptr;
   if (latest_ && instant.date == latest_date_)
@@ -18,7 +18,7 @@ void Agenda::add(Instant instant, Item& item) {
   latest_date_ = instant.date;
 }
 
-bool Agenda::run_due() {
+bool EventQueue::run_due() {
   const auto is_due = [this] { return next().date <= end_of_now(); };
   if (!is_due()) return false;
   while (is_due()) {
@@ -32,7 +32,7 @@ bool Agenda::run_due() {
 
 // Each date is taken to be rounded once more, up or down at random. A drift as large as the date says all there is to
 // say, and is kept from overflowing.
-void Agenda::move_to(Instant instant) {
+void EventQueue::move_to(Instant instant) {
   const double rounding = (platforms::RandomStream(0, 0).uniform(moves_++) - 0.5) * 0x1p-52 * instant.date;
   now_ = {std::max(now_.date, instant.date), std::clamp(instant.drift + rounding, -instant.date, instant.date)};
 }
