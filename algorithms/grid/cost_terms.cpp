@@ -11,8 +11,6 @@ std::string times(const std::string& first, const std::string& second) {
 
 }  // namespace
 
-std::string message_of(const std::string& words) { return "(t_s + t_w*" + words + ")"; }
-
 std::string CostTerms::side(const char* length, Index size, const std::string& parts_symbol, int parts) const {
   if (plan_.sizes.is_square()) length = "n";
   if (parts_symbol == "1") return length;
@@ -62,30 +60,29 @@ std::string CostTerms::aligning_and_stepping(const std::string& steps) const {
   return total({both_messages(), multiplying_and_shifting(steps, plan_.variant.all_ports ? longer : both_messages())});
 }
 
-Spread CostTerms::among(std::string words, std::string members, int count) const {
+CostSymbols CostTerms::among(std::string words, std::string members, int count) const {
   return {std::move(words), std::move(members), count, plan_.variant.all_ports};
 }
 
-std::string CostTerms::broadcast(const Spread& to) const {
+std::string CostTerms::broadcast(const CostSymbols& to) const {
   return to.count == 1 ? "0" : plan_.variant.broadcast->cost(to);
 }
 
-std::string CostTerms::least_broadcast(const Spread& to) const {
+std::string CostTerms::least_broadcast(const CostSymbols& to) const {
   if (to.count == 1 || plan_.variant.lockstep || !plan_.variant.serves_in_turn()) return broadcast(to);
   return fmt::format("({}*t_s + t_w*{})", plan_.variant.packets, to.words);
 }
 
-std::string CostTerms::reduction(const Spread& to) const {
-  return to.count == 1 ? "0" : plan_.variant.broadcast->reduction_cost(to);
+std::string CostTerms::reduction(const CostSymbols& to) const {
+  return to.count == 1 ? "0" : plan_.variant.broadcast->reduction->cost(to);
 }
 
-std::string CostTerms::all_gather_pieces(const Spread& to) {
-  return to.count == 1 ? "0" : fmt::format("({}*t_s + t_w*{}*(1 - 1/{}))", to.rounds(), to.words, to.members);
+std::string CostTerms::all_gather_pieces(const CostSymbols& to) {
+  return to.count == 1 ? "0" : collectives::all_gather_by_bruck.cost(to);
 }
 
-std::string CostTerms::reduce_scatter(const Spread& to) {
-  if (to.count == 1) return "0";
-  return fmt::format("({}*t_s + (t_w + t_flop)*{}*(1 - 1/{}))", to.rounds(), to.words, to.members);
+std::string CostTerms::reduce_scatter(const CostSymbols& to) {
+  return to.count == 1 ? "0" : collectives::reduce_scatter_by_bruck.cost(to);
 }
 
 std::string CostTerms::broadcast_flaw(double words, int members) const {
@@ -108,18 +105,15 @@ std::string CostTerms::needs_lockstep(bool runs_ahead) const {
 
 std::string CostTerms::dealing() const {
   // The owners of a matrix, and the words of each. Unless each has one block, all processors have equal shares.
-  const auto shares_of = [&](char matrix) -> Spread {
+  const auto shares_of = [&](char matrix) -> CostSymbols {
     const BlockPart part = *share_of(plan_, 0).of(matrix);
     const std::string blocks =
         times(matrix == 'B' ? cuts_.b_rows : cuts_.block_rows, matrix == 'A' ? cuts_.a_cols : cuts_.block_cols);
     if (part.pieces == 1 && part.col != BlockName::all) return {words(matrix), blocks};
     return {fmt::format("{}*{}/p", words(matrix), blocks), "p"};
   };
-  const auto moving = [&](const Spread& all) {
-    if (!plan_.variant.deals_by_tree) return all.others() + "*" + message_of(all.words);
-    return fmt::format("({}*t_s + {}*t_w*{})", all.rounds(), all.others(), all.words);
-  };
-  const Spread a = shares_of('A'), b = shares_of('B');
+  const auto moving = (plan_.variant.deals_by_tree ? collectives::scatter_by_tree : collectives::scatter_flat).cost;
+  const CostSymbols a = shares_of('A'), b = shares_of('B');
   const std::string inputs = !plan_.variant.deals_by_tree && a.members == b.members
                                  ? a.others() + "*" + sum(message_of(a.words), message_of(b.words))
                                  : sum(moving(a), moving(b));

@@ -6,17 +6,8 @@
 
 namespace algorithms {
 
-std::string message_of(const std::string& words);
-
-/// A collective, as the symbols for its words and for the number of its members, which is `count`.
-struct Spread {
-  std::string words, members;
-  int count = 1;
-  bool all_ports = false;
-
-  std::string rounds() const { return members == "q" ? "L" : "ceil(log2(" + members + "))"; }
-  std::string others() const { return "(" + members + " - 1)"; }
-};
+using collectives::CostSymbols;
+using collectives::message_of;
 
 /// The symbols for the numbers of blocks, as in Plan.
 struct Cuts {
@@ -45,17 +36,17 @@ class CostTerms {
   std::string aligning_and_stepping(const std::string& steps) const;
 
   /// A block of the matrix among `members` processors, which `count` says how many are.
-  Spread among(char matrix, std::string members, int count) const {
+  CostSymbols among(char matrix, std::string members, int count) const {
     return among(words(matrix), std::move(members), count);
   }
-  Spread among(std::string words, std::string members, int count) const;
-  std::string broadcast(const Spread& to) const;
+  CostSymbols among(std::string words, std::string members, int count) const;
+  std::string broadcast(const CostSymbols& to) const;
   /// How long a broadcast keeps every member busy at least, however far some run ahead.
-  std::string least_broadcast(const Spread& to) const;
-  std::string reduction(const Spread& to) const;
+  std::string least_broadcast(const CostSymbols& to) const;
+  std::string reduction(const CostSymbols& to) const;
   /// Of a block that is in pieces before, or after.
-  static std::string all_gather_pieces(const Spread& to);
-  static std::string reduce_scatter(const Spread& to);
+  static std::string all_gather_pieces(const CostSymbols& to);
+  static std::string reduce_scatter(const CostSymbols& to);
 
   // Why the text of a collective is not exact for so many words; empty when it is.
   std::string broadcast_flaw(double words, int members) const;

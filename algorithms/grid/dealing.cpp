@@ -33,53 +33,35 @@ void gather_flat(Worker& self, std::vector<Block>& blocks) {
   }
 }
 
-/// The processors that have a share of a matrix, as a binomial tree in which this one is number x.
-struct OwnersTree {
-  OwnersTree(Worker& self, char matrix)
-      : self(self),
-        ranks((*self.plan().owners)[matrix - 'A']),
-        x(static_cast<int>(std::ranges::lower_bound(ranks, self.rank()) - ranks.begin())) {}
-
-  bool has_me() const { return x < size && ranks[x] == self.rank(); }
-  void send(int to, std::vector<Block>& blocks, int first) const {
-    self.send(ranks[to], bundled(blocks, first, static_cast<int>(blocks.size()) - first));
-    blocks.resize(first);
+/// Follows a scatter or a gather among the processors that have a share of the matrix. `blocks` are this one's own, and
+/// then those of the next owners. Gives false if it is no owner.
+bool move_among_owners(Worker& self, const collectives::Method& method, char matrix, std::vector<Block>& blocks) {
+  const std::vector<Rank>& owners = (*self.plan().owners)[matrix - 'A'];
+  const auto own = std::ranges::lower_bound(owners, self.rank());
+  if (own == owners.end() || *own != self.rank()) return false;
+  const auto x = static_cast<int>(own - owners.begin());
+  for (const collectives::Round& round : method.schedule({x, static_cast<int>(owners.size())})) {
+    const auto [other, first, count] = round.send ? round.send : round.receive;
+    if (round.send) self.send(owners[other], bundled(blocks, first - x, count));
+    blocks.resize(first - x + (round.send ? 0 : count));
+    if (round.receive) self.unbundle(self.receive(owners[other]), blocks, first - x);
   }
-  void receive(int from, std::vector<Block>& blocks) const {
-    Block bundle = self.receive(ranks[from]);
-    const auto first = static_cast<int>(blocks.size());
-    blocks.resize(first + bundle.tile()->parts.size());
-    self.unbundle(std::move(bundle), blocks, first);
-  }
+  return true;
+}
 
-  Worker& self;
-  const std::vector<Rank>& ranks;
-  int x, size = static_cast<int>(ranks.size());
-};
-
-// Whoever has the blocks of several owners passes on those of the further half. A goes first, and then B.
+// A goes first, and then B.
 void scatter_by_tree(Worker& self, std::vector<Block>& blocks) {
   std::array<std::vector<Block>, 2> inputs;
   for (Block& block : blocks) inputs[block.matrix() == "A" ? 0 : 1].push_back(std::move(block));
   blocks.clear();
   for (const char matrix : {'A', 'B'}) {
-    const OwnersTree tree(self, matrix);
-    if (!tree.has_me()) continue;
     std::vector<Block>& held = inputs[matrix - 'A'];
-    for (int d = longest_in_tree(tree.size); d >= 1; d /= 2) {
-      if (tree.x % (2 * d) == d) tree.receive(tree.x - d, held);
-      if (tree.x % (2 * d) == 0 && tree.x + d < tree.size) tree.send(tree.x + d, held, d);
-    }
-    blocks.push_back(std::move(held[0]));
+    if (move_among_owners(self, collectives::scatter_by_tree, matrix, held)) blocks.push_back(std::move(held[0]));
   }
 }
 
 void gather_by_tree(Worker& self, std::vector<Block>& blocks) {
-  const OwnersTree tree(self, 'C');
-  for (int d = 1; tree.has_me() && d < tree.size; d *= 2) {
-    if (tree.x % (2 * d) == d) tree.send(tree.x - d, blocks, 0);
-    if (tree.x % (2 * d) == 0 && tree.x + d < tree.size) tree.receive(tree.x + d, blocks);
-  }
+  move_among_owners(self, collectives::gather_by_tree, 'C', blocks);
 }
 
 }  // namespace

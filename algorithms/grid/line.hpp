@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <vector>
 
 #include "algorithms/grid/worker.hpp"
@@ -9,9 +8,6 @@ namespace algorithms {
 
 /// Directions of a shift, to be multiplied by its distance.
 constexpr int left = -1, up = -1;
-
-/// The distance of the first round of a binomial tree among so many, 2^(L−1).
-inline int longest_in_tree(int members) { return static_cast<int>(std::bit_ceil(static_cast<unsigned>(members)) / 2); }
 
 /// A block on its way out and another on its way in.
 class Shift {
@@ -34,7 +30,7 @@ class Shift {
 
  private:
   Worker* self_ = nullptr;
-  simulator::Processor::Request sending_ = nullptr, receiving_ = nullptr;
+  simulator::Processor::Request *sending_ = nullptr, *receiving_ = nullptr;
 };
 
 class Line;
@@ -87,18 +83,12 @@ class Line {
   Rank rank_at(int position) const { return self_.rank() + ((position % size_ + size_) % size_ - position_) * stride_; }
 
  private:
+  collectives::Member member(int root) const;
+  /// Carries out the method on one block for each of its pieces.
+  void follow(const collectives::Method& method, std::span<Block> pieces, int root) const;
+
   Worker& self_;
   int size_, position_, stride_;
-};
-
-/// A line as its root sees it: members are numbered x = 0…q−1 from the root.
-struct Rooted {
-  Worker& self;
-  const Line& line;
-  int root, q = line.size(), x = (line.position() - root + q) % q;
-
-  Rank rank(int member) const { return line.rank_at(root + member); }
-  int longest() const { return longest_in_tree(q); }
 };
 
 }  // namespace algorithms

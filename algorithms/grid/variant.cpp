@@ -1,6 +1,7 @@
 #include "algorithms/grid/variant.hpp"
 
 #include "platforms/base/limits.hpp"
+#include "platforms/base/names.hpp"
 
 namespace algorithms {
 namespace {
@@ -20,6 +21,8 @@ constexpr std::array<std::pair<const Setting*, bool Variant::*>, 5> switches{{
 
 }  // namespace
 
+constinit const Setting broadcast_setting{"broadcast", Kind::choice, "how a block reaches a row or column", "tree",
+                                          collectives::broadcast_names};
 constinit const Setting packets_setting{.name = "packets",
                                         .kind = Kind::count,
                                         .help = "the pieces that the ring broadcast cuts a block into",
@@ -66,8 +69,7 @@ std::string_view Variant::text(const Setting& setting) const {
 void Variant::set(const Setting& setting, platforms::Value value) { own[std::string(setting.name)] = std::move(value); }
 
 int Variant::parts_of_a_broadcast(int members) const {
-  if (members == 1) return 1;
-  return broadcast->cuts == Broadcast::Cuts::for_each_member ? members : packets;
+  return members == 1 ? 1 : broadcast->pieces({.size = members, .packets = packets});
 }
 
 Variant variant_of(platforms::Given settings) {
@@ -76,7 +78,8 @@ Variant variant_of(platforms::Given settings) {
     return entry ? std::get<Type>(entry.mapped()) : otherwise;
   };
   Variant variant;
-  variant.broadcast = broadcast_named(take(broadcast_setting.name, std::string(variant.broadcast->name)));
+  variant.broadcast = collectives::broadcasts[platforms::choose_name(
+      take(broadcast_setting.name, std::string(variant.broadcast->name)), collectives::broadcast_names, "broadcast")];
   variant.packets = static_cast<int>(take(packets_setting.name, 1.0));
   if (take(partition_setting.name, std::string()) == "pad") variant.partitioning = Partitioning::pad;
   for (const auto& [setting, member] : switches) variant.*member = take(setting->name, false);

@@ -3,14 +3,17 @@
 #include <optional>
 #include <span>
 
-#include "algorithms/grid/broadcast.hpp"
 #include "algorithms/grid/partition.hpp"
+#include "platforms/base/setting.hpp"
+#include "simulator/collectives/methods.hpp"
 
 namespace algorithms {
 
-/// The choices that change an algorithm's schedule. The vocabulary acts on the typed ones, so no algorithm has to.
+namespace collectives = simulator::collectives;
+
+/// The choices that change an algorithm's schedule. `Line` and `Step` act on the typed ones, so no algorithm has to.
 struct Variant {
-  const Broadcast* broadcast = all_broadcasts().front();
+  const collectives::Method* broadcast = collectives::broadcasts.front();
   int packets = 1;
   Partitioning partitioning = Partitioning::uneven;
   bool lockstep = false, overlap = false, last_shift = false, scatter = false, gather = false;
@@ -26,11 +29,11 @@ struct Variant {
 
   /// How many parts a broadcast among so many members cuts its block into.
   int parts_of_a_broadcast(int members) const;
-  bool serves_in_turn() const { return broadcast->serves_in_turn(*this); }
+  bool serves_in_turn() const { return broadcast->serves_in_turn(all_ports); }
 };
 
-/// The settings of the vocabulary that an algorithm lists if it uses them, with `broadcast_setting`.
-extern const platforms::Setting packets_setting, overlap_setting, last_shift_setting;
+/// The shared settings that an algorithm lists if it uses them.
+extern const platforms::Setting broadcast_setting, packets_setting, overlap_setting, last_shift_setting;
 /// Those that every algorithm has.
 extern const platforms::Setting partition_setting, lockstep_setting, scatter_setting, gather_setting, dealing_setting;
 

@@ -68,10 +68,10 @@ class Worker {
   // What collectives and steps are made of.
   simulator::Processor& processor() { return processor_; }
   void start_multiplying(Block& c, const Block& a, const Block& b);
-  simulator::Processor::Request post_send(Rank to, const Block& block) {
+  simulator::Processor::Request* post_send(Rank to, const Block& block) {
     return processor_.post_send(to, {block.tile(), block.words()});
   }
-  Block finish_receive(simulator::Processor::Request request) { return hold(processor_.wait(request)); }
+  Block finish_receive(simulator::Processor::Request* request) { return hold(processor_.wait(request)); }
   Block hold(TilePointer tile) { return {std::move(tile), memory_}; }
   Block hold(simulator::Payload payload) {
     return hold(std::static_pointer_cast<const Tile>(std::move(payload.buffer)));

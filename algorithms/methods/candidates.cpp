@@ -17,13 +17,14 @@ std::vector<Given> variants_worth_trying(const Algorithm& algorithm, const Given
     return algorithm.has(setting.name) && !fixed.contains(setting.name);
   };
   std::vector<Given> variants;
-  for (const Broadcast* broadcast : is_open(broadcast_setting) ? all_broadcasts() : all_broadcasts().first(1)) {
+  for (const collectives::Method* broadcast :
+       std::span(collectives::broadcasts).first(is_open(broadcast_setting) ? collectives::broadcasts.size() : 1)) {
     Given chosen;
     if (is_open(broadcast_setting))
       chosen.emplace(broadcast_setting.name, std::string(broadcast->name));
     else
       broadcast = variant_of(fixed).broadcast;
-    if (is_open(packets_setting) && broadcast->cuts == Broadcast::Cuts::into_packets)
+    if (is_open(packets_setting) && broadcast->cuts == collectives::Cuts::into_packets)
       for (const double packets : packets_worth_trying)
         variants.emplace_back(chosen).emplace(packets_setting.name, packets);
     else
@@ -55,7 +56,7 @@ std::vector<Candidate> candidates_of(const Algorithm& algorithm, const Sizes& si
     for (Given settings : variants) {
       settings.insert(arrangement.begin(), arrangement.end());
       Variant variant = variant_of(settings);
-      if (variant.broadcast->cuts != Broadcast::Cuts::into_packets) variant.packets = 1;
+      if (variant.broadcast->cuts != collectives::Cuts::into_packets) variant.packets = 1;
       try {
         Plan plan = make_plan(algorithm, sizes, processors, std::move(variant));
         Formula exact = std::move(algorithm.formulas(plan).front());

@@ -38,7 +38,7 @@ bool fox_runs_ahead(const Plan& plan) {
 std::vector<Formula> fox_formulas(const Plan& plan) {
   const CostTerms cost(plan);
   const int q = plan.block_rows;
-  const Spread row = cost.among('A', "q", q);
+  const CostSymbols row = cost.among('A', "q", q);
   const std::string steps = cost.multiplying_and_shifting("q", cost.message('B'));
   return {cost.exact(fmt::format("{} + q*{}", steps, cost.broadcast(row)),
                      {cost.broadcast_flaw(plan.largest_block('A'), q), cost.needs_lockstep(fox_runs_ahead(plan))},

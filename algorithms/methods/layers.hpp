@@ -38,7 +38,7 @@ class LayerTerms {
   std::string flaw() const;
 
  private:
-  Spread layers(char matrix) const { return cost_.among(matrix, "copies", copies_); }
+  CostSymbols layers(char matrix) const { return cost_.among(matrix, "copies", copies_); }
 
   const Plan& plan_;
   const CostTerms& cost_;

@@ -36,7 +36,7 @@ const std::vector<const Setting*>& all_variant_settings() {
 std::string reason_to_leave_out(const Setting& setting, const Algorithm& algorithm, const Given& read) {
   if (belongs_to_others(setting.name, algorithm))
     return fmt::format("it applies to {}, not to {}", fmt::join(algorithms_that_list(setting), ", "), algorithm.name);
-  if (&setting == &packets_setting && variant_of(read).broadcast->cuts != Broadcast::Cuts::into_packets)
+  if (&setting == &packets_setting && variant_of(read).broadcast->cuts != collectives::Cuts::into_packets)
     return "only the ring broadcast is cut into packets";
   if (&setting == &dealing_setting && !variant_of(read).scatter && !variant_of(read).gather)
     return "it needs scatter or gather";

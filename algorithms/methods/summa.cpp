@@ -53,8 +53,9 @@ struct PanelBroadcasts {
     const double length = (is_a ? plan.rows_of('A') : plan.cols_of('B')).largest();
     const int members = is_a ? plan.block_cols : plan.block_rows;
     const bool spans = panel > std::ceil(block) && members > 1;
-    const Spread line = cost.among(spans ? cost.words(matrix) : (is_a ? cost.height('A') : cost.width('B')) + "*panel",
-                                   is_a ? "grid_cols" : "grid_rows", members);
+    const CostSymbols line =
+        cost.among(spans ? cost.words(matrix) : (is_a ? cost.height('A') : cost.width('B')) + "*panel",
+                   is_a ? "grid_cols" : "grid_rows", members);
     const std::string count = spans ? fmt::format("panel/{}*", is_a ? cost.width('A') : cost.height('B')) : "";
     time = count + cost.broadcast(line);
     least = count + cost.least_broadcast(line);

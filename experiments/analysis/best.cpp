@@ -121,7 +121,8 @@ class Search {
       const double estimate = formulas_.value_of(exact.text, symbols);
       const double bound = std::max(exact.at_least.empty() ? estimate : formulas_.value_of(exact.at_least, symbols),
                                     least_flops(plan) * problem.machine.costs.t_flop);
-      const double ideal = work_of_simulating(plan, false), real = work_of_simulating(plan, problem.machine.contended);
+      const double ideal = work_of_simulating(plan, false),
+                   real = work_of_simulating(plan, problem.machine.shares_links());
       Entry entry{&fixed, std::move(chosen), order, std::max(estimate, bound), bound, real};
       if (real > 3 * ideal) entry.later_work = std::exchange(entry.work, ideal);
       open_.push_back(std::move(entry));
@@ -205,7 +206,7 @@ class Search {
         ++best_.counts.impossible;
         continue;
       }
-      if (entry.later_work) point->machine.contended = false;
+      if (entry.later_work) point->machine.network = platforms::NetworkKind::ideal;
       points.push_back(std::move(*point));
       entries.push_back(&entry);
       work += entry.work;

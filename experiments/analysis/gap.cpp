@@ -12,7 +12,7 @@ namespace {
 Point on_textbook_machine(Point point, const algorithms::Plan& plan) {
   const MachineSetup& own = point.machine;
   point.machine = {.costs = {own.costs.t_s, own.costs.t_w, 0, own.costs.t_flop},
-                   .contended = false,
+                   .network = platforms::NetworkKind::ideal,
                    .all_ports = own.all_ports,
                    .topology = platforms::Topology::holding("full", own.ranks()),
                    .grid = own.grid};

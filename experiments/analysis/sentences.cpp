@@ -40,6 +40,7 @@ DeviationWords words_for(Deviation cause) {
     case Deviation::memory: return {"memory bandwidth", "words reach the processor more slowly than it could use them"};
     case Deviation::noise: return {"noise", "compute times vary, and the critical path tends to follow the longest"};
     case Deviation::timed: return {"timed computation", "it is measured on this computer, and not counted in flops"};
+    case Deviation::network_model: return {"SimGrid's network model", "it shares links, and applies "};
     case Deviation::pause: break;
   }
   return {"pausing", "the program sleeps, polls or waits for ranks outside its region"};
@@ -65,7 +66,8 @@ class Narrator {
     for (const DeviationLoss& loss : account_.deviations)
       if (!gap_ || loss.cause != Deviation::route)
         add(deviation_in_words(loss.cause, loss.time), loss.time, [&] {
-          return fmt::format("{}{}{}", words_for(loss.cause).why,
+          return fmt::format("{}{}{}{}", words_for(loss.cause).why,
+                             loss.cause == Deviation::network_model ? simgrid_model() : "",
                              loss.place.empty() ? "" : "; on the critical path that counts most ", loss.place);
         });
     std::ranges::stable_sort(reasons_, std::greater(), [](const Reason& reason) { return std::abs(reason.time); });
@@ -96,6 +98,10 @@ class Narrator {
     add(is_padded() ? "padding" : "imbalance", gap[Cause::imbalance], [&] { return imbalance(); });
     add("overlap", gap[Cause::overlap], [&] { return overlap(); });
     add("distance", gap[Cause::distance], [&] { return distance(); });
+  }
+
+  std::string simgrid_model() const {
+    return point_.machine.simgrid ? point_.machine.simgrid->file.describe_model() : "its own solver";
   }
 
   bool is_padded() const {

@@ -124,9 +124,7 @@ std::string measurements_table(const Point& point, const Result& result) {
 
 std::string heading_of(const Point& point) {
   const MachineSetup& machine = point.machine;
-  const std::string_view network = point.engine->is_real ? ""
-                                   : machine.contended   ? ", contended network"
-                                                         : ", ideal network";
+  const std::string network = point.engine->is_real ? "" : fmt::format(", {} network", machine.network_name());
   return fmt::format("{}\n{}{}{}\nt_s = {}, t_w = {}, t_h = {}, t_flop = {}; a multiply-add counts as two flops\n",
                      printable(point.workload->describe(point.p)), printable(machine.describe()), network,
                      printable(unusual_settings(point)), format_seconds(machine.costs.t_s),

@@ -163,9 +163,9 @@ std::string sizes_in_words(const Best& best) {
 
 std::string machine_in_words(const Best& best, const BestQuestion& question) {
   const platforms::Costs& costs = best.problem.machine.costs;
-  return fmt::format("{} network, t_s = {}, t_w = {}, t_h = {}, t_flop = {}{}",
-                     best.problem.machine.contended ? "contended" : "ideal", format_seconds(costs.t_s),
-                     format_seconds(costs.t_w), format_seconds(costs.t_h), format_seconds(costs.t_flop),
+  return fmt::format("{} network, t_s = {}, t_w = {}, t_h = {}, t_flop = {}{}", best.problem.machine.network_name(),
+                     format_seconds(costs.t_s), format_seconds(costs.t_w), format_seconds(costs.t_h),
+                     format_seconds(costs.t_flop),
                      question.memory_bytes ? ", " + format_bytes(*question.memory_bytes) + " for each processor" : "");
 }
 

@@ -112,8 +112,8 @@ std::string model_in_words(const std::string& model, const MeasuredRuns& runs) {
   if (runs.from_sweep) return "the simulation, with each row's own settings";
   std::set<std::string> machines;
   for (const Point& point : runs.points)
-    machines.insert(
-        fmt::format("{} {}", point.machine.contended ? "a contended" : "an ideal", point.machine.topology->name()));
+    machines.insert(fmt::format("{} {} {}", point.machine.shares_links() ? "a" : "an", point.machine.network_name(),
+                                point.machine.topology->name()));
   return "the simulation on " + listed_in_words({machines.begin(), machines.end()});
 }
 

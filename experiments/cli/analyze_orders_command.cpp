@@ -67,7 +67,7 @@ std::string machine_in_use(const FreeOrder& problem) {
 
 std::string costs_in_use(const FreeOrder& problem) {
   const std::string heading = heading_of(problem.reference());
-  return fmt::format("{} network, {}", problem.reference().machine.contended ? "contended" : "ideal",
+  return fmt::format("{} network, {}", problem.reference().machine.network_name(),
                      heading.substr(heading.rfind("t_s = ")));
 }
 

@@ -35,7 +35,7 @@ int list_everything(const Arguments& /*arguments*/) {
   Table machines("ll"), studies("ll");
   for (const std::string& name : shipped_names("machines")) {
     const auto file = platforms::read_machine_file(resource_folder("machines") / (name + ".xml"));
-    machines.add({name, std::get<platforms::MachineFile>(file).description});
+    machines.add({name, std::visit([](const auto& read) { return read.description; }, file)});
   }
   for (const std::string& name : shipped_names("studies"))
     studies.add({name, read_experiment(resource_folder("studies") / (name + ".json")).title});

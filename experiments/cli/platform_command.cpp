@@ -32,7 +32,7 @@ int export_platform(const Arguments& arguments) {
   const MachineSetup setup = machine_asked_for(arguments).machine;
   if (setup.simgrid) throw InputError("{} is a SimGrid platform already; use that file itself", setup.simgrid->name);
   const auto out = arguments.get("--out"), hostfile = arguments.get("--hostfile");
-  const platforms::ExportedPlatform exported = platforms::as_simgrid_platform(setup.regular(), setup.contended);
+  const platforms::ExportedPlatform exported = platforms::as_simgrid_platform(setup.regular(), setup.shares_links());
 
   for (const std::string& loss : exported.losses) print_notice(loss);
   if (setup.mapping != "linear" && !hostfile)

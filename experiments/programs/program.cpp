@@ -17,7 +17,7 @@ namespace {
 
 using platforms::UnsupportedSetting;
 
-using simulator::CollectiveMethods;
+namespace collectives = simulator::collectives;
 
 std::optional<double> host_speed_from(const std::string& text) {
   if (platforms::lower(text) == "measured") return std::nullopt;
@@ -29,21 +29,21 @@ std::optional<double> host_speed_from(const std::string& text) {
 }
 
 // A setting that is not given stays out of the record, so that a stored sweep without it has the same points.
-CollectiveMethods methods_from(platforms::SettingReader& settings) {
-  CollectiveMethods methods;
-  if (settings.is_given("allreduce")) methods.all_reduce = *settings.choice<CollectiveMethods::AllReduce>("allreduce");
-  if (settings.is_given("allgather")) methods.all_gather = *settings.choice<CollectiveMethods::AllGather>("allgather");
+collectives::Choices methods_from(platforms::SettingReader& settings) {
+  collectives::Choices methods;
+  if (settings.is_given("allreduce")) methods.all_reduce = collectives::all_reduces[*settings.choice<int>("allreduce")];
+  if (settings.is_given("allgather")) methods.all_gather = collectives::all_gathers[*settings.choice<int>("allgather")];
   if (!settings.is_given("broadcast")) return methods;
-  const std::string name = *settings.text("broadcast");
-  if (const auto known = platforms::find_name(name, CollectiveMethods::broadcast_names))
-    methods.broadcast = static_cast<CollectiveMethods::Broadcast>(*known);
+  const collectives::Method* broadcast = collectives::broadcasts[*settings.choice<int>("broadcast")];
+  if (!broadcast->is_stream())
+    methods.broadcast = broadcast;
   else if (settings.is_given("algorithm"))
     settings.notice(
-        fmt::format("MPI_Bcast has no method {}, so it uses the tree and only the formulas use {}", name, name));
+        fmt::format("MPI_Bcast has no method {0}, so it uses the tree and only the formulas use {0}", broadcast->name));
   else
-    throw UnsupportedSetting("MPI_Bcast has no method {}; use {}", name,
-                             fmt::join(CollectiveMethods::broadcast_names, ", "));
-  if (methods.broadcast == CollectiveMethods::Broadcast::ring)
+    throw UnsupportedSetting("MPI_Bcast has no method {}, which is not made of messages; choose another",
+                             broadcast->name);
+  if (broadcast->cuts == collectives::Cuts::into_packets)
     methods.packets = static_cast<int>(*settings.number("packets"));
   return methods;
 }
@@ -53,8 +53,9 @@ CollectiveMethods methods_from(platforms::SettingReader& settings) {
 std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point) {
   if (point.engine->is_real)
     throw UnsupportedSetting("engine mpi runs only the built-in algorithms; start your own program with mpirun");
-  if (!point.engine->copies_blocks)
-    throw UnsupportedSetting("an MPI program runs on engine smpi, not {}", point.engine->name);
+  // A program brings its MPI calls to meshmul's own library, whichever simulated engine is named.
+  point.engine = &s4u_engine;
+  settings.resolved("engine", std::string(s4u_engine.name));
   Program::Setup setup{.command = *settings.text("program"),
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),

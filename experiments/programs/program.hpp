@@ -16,7 +16,7 @@ class Program final : public Workload {
     /// In flops a second. Absent if it is to be measured.
     std::optional<double> host_speed;
     bool buffered = false;
-    simulator::CollectiveMethods methods;
+    simulator::collectives::Choices methods;
     /// Empty for the marked region, if the program has one.
     std::string region;
     /// Of the built-in algorithm that it is set beside.

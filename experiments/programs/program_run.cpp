@@ -22,7 +22,7 @@
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
-#include "simulator/simgrid/actors.hpp"
+#include "simulator/simgrid/engine.hpp"
 
 namespace experiments {
 namespace {
@@ -44,13 +44,13 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
       reinterpret_cast<decltype(&simulator::meshmul_host_program)>(dlsym(library, "meshmul_host_program"));
   // The path and the phases are found from the events, so they are always recorded.
   const simulator::Job job{.processors = point.p,
-                           .contended = point.machine.contended,
+                           .network = point.machine.network,
                            .all_ports = point.machine.all_ports,
                            .noise = point.machine.noise,
                            .seed = point.machine.seed,
                            .trace_level = simulator::TraceLevel::events,
                            .progress = options.progress ? &options.progress->simulation : nullptr};
-  const auto actors = simulator::simgrid_actors(simulator::rank_stack_bytes);
+  simulator::Backend backend = simgrid_backend(machine, job, simulator::simgrid_actors(simulator::rank_stack_bytes));
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
   const std::new_handler ours = std::set_new_handler(nullptr);
   const std::filesystem::path folder = std::filesystem::current_path();
@@ -59,7 +59,7 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   {
     std::optional<PassedOutput> output;
     if (!program.trial_output) output.emplace();
-    host_program(machine, job, *actors, program, log);
+    host_program(machine, job, backend, program, log);
   }
   std::filesystem::current_path(folder);
   std::set_new_handler(ours);

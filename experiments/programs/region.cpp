@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "experiments/programs/stretches.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
+#include "simulator/core/comm_clock.hpp"
 
 namespace experiments {
 namespace {
@@ -32,7 +34,7 @@ void move_to_region_time(simulator::Trace& trace, const Intervals& intervals) {
   for (simulator::MistakeMark& mistake : trace.mistakes) move(mistake.time);
 }
 
-// Follows the chain back from the interval's end. What it meets that is not wholly within the region becomes a pause.
+// Follows the path back from the interval's end. What it meets that is not wholly within the region becomes a pause.
 void add_path_of(const Stretches::Interval& interval, std::vector<Event>& events, std::vector<bool>& is_kept,
                  std::vector<int>& path) {
   const double begin = interval.begin->time, margin = 1e-13 * interval.end->time;
@@ -98,8 +100,37 @@ void keep_only(simulator::Outcome& outcome, const Intervals& intervals, std::vec
   outcome.trace.critical_path = std::move(path);
   outcome.time = length_of(intervals);
   outcome.compute_time = computing / static_cast<double>(ranks);
-  outcome.comm_time.reset();
   count_path(outcome);
+}
+
+/// The mean over the ranks. Each counts only its own time in the region.
+double comm_time_within(const simulator::ProgramLog& log, const std::vector<Intervals>& region) {
+  struct Span {
+    double start, end;
+    bool is_flight;
+  };
+  const std::size_t ranks = log.ranks.size();
+  std::vector<std::vector<Span>> spans(ranks);
+  for (const Event& event : log.outcome.trace.events) {
+    if (!event.is_pause()) spans[event.from].push_back({event.start, event.end, event.is_message()});
+    if (event.is_message()) spans[event.to].push_back({std::max(event.start, event.expected), event.end, true});
+  }
+  double total = 0;
+  for (std::size_t rank = 0; rank < ranks; ++rank) {
+    // Time outside the region hides a flight just as a computation does.
+    double outside = 0;
+    for (const auto& [begin, end] : region[rank])
+      spans[rank].push_back({std::exchange(outside, end->time), begin->time, false});
+    spans[rank].push_back({outside, HUGE_VAL, false});
+    std::ranges::sort(spans[rank], {}, [](const Span& span) { return span.is_flight ? span.end : span.start; });
+    simulator::CommClock clock;
+    for (const Span& span : spans[rank])
+      if (span.is_flight) clock.open_message();
+    for (const auto& [start, end, is_flight] : spans[rank])
+      is_flight ? clock.close_message(start, end) : clock.compute(start, end);
+    total += clock.total();
+  }
+  return total / static_cast<double>(ranks);
 }
 
 std::string names_of_parts(const Stretches& stretches) {
@@ -120,6 +151,7 @@ std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches&
                        const Stretches::Choice& is_chosen) -> std::optional<Region> {
     Region region{std::move(description), stretches.longest(is_chosen)};
     if (region.intervals.empty()) return std::nullopt;
+    log.outcome.comm_time = comm_time_within(log, stretches.of_each_rank(is_chosen));
     std::vector<bool> is_kept;
     for (const Event& event : log.outcome.trace.events) is_kept.push_back(is_chosen(stretches.part_of(event)));
     std::erase_if(log.uncounted, [&](const simulator::UncountedWork& work) {

@@ -97,19 +97,36 @@ const Stretches::Part& Stretches::part_at(int last_mark, double time) const {
   return parts_[part_after_[*std::prev(later)]];
 }
 
+std::vector<Stretches::Interval> Stretches::intervals_of(std::size_t rank, const Choice& is_chosen,
+                                                         const std::vector<Interval>& leaders) const {
+  const std::vector<int>& own = marks_of_rank_[rank];
+  std::vector<Interval> intervals;
+  for (std::size_t next = 1; next < own.size(); ++next) {
+    const Mark *begin = &marks_[own[next - 1]], *end = &marks_[own[next]];
+    if (const int part = part_after_[own[next - 1]]; part == borrowed) {
+      auto lent = std::ranges::upper_bound(leaders, begin->time, {}, [](const Interval& one) { return one.end->time; });
+      for (; lent != leaders.end() && lent->begin->time < end->time; ++lent)
+        intervals.push_back(
+            {lent->begin->time > begin->time ? lent->begin : begin, lent->end->time < end->time ? lent->end : end});
+    } else if (is_chosen(parts_[part])) {
+      if (intervals.empty() || intervals.back().end != begin) intervals.push_back({begin});
+      intervals.back().end = end;
+    }
+  }
+  return intervals;
+}
+
+std::vector<std::vector<Stretches::Interval>> Stretches::of_each_rank(const Choice& is_chosen) const {
+  const std::vector<Interval> leaders = intervals_of(leader_, is_chosen, {});
+  std::vector<std::vector<Interval>> all(marks_of_rank_.size());
+  for (std::size_t rank = 0; rank < all.size(); ++rank) all[rank] = intervals_of(rank, is_chosen, leaders);
+  return all;
+}
+
 std::vector<Stretches::Interval> Stretches::longest(const Choice& is_chosen) const {
   std::vector<Interval> best;
-  for (const std::vector<int>& own : marks_of_rank_) {
-    std::vector<Interval> intervals;
-    for (std::size_t next = 1; next < own.size(); ++next) {
-      const int part = part_after_[own[next - 1]];
-      if (part == borrowed || !is_chosen(parts_[part])) continue;
-      const Interval interval{&marks_[own[next - 1]], &marks_[own[next]]};
-      if (!intervals.empty() && intervals.back().end == interval.begin)
-        intervals.back().end = interval.end;
-      else
-        intervals.push_back(interval);
-    }
+  for (std::size_t rank = 0; rank < marks_of_rank_.size(); ++rank) {
+    std::vector<Interval> intervals = intervals_of(rank, is_chosen, {});
     if (best.empty() || length_of(intervals) > length_of(best) * (1 + 1e-12)) best = std::move(intervals);
   }
   return best;

@@ -5,7 +5,7 @@
 namespace experiments {
 
 /// A program's run, cut by some of its marks into stretches. Stretches of one name are a part.
-/// Often only one rank reads the clock. Where another has no marks of its own, that rank's cut its events by time.
+/// Often only one rank reads the clock. The events of a rank without marks are then cut at that rank's times.
 class Stretches {
  public:
   struct Part {
@@ -29,7 +29,9 @@ class Stretches {
   const std::vector<Part>& parts() const { return parts_; }
   const Part& part_at(int last_mark, double time) const;
   const Part& part_of(const simulator::Event& event) const { return part_at(event.frame, event.start); }
-  /// The chosen parts on the rank that spends longest in them, with neighbours joined.
+  /// Each rank's time in the chosen parts, with neighbours joined.
+  std::vector<std::vector<Interval>> of_each_rank(const Choice& is_chosen) const;
+  /// Those of the rank that spends longest in them, by its own marks.
   std::vector<Interval> longest(const Choice& is_chosen) const;
   /// Of each part that is inside, the longest time that a rank spends in it.
   std::vector<std::pair<std::string, double>> times() const;
@@ -41,6 +43,10 @@ class Stretches {
 
   Stretches(const simulator::ProgramLog& log, const std::function<bool(simulator::Mark::Kind)>& cuts,
             const Naming& naming);
+
+  /// Where the rank has no marks of its own, `leaders` apply.
+  std::vector<Interval> intervals_of(std::size_t rank, const Choice& is_chosen,
+                                     const std::vector<Interval>& leaders) const;
 
   static constexpr int borrowed = -1;
 

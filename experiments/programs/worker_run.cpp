@@ -18,7 +18,7 @@ namespace {
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
   auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
-         site, receiver_site] = event;
+         site, receiver_site, expected] = event;
   return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other, site,
                   receiver_site);
 }

@@ -29,7 +29,7 @@ platforms::Costs costs_on_platform(const SimGridPlatform& platform, const std::v
   Json& found = known[{platform.name, hosts, costs.word_bytes}];
   if (found.is_null())
     found = ask_simgrid(platform, [&] {
-      const simulator::PlatformMachine placed(platform.file.text, platform.name, hosts, costs);
+      const simulator::PlatformMachine placed(platform.file, platform.name, hosts, costs);
       return Json{placed.costs().t_s, placed.costs().t_w, placed.costs().t_h, placed.costs().t_flop};
     });
   std::tie(costs.t_s, costs.t_w, costs.t_h, costs.t_flop) = found.get<std::tuple<double, double, double, double>>();
@@ -42,7 +42,7 @@ bool loops_through_network(const SimGridPlatform& platform, platforms::Node host
   if (found.is_null())
     found = ask_simgrid(platform, [&]() -> Json {
       try {
-        const simulator::PlatformMachine placed(platform.file.text, platform.name, {host, host, other});
+        const simulator::PlatformMachine placed(platform.file, platform.name, {host, host, other});
         const std::vector<std::string> inside = placed.link_names(0, 1), outside = placed.link_names(0, 2);
         return std::ranges::find_first_of(inside, outside) != inside.end();
       } catch (const platforms::UnsupportedSetting&) {
@@ -55,7 +55,7 @@ bool loops_through_network(const SimGridPlatform& platform, platforms::Node host
 std::shared_ptr<const SimGridPlatform> probe_platform(const std::string& name, platforms::SimGridFile file) {
   SimGridPlatform platform{name, std::move(file)};
   const Json found = ask_simgrid(platform, [&] {
-    const simulator::PlatformSurvey survey = simulator::survey_platform(platform.file.text, name);
+    const simulator::PlatformSurvey survey = simulator::survey_platform(platform.file, name);
     Json hosts = Json::array();
     for (const platforms::Host& host : survey.hosts) hosts.push_back({host.name, host.cores});
     return Json{{"hosts", std::move(hosts)}, {"links", survey.links}};
@@ -95,8 +95,8 @@ const PlatformFile& platform_file_of(const Given& given) {
 
 std::shared_ptr<const platforms::Machine> load_machine(const MachineSetup& setup) {
   if (!setup.simgrid) return std::make_shared<platforms::RegularMachine>(setup.regular());
-  return std::make_shared<simulator::PlatformMachine>(setup.simgrid->file.text, setup.simgrid->name, setup.nodes(),
-                                                      setup.costs);
+  return std::make_shared<simulator::PlatformMachine>(setup.simgrid->file, setup.simgrid->name, setup.nodes(),
+                                                      setup.costs, setup.network == platforms::NetworkKind::simgrid);
 }
 
 }  // namespace experiments

@@ -22,7 +22,7 @@ std::string way_out_of_memory(const Point& point, double available) {
   Point lighter = dry_run_of(point);
   const bool has_arithmetic = bytes_for(lighter) < bytes_for(point);
   if (bytes_for(lighter) <= available) return "--no-arithmetic gives the same times";
-  lighter.machine.contended = false;
+  lighter.machine.network = platforms::NetworkKind::ideal;
   if (bytes_for(lighter) <= available)
     return has_arithmetic ? "try --no-arithmetic --network ideal" : "try --network ideal";
   return fmt::format("use fewer processors, as it needs {} even with --no-arithmetic --network ideal",

@@ -55,7 +55,7 @@ Execution execute(const Point& point, const algorithms::Problem& problem, const 
   };
   const simulator::Job job{.processors = problem.plan.processors(),
                            .program = program,
-                           .contended = point.machine.contended,
+                           .network = point.machine.network,
                            .all_ports = point.machine.all_ports,
                            .noise = point.machine.noise,
                            .seed = point.machine.seed,

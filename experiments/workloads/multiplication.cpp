@@ -36,7 +36,7 @@ platforms::MachineRequest Multiplication::machine_request(int p) const {
   return {.processors = p,
           .grid = plan_.grid,
           .axes = static_cast<int>(plan_.grid.size()),
-          .streams = plan_.variant.broadcast->is_stream,
+          .streams = plan_.variant.broadcast->is_stream(),
           .grid_is_known = true};
 }
 

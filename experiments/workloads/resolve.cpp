@@ -28,12 +28,8 @@ int processors_asked_for(SettingReader& settings, const Given& given, const Plat
 
 std::shared_ptr<const Workload> workload_asked_for(SettingReader& settings, Point& point) {
   if (!settings.is_given("program") && !settings.is_given("algorithm")) return nullptr;
-  if (settings.is_given("program")) {
-    if (!settings.is_given("engine")) settings.assume("engine", std::string(smpi_engine.name));
-    point.engine = all_engines[*settings.choice<std::size_t>("engine")];
-    return resolve_program(settings, point);
-  }
   point.engine = all_engines[*settings.choice<std::size_t>("engine")];
+  if (settings.is_given("program")) return resolve_program(settings, point);
   for (const std::string_view group : {program_group, marking_group})
     settings.leave_out_group(group, "it applies to your own MPI program, as in meshmul mpi");
   for (const Setting& setting : all_settings())

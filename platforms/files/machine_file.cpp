@@ -1,5 +1,6 @@
 #include "platforms/files/machine_file.hpp"
 
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include <algorithm>
@@ -161,10 +162,14 @@ void read_table(const XmlFile& file, pugi::xml_node element, Table& table, ReadR
   });
 }
 
+std::string description_in(const XmlFile& file) {
+  const pugi::xml_node above = file.root().previous_sibling();
+  return above.type() == pugi::node_comment ? std::string(trim(above.value())) : "";
+}
+
 MachineFile read_machine(const XmlFile& file) {
   MachineFile machine{file.at(file.root(), read_machine_settings)};
-  if (const pugi::xml_node above = file.root().previous_sibling(); above.type() == pugi::node_comment)
-    machine.description = trim(above.value());
+  machine.description = description_in(file);
   Tables& tables = machine.parts.tables;
   const auto read_part = [&](pugi::xml_node part, std::string_view name) {
     if (name == "node" || name == "link")
@@ -200,17 +205,36 @@ void write_tables(pugi::xml_node root, const Tables& tables) {
     add_row(table, {{"rows", rows}, {"inner", inner}, {"cols", cols}}, time);
 }
 
-// The machine model has constant speeds, and a run that ignored a profile would give a plausible wrong time.
-void check_platform_elements(const XmlFile& file, pugi::xml_node parent, int depth) {
+// Only messages are timed by SimGrid, and a run that ignored another profile would give a plausible wrong time.
+void read_profiles(pugi::xml_node element, SimGridFile& platform) {
+  const auto note_profile = [&](std::string_view kind, std::string_view shown) {
+    if (!kind.ends_with("bandwidth") && !kind.ends_with("latency"))
+      throw InputError(
+          "hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have "
+          "a profile; remove {}",
+          shown);
+    platform.has_profiles = true;
+  };
+  if (std::string_view(element.name()) == "trace_connect")
+    note_profile(lower(element.attribute("kind").value()), "<trace_connect>");
+  for (const pugi::xml_attribute attribute : element.attributes()) {
+    const std::string_view name = attribute.name();
+    if (!name.ends_with("file") || *attribute.value() == '\0') continue;
+    if (name != "file")
+      note_profile(name.substr(0, name.rfind('_')), fmt::format("{}={}", name, in_quotes(attribute.value())));
+    if (!is_regular_file(platform.profile_files.emplace_back(platform.folder / attribute.value())))
+      throw InputError("cannot find the profile {}", platform.profile_files.back().string());
+  }
+}
+
+void read_platform_elements(const XmlFile& file, pugi::xml_node parent, int depth, SimGridFile& platform) {
   for (const pugi::xml_node child : parent.children()) {
     file.at(child, [&](pugi::xml_node element) {
       if (depth > limits::nesting) throw InputError("elements nest past the limit of {}", limits::nesting);
-      if (std::string_view(element.name()) == "trace_connect")
-        throw InputError("meshmul simulates constant speeds; remove <trace_connect>");
-      for (const pugi::xml_attribute attribute : element.attributes())
-        if (std::string_view(attribute.name()).ends_with("_file") && *attribute.value() != '\0')
-          throw InputError("meshmul simulates constant speeds; remove the profile {}={}", attribute.name(),
-                           in_quotes(attribute.value()));
+      read_profiles(element, platform);
+      if (std::string_view(element.name()) == "link" && (lower(parent.attribute("routing").value()) == "wifi" ||
+                                                         lower(element.attribute("sharing_policy").value()) == "wifi"))
+        platform.wifi_rates[element.attribute("id").value()] = element.attribute("bandwidth").value();
       double size = 0;
       for (const std::string_view range : split(element.attribute("radical").value(), ',')) {
         const auto ends = split(range, '-');
@@ -220,22 +244,28 @@ void check_platform_elements(const XmlFile& file, pugi::xml_node parent, int dep
         throw InputError("the cluster has {} hosts, past the limit of {}", format_count(size),
                          format_count(limits::platform_cluster_hosts));
     });
-    check_platform_elements(file, child, depth + 1);
+    read_platform_elements(file, child, depth + 1, platform);
   }
 }
 
-SimGridFile read_platform(const XmlFile& file) {
+bool is_network_option(std::string_view name) {
+  return name.starts_with("network/") || name == "smpi/bw-factor" || name == "smpi/lat-factor" ||
+         name == "smpi/IB-penalty-factors";
+}
+
+SimGridFile read_platform(const XmlFile& file, const std::filesystem::path& folder) {
   const std::string_view version = file.root().attribute("version").value();
   if (to_number(version).value_or(0) < 4)
     throw InputError("{}: platform version {} is too old for SimGrid; convert it with simgrid_update_xml", file.name(),
                      in_quotes(version));
-  check_platform_elements(file, file.root(), 1);
-
-  SimGridFile platform{file.text()};
+  SimGridFile platform{.text = file.text(), .folder = folder, .description = description_in(file)};
+  read_platform_elements(file, file.root(), 1, platform);
   for (const pugi::xml_node config : file.root().children("config"))
-    for (const pugi::xml_node property : config.children("prop"))
-      platform.overridden.push_back(
-          fmt::format("{}={}", property.attribute("id").value(), property.attribute("value").value()));
+    for (const pugi::xml_node property : config.children("prop")) {
+      const std::string name = property.attribute("id").value();
+      (is_network_option(name) ? platform.network_options : platform.other_options)[name] =
+          property.attribute("value").value();
+    }
   // The text is edited in place, so that the line numbers of SimGrid's own errors stay true.
   const auto end_of = [&](pugi::xml_node element) {
     const pugi::xml_node next = element.next_sibling();
@@ -255,13 +285,27 @@ SimGridFile read_platform(const XmlFile& file) {
 
 }  // namespace
 
+SimGridConfig plain_simgrid_model() {
+  return {{"network/model", "CM02"}, {"network/crosstraffic", "0"}, {"network/TCP-gamma", "0"}};
+}
+
+std::string SimGridFile::describe_model() const {
+  std::vector<std::string> parts;
+  if (!network_options.contains("network/model")) parts.emplace_back("its default model of TCP, LV08");
+  for (const auto& [name, value] : network_options)
+    if (network_options != plain_simgrid_model()) parts.push_back(fmt::format("{}={}", name, value));
+  if (has_profiles) parts.emplace_back("the links' profiles");
+  if (!wifi_rates.empty()) parts.emplace_back("Wi-Fi, with every station at the link's first rate");
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
 std::variant<MachineFile, SimGridFile> read_machine_file(const std::filesystem::path& path) {
   const XmlFile file(path);
   constexpr std::array<std::string_view, 2> roots{"machine", "platform"};
   const auto root =
       file.at(file.root(), [&](pugi::xml_node element) { return choose_name(element.name(), roots, "root element"); });
   if (roots[root] == "machine") return read_machine(file);
-  return read_platform(file);
+  return read_platform(file, absolute(path).parent_path());
 }
 
 std::string machine_file_text(const std::vector<std::pair<std::string, std::string>>& attributes,

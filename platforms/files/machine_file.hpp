@@ -29,12 +29,31 @@ struct MachineFile {
   std::string description;
 };
 
+/// SimGrid's options and their values.
+using SimGridConfig = std::map<std::string, std::string>;
+
+/// The options under which a message takes its latency and its size over its share of the bandwidth, and no more.
+SimGridConfig plain_simgrid_model();
+
 /// A file whose root is `<platform>`.
 struct SimGridFile {
-  /// Its text with every `<config>` block blanked, so that it cannot choose another model.
+  /// Its text with every `<config>` block blanked, since such a block can also load plugins and write files.
   std::string text;
-  /// What those blocks asked for, as `name=value`.
-  std::vector<std::string> overridden;
+  /// Where its profiles are.
+  std::filesystem::path folder;
+  /// What those blocks set: the options of SimGrid's network model, and all others.
+  SimGridConfig network_options, other_options;
+  std::vector<std::filesystem::path> profile_files;
+  bool has_profiles = false;
+  /// The bandwidths of each Wi-Fi link, as written.
+  std::map<std::string, std::string> wifi_rates;
+  std::string description;
+
+  bool has_plain_model() const {
+    return !has_profiles && wifi_rates.empty() && network_options == plain_simgrid_model();
+  }
+  /// What keeps its model from being plain.
+  std::string describe_model() const;
 };
 
 std::variant<MachineFile, SimGridFile> read_machine_file(const std::filesystem::path& path);

@@ -8,7 +8,7 @@ namespace platforms {
 
 std::vector<Setting> machine_settings() {
   using enum Kind;
-  static constexpr std::array<std::string_view, 2> networks{"contended", "ideal"}, ports{"one", "all"};
+  static constexpr std::array<std::string_view, 2> ports{"one", "all"};
   static constexpr std::array<std::string_view, 4> tables{"all", "messages", "products", "none"};
   const auto time = [](std::string_view name, Per per, std::string_view help, std::string_view default_text = "") {
     return Setting{.name = name, .kind = cost, .help = help, .default_text = default_text, .per = per};
@@ -28,7 +28,8 @@ std::vector<Setting> machine_settings() {
       {"shape", shape, "the machine's sides in nodes, such as 8x8 or 4x4x16; fitted to the run unless given"},
       {"platform", name_or_file, "a machine file, a SimGrid platform or the name of a shipped machine"},
       {"mapping", name_or_file, "where ranks sit; a file lists one node for each", "linear", mapping_names},
-      {"network", choice, "whether messages that share a link slow each other down", "contended", networks},
+      {"network", choice, "messages share links, ignore each other, or are timed by SimGrid", "contended",
+       network_names},
       {"switching", choice, "whether a message's words are sent again at each hop", "cut-through", switching_names},
       {"ports", choice, "how many messages a processor sends, and receives, at a time", "one", ports},
       optional({"noise", real, "relative standard deviation of compute times, such as 0.05 or 5%", "0", {}, 0, 10}),

@@ -26,7 +26,8 @@ struct SimGridPlatform {
 /// A machine fitted to the processors that a run uses. It starts no engine.
 struct MachineSetup {
   Costs costs;
-  bool contended = true, all_ports = false;
+  NetworkKind network = NetworkKind::contended;
+  bool all_ports = false;
 
   /// A simulated machine has either a topology or a SimGrid platform. A real one has neither.
   std::optional<Topology> topology;
@@ -46,6 +47,8 @@ struct MachineSetup {
   /// For the random mapping, noise and generated matrices.
   std::uint64_t seed = 1;
 
+  bool shares_links() const { return network != NetworkKind::ideal; }
+  std::string_view network_name() const { return network_names[static_cast<std::size_t>(network)]; }
   int ranks() const { return node_count(grid); }
   /// How many nodes a mapping that is no file fills.
   int nodes_filled() const { return (ranks() + ranks_per_node - 1) / ranks_per_node; }

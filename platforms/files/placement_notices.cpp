@@ -25,7 +25,8 @@ bool lies_along(const Shape& grid, const Shape& machine) {
 
 std::optional<std::string> grid_across_axes(const MachineSetup& machine) {
   const Topology& topology = *machine.topology;
-  const bool distance_costs = machine.contended || machine.costs.t_h > 0 || machine.switching != Switching::cut_through;
+  const bool distance_costs =
+      machine.shares_links() || machine.costs.t_h > 0 || machine.switching != Switching::cut_through;
   if (!topology.wiring().has_axes() || machine.mapping != "linear" || !distance_costs) return std::nullopt;
   const auto node_grid = grid_of_nodes(machine.grid, machine.ranks_per_node);
   if (!node_grid || lies_along(*node_grid, topology.shape())) return std::nullopt;

@@ -35,7 +35,7 @@ class MachineResolver {
       real_machine();
       return std::move(machine_);
     }
-    machine_.contended = settings_.text("network") == "contended";
+    choose_network();
     machine_.noise = number("noise");
     machine_.costs.word_bytes = number("word_bytes");
     machine_.costs.eager_bytes = number("eager_bytes");
@@ -58,6 +58,21 @@ class MachineResolver {
 
   void take_formula_costs() {
     for (const auto& [name, cost] : formula_costs) machine_.costs.*cost = number(name);
+  }
+
+  void choose_network() {
+    const SimGridFile* file = platform_.simgrid ? &platform_.simgrid->file : nullptr;
+    const bool needs_simgrid = file && (file->has_profiles || !file->wifi_rates.empty());
+    if (needs_simgrid) settings_.assume("network", std::string("simgrid"));
+    machine_.network = *settings_.choice<NetworkKind>("network");
+    if (machine_.network != NetworkKind::simgrid) {
+      if (needs_simgrid)
+        throw UnsupportedSetting("{} has {}, which only the network simgrid can time", platform_.simgrid->name,
+                                 file->has_profiles ? "a profile" : "Wi-Fi");
+    } else if (request_.streams || settings_.text("switching") != "cut-through") {
+      throw UnsupportedSetting("the network simgrid cannot express {}; use the network contended",
+                               request_.streams ? "broadcast pipe" : "switching store-and-forward");
+    }
   }
 
   void real_machine() {
@@ -229,12 +244,36 @@ class MachineResolver {
     else
       settings_.notice(fmt::format("on {}, one rank sends no messages, and formulas use t_flop = {} from its host",
                                    simgrid.name, format_seconds(costs.t_flop)));
-    if (machine_.contended)
+    if (machine_.shares_links())
       settings_.notice(fmt::format(
           "{} keeps SimGrid's latency-weighted sharing: on a shared link, a shorter route gets more", simgrid.name));
-    if (!simgrid.file.overridden.empty())
-      settings_.notice(fmt::format("the <config> block of {} is overridden, to keep times exact: {}", simgrid.name,
-                                   fmt::join(simgrid.file.overridden, ", ")));
+    SimGridConfig ignored = simgrid.file.other_options;
+    if (machine_.network == NetworkKind::simgrid)
+      take_network_model(simgrid);
+    else if (!simgrid.file.has_plain_model())
+      ignored.insert(simgrid.file.network_options.begin(), simgrid.file.network_options.end());
+    std::vector<std::string> options;
+    for (const auto& [name, value] : ignored) options.push_back(fmt::format("{}={}", name, value));
+    if (!options.empty())
+      settings_.notice(fmt::format("the <config> block of {} is overridden{}: {}", simgrid.name,
+                                   machine_.network == NetworkKind::simgrid ? " where it is not about the network"
+                                                                            : ", except with --network simgrid",
+                                   fmt::join(options, ", ")));
+  }
+
+  void take_network_model(const SimGridPlatform& simgrid) {
+    constexpr std::array<std::string_view, 4> models{"CM02", "LV08", "SMPI", "IB"};
+    const SimGridFile& file = simgrid.file;
+    if (const auto model = file.network_options.find("network/model");
+        model != file.network_options.end() && std::ranges::count(models, model->second) == 0)
+      throw UnsupportedSetting("{} asks for network/model={}, and the network simgrid has only {}", simgrid.name,
+                               model->second, fmt::join(models, ", "));
+    for (const std::filesystem::path& profile : file.profile_files) settings_.depends_on(profile);
+    if (!file.has_plain_model())
+      settings_.notice(
+          fmt::format("SimGrid times the messages with {}. What that adds to the formulas' costs is the "
+                      "departure network_model, which includes the time lost on shared links",
+                      file.describe_model()));
   }
 
   SettingReader& settings_;

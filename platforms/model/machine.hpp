@@ -29,7 +29,10 @@ struct Costs {
 enum class Switching { cut_through, store_and_forward };
 constexpr std::array<std::string_view, 2> switching_names{"cut-through", "store-and-forward"};
 
-/// What a message meets when it has the network to itself. It waits `latency`, which takes no link, and then its words
+enum class NetworkKind { contended, ideal, simgrid };
+constexpr std::array<std::string_view, 3> network_names{"contended", "ideal", "simgrid"};
+
+/// The cost of a message that has the network to itself. It waits `latency`, which takes no link, and then its words
 /// flow over all its links at once, never faster than one each `word_time`.
 struct RouteCost {
   int hops = 0;
@@ -50,7 +53,8 @@ struct Work {
 };
 
 /// Why a message does not take t_s + hops·t_h + transfers·words·t_w, or a computation flops·t_flop.
-/// The last three are the engine's: `timed` is a program's work as measured on the host, and `pause` a sleep or a poll.
+/// The last four are the engine's: `timed` is a program's work as measured on the host, `pause` a sleep or a poll, and
+/// `network_model` what SimGrid adds under a platform's own settings.
 enum class Deviation {
   slow_node,
   slow_link,
@@ -61,11 +65,12 @@ enum class Deviation {
   memory,
   noise,
   timed,
-  pause
+  pause,
+  network_model
 };
-constexpr std::array<std::string_view, 10> deviation_names{"slow_node",     "slow_link",     "route",  "within_node",
-                                                           "message_table", "product_table", "memory", "noise",
-                                                           "timed",         "pause"};
+constexpr std::array<std::string_view, 11> deviation_names{
+    "slow_node", "slow_link", "route", "within_node", "message_table", "product_table",
+    "memory",    "noise",     "timed", "pause",       "network_model"};
 
 /// Seconds by cause, which add up to the whole difference. A cause that saves time is negative.
 struct Deviations {
@@ -81,14 +86,14 @@ class Machine {
  public:
   virtual ~Machine() = default;
 
-  /// Single nodes, links and sizes may depart from them.
+  /// Single nodes, links and sizes may deviate from them.
   virtual const Costs& costs() const = 0;
 
   virtual double flop_time(Rank rank) const = 0;
   virtual double work_time(Rank rank, const Work& work) const { return work.flops * flop_time(rank); }
   virtual RouteCost route_cost(Rank from, Rank to, double words) const = 0;
 
-  /// These are slower than the times themselves, so ask only where a time does depart.
+  /// These are slower than the times themselves, so ask only where a time does deviate.
   virtual Deviations work_deviations(Rank rank, const Work& work) const;
   virtual Deviations route_deviations(Rank from, Rank to, double words) const;
 

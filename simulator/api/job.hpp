@@ -30,7 +30,7 @@ struct Progress {
 struct Job {
   int processors = 1;
   std::function<void(Processor&)> program;
-  bool contended = true;
+  platforms::NetworkKind network = platforms::NetworkKind::contended;
   bool all_ports = false;
   /// Relative standard deviation of compute times.
   double noise = 0;

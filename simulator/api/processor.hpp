@@ -37,24 +37,23 @@ struct Phase {
   int step = -1;
 };
 
-/// Why a drawing of the run should show some buffer at a processor.
+/// Why a drawing of the run should show a buffer at a processor.
 enum class Role { held, operand };
 
 /// One processor of the machine, as its program sees it.
 class Processor {
  public:
   /// A posted send or receive. Each must be waited for exactly once.
-  struct Posting {};
-  using Request = Posting*;
+  struct Request {};
 
   virtual ~Processor() = default;
 
   virtual Rank rank() const = 0;
 
-  virtual Request post_send(Rank to, Payload payload) = 0;
-  virtual Request post_receive(Rank from) = 0;
+  virtual Request* post_send(Rank to, Payload payload) = 0;
+  virtual Request* post_receive(Rank from) = 0;
   /// Gives what a receive got, and nothing for a send.
-  virtual Payload wait(Request request) = 0;
+  virtual Payload wait(Request* request) = 0;
   /// Streams the first member's payload through all the others at once.
   virtual Payload pipe(const std::vector<Rank>& members, Payload payload) = 0;
 
@@ -62,8 +61,8 @@ class Processor {
   virtual void start_computing(const platforms::Work& work) = 0;
   void start_computing(double flops) { start_computing(platforms::Work{flops}); }
   virtual void finish_computing() = 0;
-  /// Whether the arithmetic may be done after the run. Not where its time is measured, nor where messages are copies,
-  /// which would all have to be kept.
+  /// Whether the arithmetic may be done after the run. It may not if it is timed, or if messages are copies, since all
+  /// the copies would have to be kept.
   virtual bool defers_arithmetic() const { return true; }
 
   /// Waits for all processors, and costs nothing itself.

@@ -12,7 +12,7 @@ namespace simulator {
 /// How much of a run is kept. Each level includes those before it.
 enum class TraceLevel {
   nothing,
-  /// What departs from the ideal network's formula: by shared links, by forwarding, or by a cause of `other`.
+  /// What deviates from the ideal network's formula: by shared links, by forwarding, or by a cause of `other`.
   delays,
   /// Every message and computation.
   events,
@@ -27,7 +27,7 @@ struct Event {
   Rank from = 0, to = 0;
   /// Index into `Trace::frames`.
   int frame = 0;
-  /// The recorded event before this one on the chain that led to it.
+  /// The recorded event before this one on the path that led to it.
   int previous = no_event;
   double start = 0, end = 0;
   /// Words or flops.
@@ -37,17 +37,19 @@ struct Event {
   /// Its counts on the path are these start-ups and hops, and `transfers·amount` words. A pipe's last event has them
   /// all.
   int startups = 0, hops = 0, transfers = 0;
-  /// The seconds by which it departs from the four costs, contention aside, and the cause of most of them.
+  /// The seconds by which it deviates from the four costs, contention aside, and the cause of most of them.
   double other = 0;
   std::optional<platforms::Deviation> cause;
   /// The calls that made it, as indices into `Trace::sites`.
   int site = no_site, receiver_site = no_site;
+  /// When its receive was posted, which for an eager message may be after its start.
+  double expected = 0;
 
   bool is_message() const { return from != to; }
   bool is_pause() const { return cause == platforms::Deviation::pause; }
 };
 
-/// Buffer that a processor held as a frame began, or multiplied in it. Frame `frames.size()` is the end of the run.
+/// A buffer that a processor held as a frame began, or multiplied in it. Frame `frames.size()` is the end of the run.
 struct Snapshot {
   Rank rank;
   int frame;

@@ -5,39 +5,47 @@
 
 namespace simulator {
 
-/// Adds up the time for which a processor waited while one of its messages was in flight.
+/// Adds up the time for which one rank is not computing and has a message in flight that it has posted.
+/// Give it each computation as that begins, and each flight once the rank has reached its end.
 class CommClock {
  public:
-  /// The processor waited from `since` for a message that flew from `start` to `end`.
-  void waited_for_flight(double since, double start, double end) {
-    if (!gaps_.empty()) cover_gaps(start, end);
-    total_ += std::max(0.0, end - std::max(since, start));
+  void open_message() { ++open_; }
+  void close_message(double start, double end) {
+    total_ += cover(start, end);
+    if (--open_ == 0) gaps_.clear();
   }
-  /// It waited, and only a message that it has yet to wait for can have been in flight.
-  void waited_in_doubt(double since, double until) {
-    if (until > since) gaps_.push_back({since, until});
-  }
-  /// Call it when no message is open.
-  void settle() { gaps_.clear(); }
+  void compute(double start, double end) { cover(start, end); }
 
+  int open_messages() const { return open_; }
   double total() const { return total_; }
 
  private:
   struct Gap {
-    double begin, end;
+    double start, end;
   };
 
-  void cover_gaps(double start, double end) {
-    for (std::size_t at = gaps_.size(); at-- > 0;) {
+  /// Gives the part of the interval that nothing covered before.
+  double cover(double start, double end) {
+    if (end <= start) return 0;
+    double covered = 0;
+    for (auto at = gaps_.size(); at-- > 0 && gaps_[at].end > start;) {
       const Gap gap = gaps_[at];
-      if (gap.end <= start || end <= gap.begin) continue;
-      total_ += std::min(gap.end, end) - std::max(gap.begin, start);
-      gaps_[at].end = std::max(gap.begin, start);
-      waited_in_doubt(end, gap.end);
+      if (gap.start >= end) continue;
+      covered += std::min(gap.end, end) - std::max(gap.start, start);
+      auto place = gaps_.erase(gaps_.begin() + static_cast<std::ptrdiff_t>(at));
+      if (end < gap.end) place = gaps_.insert(place, {end, gap.end});
+      if (gap.start < start) gaps_.insert(place, {gap.start, start});
     }
+    if (end <= covered_until_) return covered;
+    if (start > covered_until_ && open_ > 0) gaps_.push_back({covered_until_, start});
+    covered += end - std::max(start, covered_until_);
+    covered_until_ = end;
+    return covered;
   }
 
-  double total_ = 0;
+  int open_ = 0;
+  double total_ = 0, covered_until_ = 0;
+  /// Earlier idle intervals, in order. An open message may turn out to have been in flight then.
   boost::container::small_vector<Gap, 1> gaps_;
 };
 

@@ -7,34 +7,34 @@
 
 namespace simulator {
 
-void EventQueue::add(Instant instant, Item& item) {
-  if (instant.date <= end_of_now()) instant = now_;
-  item.next_ = nullptr;
-  if (latest_ && instant.date == latest_date_)
-    latest_->next_ = &item;
+void EventQueue::add(Instant instant, Event& event) {
+  if (instant.time <= end_of_now()) instant = now_;
+  event.next = nullptr;
+  if (latest_ && instant.time == latest_time_)
+    latest_->next = &event;
   else
-    days_.push({instant, days_made_++, &item});
-  latest_ = &item;
-  latest_date_ = instant.date;
+    buckets_.push({instant, buckets_made_++, &event});
+  latest_ = &event;
+  latest_time_ = instant.time;
 }
 
 bool EventQueue::run_due() {
-  const auto is_due = [this] { return next().date <= end_of_now(); };
+  const auto is_due = [this] { return next().time <= end_of_now(); };
   if (!is_due()) return false;
   while (is_due()) {
-    Item* item = days_.top().first;
-    days_.pop();
-    if (latest_date_ <= end_of_now()) latest_ = nullptr;
-    while (item) std::exchange(item, item->next_)->happen();
+    Event* event = buckets_.top().first;
+    buckets_.pop();
+    if (latest_time_ <= end_of_now()) latest_ = nullptr;
+    while (event) std::exchange(event, event->next)->happen();
   }
   return true;
 }
 
-// Each date is taken to be rounded once more, up or down at random. A drift as large as the date says all there is to
-// say, and is kept from overflowing.
+// Each time is taken to be rounded once more, up or down at random. A drift as large as the time itself says that
+// nothing is known, and is capped there so that it cannot overflow.
 void EventQueue::move_to(Instant instant) {
-  const double rounding = (platforms::RandomStream(0, 0).uniform(moves_++) - 0.5) * 0x1p-52 * instant.date;
-  now_ = {std::max(now_.date, instant.date), std::clamp(instant.drift + rounding, -instant.date, instant.date)};
+  const double rounding = (platforms::RandomStream(0, 0).uniform(moves_++) - 0.5) * 0x1p-52 * instant.time;
+  now_ = {std::max(now_.time, instant.time), std::clamp(instant.drift + rounding, -instant.time, instant.time)};
 }
 
 }  // namespace simulator

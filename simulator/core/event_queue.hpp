@@ -3,60 +3,59 @@
 #include <cmath>
 #include <cstdint>
 #include <queue>
+#include <utility>
 #include <vector>
 
 #include "simulator/core/timestamp.hpp"
 
 namespace simulator {
 
-/// A date, and how far rounding may have moved it.
+/// A simulated time, and how far rounding may have moved it.
 struct Instant {
-  double date = 0, drift = 0;
+  double time = 0, drift = 0;
 };
 
-/// The run's own clock, and what is to happen at later dates. Dates that differ by rounding alone are one instant.
+/// The run's clock and its future events. Times that differ only by rounding are one instant.
 class EventQueue {
  public:
-  /// It can be in the agenda once at a time.
-  class Item {
+  /// It can be in only one list at a time.
+  class Event {
    public:
-    virtual ~Item() = default;
+    virtual ~Event() = default;
     virtual void happen() = 0;
 
-   private:
-    friend EventQueue;
-    Item* next_ = nullptr;
+    Event* next = nullptr;
   };
 
   const Instant& now() const { return now_; }
-  /// The last date that counts as now.
-  double end_of_now() const { return now_.date * (1 + same_instant); }
-  /// Infinitely late when there is nothing to come.
-  Instant next() const { return days_.empty() ? Instant{HUGE_VAL} : days_.top().instant; }
+  /// The latest time that counts as now.
+  double end_of_now() const { return now_.time * (1 + same_instant); }
+  /// Infinitely late when the queue is empty.
+  Instant next() const { return buckets_.empty() ? Instant{HUGE_VAL} : buckets_.top().instant; }
 
-  /// Items of one date happen in the order added.
-  void add(Instant instant, Item& item);
-  /// Lets all happen that is due now, and says whether there was anything.
+  /// Events of one time happen in the order added.
+  void add(Instant instant, Event& event);
+  /// Runs the events that are due now, and says whether there were any.
   bool run_due();
   void move_to(Instant instant);
 
  private:
-  /// Items that were added one after the other for one date, as most are on a quiet network.
-  struct Day {
+  /// Events that were added one after the other for the same time, as most are on a quiet network.
+  struct Bucket {
     Instant instant;
     std::uint64_t number;
-    Item* first;
+    Event* first;
 
-    bool operator<(const Day& other) const {
-      return instant.date != other.instant.date ? instant.date > other.instant.date : number > other.number;
+    bool operator<(const Bucket& other) const {
+      return instant.time != other.instant.time ? instant.time > other.instant.time : number > other.number;
     }
   };
 
   Instant now_;
-  std::priority_queue<Day> days_;
-  Item* latest_ = nullptr;
-  double latest_date_ = 0;
-  std::uint64_t days_made_ = 0, moves_ = 0;
+  std::priority_queue<Bucket> buckets_;
+  Event* latest_ = nullptr;
+  double latest_time_ = 0;
+  std::uint64_t buckets_made_ = 0, moves_ = 0;
 };
 
 }  // namespace simulator

@@ -2,16 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "platforms/base/errors.hpp"
-#include "simulator/core/noise.hpp"
+#include "platforms/base/random.hpp"
 
 namespace simulator {
 namespace {
 
 using platforms::Deviation;
 
-/// Adds them to the chain, and gives the cause of most of the time.
+/// The factor on the time of a rank's `draw`th computation: log-normal, so never negative, with mean 1.
+double noise_factor(double deviation, std::uint64_t seed, Rank rank, std::uint64_t draw) {
+  if (deviation == 0) return 1;
+  const platforms::RandomStream random(seed, platforms::noise_stream + rank);
+  const double normal = std::sqrt(-2 * std::log1p(-random.uniform(2 * draw))) *
+                        std::cos(2 * std::numbers::pi * random.uniform(2 * draw + 1));
+  const double variance = std::log1p(deviation * deviation);
+  return std::exp(std::sqrt(variance) * normal - variance / 2);
+}
+
+/// Adds them to the timestamp, and gives the cause of most of the time.
 Deviation add_deviations(Timestamp& stamp, const platforms::Deviations& deviations) {
   auto* sum = new SharedDeviations;
   if (stamp.deviations) *sum += *stamp.deviations;
@@ -39,30 +50,36 @@ void Ledger::pass_time(Timestamp& stamp, double seconds, int frame) const {
   if (!phase_of_frame_.empty()) stamp.phase_times[phase_of_frame_[frame]] += seconds;
 }
 
-void Ledger::charge(Transfer& transfer, double contention) {
+int Ledger::charge(Transfer& transfer, Network::Delay delay) {
+  const double contention = delay.contention;
   const platforms::RouteCost& cost = transfer.cost;
   const int startups = transfer.members ? static_cast<int>(transfer.members->size()) - 1 : 1;
-  const double other = (cost.latency - (startups * costs_.t_s + cost.hops * costs_.t_h)) +
-                       transfer.words * (cost.word_time - cost.transfers * costs_.t_w);
+  double other = (cost.latency - (startups * costs_.t_s + cost.hops * costs_.t_h)) +
+                 transfer.words * (cost.word_time - cost.transfers * costs_.t_w);
   Timestamp& stamp = transfer.stamp;
-  pass_time(stamp, transfer.time_alone() + contention, transfer.origin.frame);
+  pass_time(stamp, transfer.time_alone() + contention + delay.model, transfer.origin.frame);
   stamp.terms.startups += startups;
   stamp.terms.hops += cost.hops;
   stamp.terms.words += cost.transfers * transfer.words;
   stamp.terms.contention += contention;
   std::optional<Deviation> cause;
-  if (std::abs(other) > same_instant * transfer.time_alone()) {
-    outcome_.uniform = false;
+  if (const bool route_deviates = std::abs(other) > same_instant * transfer.time_alone();
+      route_deviates || delay.model != 0) {
+    outcome_.uniform = outcome_.uniform && !route_deviates;
+    platforms::Deviations deviations = transfer.members
+                                           ? machine_.pipe_deviations(*transfer.members, transfer.words)
+                                           : machine_.route_deviations(transfer.from, transfer.to, transfer.words);
+    deviations[Deviation::network_model] = delay.model;
+    other += delay.model;
     stamp.terms.other += other;
-    cause =
-        add_deviations(stamp, transfer.members ? machine_.pipe_deviations(*transfer.members, transfer.words)
-                                               : machine_.route_deviations(transfer.from, transfer.to, transfer.words));
+    cause = add_deviations(stamp, deviations);
   }
   outcome_.messages += startups;
   outcome_.words += startups * transfer.words;
   if (job_.progress) job_.progress->messages.store(outcome_.messages, std::memory_order_relaxed);
-  if (!keeps(contention > 0 || cause || cost.transfers > 1)) return;
+  if (!keeps(contention > 0 || cause || cost.transfers > 1)) return no_event;
   record(transfer, stamp, {.contention = contention, .startups = startups, .other = cause ? other : 0, .cause = cause});
+  return stamp.last_event;
 }
 
 void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
@@ -134,7 +151,7 @@ void Ledger::spend(Timestamp& stamp, Rank rank, double seconds, Deviation cause,
 }
 
 void Ledger::end_rank(Rank rank, const Timestamp& stamp, double comm_time) {
-  last_.continue_from_later(stamp, rank);
+  last_.advance_to(stamp, rank);
   comm_time_ += comm_time;
   largest_drift_ = std::max(largest_drift_, std::abs(stamp.drift));
 }

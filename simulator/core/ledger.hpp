@@ -2,20 +2,21 @@
 
 #include <vector>
 
-#include "simulator/core/transfer.hpp"
+#include "simulator/core/backend.hpp"
 
 namespace simulator {
 
-/// Charges messages and computations to their chains, and keeps the run's counts and records.
+/// Charges messages and computations to their timestamps, and keeps the run's totals and its trace.
 class Ledger {
  public:
   Ledger(const platforms::Machine& machine, const Job& job) : machine_(machine), costs_(machine.costs()), job_(job) {}
 
-  /// The time on the path is split by the names of the frames that were entered so.
+  /// Time on the path is split by the names of these phases.
   void enter_frame(int frame, const Phase& phase);
 
-  /// These move the chain on to the end.
-  void charge(Transfer& transfer, double contention);
+  // These move the timestamp on to the end.
+  /// Gives the transfer's index in the trace, if it is kept there.
+  int charge(Transfer& transfer, Network::Delay delay);
   /// `draw` numbers the rank's computations, for their noise.
   void compute(Timestamp& stamp, Rank rank, const platforms::Work& work, std::uint64_t draw, Origin origin);
   /// For time that no cost of the machine accounts for.
@@ -28,7 +29,7 @@ class Ledger {
   Trace& trace() { return outcome_.trace; }
 
  private:
-  bool keeps(bool departs) const { return job_.trace_level >= (departs ? TraceLevel::delays : TraceLevel::events); }
+  bool keeps(bool deviates) const { return job_.trace_level >= (deviates ? TraceLevel::delays : TraceLevel::events); }
   void pass_time(Timestamp& stamp, double seconds, int frame) const;
   void record(const Transfer& transfer, Timestamp& stamp, Event event);
   void record(Timestamp& stamp, Event event);

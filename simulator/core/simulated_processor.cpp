@@ -1,153 +1,193 @@
 #include "simulator/core/simulated_processor.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+
 #include "platforms/base/errors.hpp"
+#include "simulator/core/run.hpp"
 
 namespace simulator {
+namespace {
 
-SimulatedProcessor::SimulatedProcessor(Simulation& simulation, Rank rank) : simulation_(simulation), rank_(rank) {}
+using platforms::RunFailure;
 
-void SimulatedProcessor::run(const std::function<void(Processor&)>& program) {
-  program(*this);
-  if (open_requests_ > 0) throw platforms::RunFailure("processor {} ended without waiting for a message", rank_);
-  finished_ = true;
-}
+struct ProcessorGroup;
 
-int SimulatedProcessor::current_frame() const {
-  if (frame_ < 0) throw platforms::RunFailure("processor {} began work outside any phase", rank_);
-  return frame_;
+/// Matches each send with the oldest receive that names its sender.
+class SimulatedProcessor final : public Processor, EventQueue::Event {
+ public:
+  SimulatedProcessor(ProcessorGroup& group, Run& run, Rank rank) : group_(group), run_(run), rank_(rank) {}
+
+  Rank rank() const override { return rank_; }
+  Request* post_send(Rank to, Payload payload) override;
+  Request* post_receive(Rank from) override;
+  Payload wait(Request* request) override;
+  Payload pipe(const std::vector<Rank>& members, Payload payload) override;
+  void start_computing(const platforms::Work& work) override;
+  void finish_computing() override;
+  void barrier() override;
+  void begin(const Phase& phase) override { run_.ledger().enter_frame(++frame_, phase); }
+  bool is_watched() const override;
+  void show(Role role, const std::shared_ptr<const Buffer>& buffer) override;
+
+  std::string describe_wait(const Trace& trace) const;
+
+ private:
+  void happen() override { run_.wake(rank_, frame_); }
+  Message& match(Rank from, Rank to, Rank partner);
+  Origin origin() const;
+
+  ProcessorGroup& group_;
+  Run& run_;
+  Rank rank_;
+  int frame_ = -1;
+  const Message* awaited_ = nullptr;
+  /// Posted here and not yet by the other end, oldest first.
+  Message *unmatched_ = nullptr, *last_unmatched_ = nullptr;
+  /// When the running computation ends.
+  Timestamp* computation_ = nullptr;
+};
+
+struct ProcessorGroup {
+  const Job& job;
+  std::vector<SimulatedProcessor> processors;
+  Pool<Timestamp> computations;
+  /// Those that some members have joined, by their ends.
+  std::map<std::pair<Rank, Rank>, Message*> open_pipes;
+  /// The latest arrival at the present barrier, and at the one before.
+  Timestamp barrier, last_barrier;
+  int at_barrier = 0;
+};
+
+Origin SimulatedProcessor::origin() const {
+  if (frame_ < 0) throw RunFailure("processor {} began work outside any phase", rank_);
+  return {frame_};
 }
 
 // Finds the message if the partner has posted it, and otherwise leaves a new one for the partner to find.
-Message& SimulatedProcessor::post(Rank from, Rank to, SimulatedProcessor& partner) {
-  ++open_requests_;
-  for (Message *before = nullptr, *message = partner.unmatched_; message;
+Message& SimulatedProcessor::match(Rank from, Rank to, Rank partner) {
+  if (partner < 0 || partner >= group_.job.processors) throw RunFailure("there is no processor {}", partner);
+  if (partner == rank_) throw RunFailure("processor {} names itself as the other end of a message", rank_);
+  SimulatedProcessor& other = group_.processors[partner];
+  for (Message *before = nullptr, *message = other.unmatched_; message;
        before = std::exchange(message, message->next_unmatched))
     if (message->from == from && message->to == to) {
-      (before ? before->next_unmatched : partner.unmatched_) = message->next_unmatched;
-      if (message == partner.last_unmatched_) partner.last_unmatched_ = before;
+      (before ? before->next_unmatched : other.unmatched_) = message->next_unmatched;
+      if (message == other.last_unmatched_) other.last_unmatched_ = before;
       return *message;
     }
-  Message& message = simulation_.new_message(from, to, 2);
+  Message& message = run_.new_message(from, to);
   (last_unmatched_ ? last_unmatched_->next_unmatched : unmatched_) = &message;
   return *(last_unmatched_ = &message);
 }
 
-// The message that both ends post becomes the receipt, and the sender gets a flight of its own.
-Message& SimulatedProcessor::send_ahead(Message& receipt) {
-  receipt.is_receipt = true;
-  receipt.readers = 1;
-  Message& flight = simulation_.new_message(receipt.from, receipt.to, 1);
-  flight.receipt = &receipt;
-  return flight;
-}
-
-void SimulatedProcessor::queue_on_port(Message& message, Message*& last, Message* Message::*next, Trigger trigger) {
-  if (simulation_.job().all_ports) return;
-  if (last && last->arrived) {
-    message.stamp.continue_from_later(last->stamp, trigger);
-  } else if (last) {
-    last->*next = &message;
-    ++message.blockers;
-  }
-  last = &message;
-}
-
-Processor::Request SimulatedProcessor::post_send(Rank to, Payload payload) {
-  Message& posted = post(rank_, to, simulation_.processor(to));
-  Message& message = simulation_.costs().is_eager(payload.words) ? send_ahead(posted) : posted;
+Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
+  Message& message = match(rank_, to, to);
   message.buffer = std::move(payload.buffer);
-  message.words = payload.words;
-  message.origin.frame = current_frame();
-  queue_on_port(message, last_send_, &Message::next_send, senders_port);
-  simulation_.unblock(message, stamp_, senders_posting);
+  return &run_.post_send(message, {payload.words, origin()}, run_.clock(rank_));
+}
+
+Processor::Request* SimulatedProcessor::post_receive(Rank from) {
+  Message& message = match(from, rank_, from);
+  run_.post_receive(message, run_.clock(rank_));
   return &message;
 }
 
-Processor::Request SimulatedProcessor::post_receive(Rank from) {
-  Message& message = post(from, rank_, simulation_.processor(from));
-  queue_on_port(message, last_receive_, &Message::next_receive, receivers_port);
-  simulation_.unblock(message, stamp_, receivers_posting);
-  return &message;
-}
-
-void SimulatedProcessor::notice_arrival(const Message& message) {
-  if (awaited_ != &message) return;
-  awaited_ = nullptr;
-  simulation_.actors().wake(rank_, frame_);
-}
-
-Payload SimulatedProcessor::wait(Request request) {
+Payload SimulatedProcessor::wait(Request* request) {
   auto& message = static_cast<Message&>(*request);
-  if (!message.arrived) {
+  if (!message.has_ended) {
     awaited_ = &message;
-    simulation_.actors().sleep(rank_, {std::as_bytes(std::span(this, 1)), std::as_bytes(std::span(&message, 1))});
+    Run::notify(message, *this);
+    run_.sleep(rank_, std::as_bytes(std::span(this, 1)), std::as_bytes(std::span(&message, 1)));
+    awaited_ = nullptr;
   }
-  const double since = std::max(stamp_.time, computing_until_);
-  comm_clock_.waited_for_flight(since, message.start, message.landed);
-  if (--open_requests_ == 0) {
-    comm_clock_.settle();
-  } else {
-    comm_clock_.waited_in_doubt(since, message.start);
-    comm_clock_.waited_in_doubt(std::max(since, message.landed), message.stamp.time);
-  }
-  stamp_.continue_from_later(message.stamp, message.from);
-
-  if (last_send_ == &message) last_send_ = nullptr;
-  if (last_receive_ == &message) last_receive_ = nullptr;
+  run_.clock(rank_).advance_to(message.stamp, message.from);
   Payload received;
   if (message.from != rank_) received = {message.members ? message.buffer : std::move(message.buffer), message.words};
-  simulation_.finish_reading(message);
+  run_.release(message, rank_);
   return received;
 }
 
 Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload payload) {
-  if (open_requests_ > 0) throw platforms::RunFailure("processor {} joined a pipe with its ports in use", rank_);
-  Message& message = simulation_.join_pipe(members);
-  ++open_requests_;
-  const bool is_head = rank_ == members.front();
-  if (is_head) {
-    message.members = &members;  // the head stays in this call until the pipe has arrived
-    message.buffer = std::move(payload.buffer);
-    message.words = payload.words;
-    message.origin.frame = current_frame();
+  if (run_.open_messages(rank_) > 0) throw RunFailure("processor {} joined a pipe with its ports in use", rank_);
+  const auto [place, is_new] = group_.open_pipes.try_emplace({members.front(), members.back()});
+  if (is_new) place->second = &run_.new_message(members.front(), members.back(), static_cast<int>(members.size()));
+  Message& pipe = *place->second;
+  if (pipe.blockers == 1) group_.open_pipes.erase(place);
+  if (rank_ == members.front()) {
+    pipe.members = &members;  // the head stays in this call until the pipe has ended
+    pipe.buffer = std::move(payload.buffer);
+    pipe.words = payload.words;
+    pipe.origin = origin();
   }
-  simulation_.unblock(message, stamp_, is_head ? -1 : rank_);
-  return wait(&message);
+  run_.post_pipe(pipe, rank_);
+  return wait(&pipe);
 }
 
 void SimulatedProcessor::start_computing(const platforms::Work& work) {
-  computation_ = &simulation_.computations().take();
-  *computation_ = stamp_;
-  simulation_.ledger().compute(*computation_, rank_, work, computations_++, {current_frame()});
-  computing_until_ = computation_->time;
+  computation_ = &(group_.computations.take() = run_.clock(rank_));
+  run_.compute(*computation_, rank_, work, origin());
 }
 
 void SimulatedProcessor::finish_computing() {
-  // A computation that takes no time still belongs on the path, so it wins a tie.
-  stamp_.continue_from_later(*computation_, std::numeric_limits<int>::min());
-  stamp_.precedence = Timestamp{}.precedence;
-  simulation_.computations().give_back(*computation_);
+  // A computation that takes no time still belongs on the path.
+  Timestamp& clock = run_.clock(rank_);
+  clock.advance_to(*computation_, Timestamp::wins_ties);
+  clock.precedence = Timestamp::loses_ties;
+  group_.computations.give_back(*computation_);
 }
 
 void SimulatedProcessor::barrier() {
-  const double arrival = std::max(stamp_.time, computing_until_);
-  stamp_ = simulation_.meet(rank_, stamp_);
-  stamp_.precedence = Timestamp{}.precedence;
-  if (open_requests_ > 0) comm_clock_.waited_in_doubt(arrival, stamp_.time);
+  Timestamp& clock = run_.clock(rank_);
+  group_.barrier.advance_to(clock, rank_);
+  if (++group_.at_barrier < group_.job.processors) {
+    run_.sleep(rank_);
+  } else {
+    group_.last_barrier = std::exchange(group_.barrier, {});
+    group_.at_barrier = 0;
+    for (Rank other = 0; other < group_.job.processors; ++other) run_.wake(other);
+  }
+  clock = group_.last_barrier;
+  clock.precedence = Timestamp::loses_ties;
 }
 
-void SimulatedProcessor::begin(const Phase& phase) { simulation_.ledger().enter_frame(++frame_, phase); }
+bool SimulatedProcessor::is_watched() const { return group_.job.trace_level == TraceLevel::contents; }
 
 void SimulatedProcessor::show(Role role, const std::shared_ptr<const Buffer>& buffer) {
   // What is held is shown just before the frame begins.
-  simulation_.ledger().trace().snapshots.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, buffer});
+  run_.ledger().trace().snapshots.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, buffer});
 }
 
-std::string SimulatedProcessor::describe_wait() const {
-  const std::string phase = frame_ < 0 ? "" : fmt::format(" in {}", simulation_.ledger().trace().frames[frame_].name);
+std::string SimulatedProcessor::describe_wait(const Trace& trace) const {
+  const std::string phase = frame_ < 0 ? "" : fmt::format(" in {}", trace.frames[frame_].name);
   if (!awaited_) return fmt::format("processor {} waits at a barrier", rank_);
   if (awaited_->from == rank_) return fmt::format("processor {} waits to send to {}{}", rank_, awaited_->to, phase);
   return fmt::format("processor {} waits to receive from {}{}", rank_, awaited_->from, phase);
+}
+
+}  // namespace
+
+Outcome simulate(const platforms::Machine& machine, const Job& job, Backend backend) {
+  Run run(machine, job, backend, Run::Order::as_posted);
+  ProcessorGroup group{job};
+  group.processors.reserve(job.processors);
+  for (Rank rank = 0; rank < job.processors; ++rank) group.processors.emplace_back(group, run, rank);
+  Outcome outcome = run.run([&](Rank rank) {
+    job.program(group.processors[rank]);
+    if (run.open_messages(rank) > 0) throw RunFailure("processor {} ended without waiting for a message", rank);
+  });
+
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> named;
+  std::size_t stuck = 0;
+  for (const SimulatedProcessor& processor : group.processors)
+    if (!run.has_finished(processor.rank()) && ++stuck <= most_named)
+      named.push_back(processor.describe_wait(outcome.trace));
+  if (stuck > most_named) named.push_back(fmt::format("and {} more wait", stuck - most_named));
+  if (stuck > 0) throw RunFailure("deadlock: {}", fmt::join(named, "; "));
+  return outcome;
 }
 
 }  // namespace simulator

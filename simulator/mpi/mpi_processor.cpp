@@ -14,7 +14,7 @@ MpiProcessor::Transfer& MpiProcessor::take(std::vector<Transfer*>& idle) {
   return transfer;
 }
 
-Processor::Request MpiProcessor::send(Rank to, const Payload& payload, Tag tag) {
+Processor::Request* MpiProcessor::send(Rank to, const Payload& payload, Tag tag) {
   Transfer& transfer = take(idle_sends_);
   transfer.outgoing.clear();
   payload.buffer->write(transfer.outgoing);
@@ -25,14 +25,14 @@ Processor::Request MpiProcessor::send(Rank to, const Payload& payload, Tag tag) 
   return &transfer;
 }
 
-Processor::Request MpiProcessor::receive(Rank from, Tag tag) {
+Processor::Request* MpiProcessor::receive(Rank from, Tag tag) {
   Transfer& transfer = take(idle_receives_);
   if (!transfer.incoming) transfer.incoming.reset(new double[format_.longest]);
   MPI_Irecv(transfer.incoming.get(), format_.longest, MPI_DOUBLE, from, tag, MPI_COMM_WORLD, &transfer.request);
   return &transfer;
 }
 
-Payload MpiProcessor::wait(Request request) {
+Payload MpiProcessor::wait(Request* request) {
   auto& transfer = static_cast<Transfer&>(*request);
   MPI_Status status;
   MPI_Wait(&transfer.request, &status);

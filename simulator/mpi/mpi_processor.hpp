@@ -16,9 +16,9 @@ class MpiProcessor : public Processor {
 
   Rank rank() const override { return rank_; }
 
-  Request post_send(Rank to, Payload payload) override { return send(to, payload, plain); }
-  Request post_receive(Rank from) override { return receive(from, plain); }
-  Payload wait(Request request) override;
+  Request* post_send(Rank to, Payload payload) override { return send(to, payload, plain); }
+  Request* post_receive(Rank from) override { return receive(from, plain); }
+  Payload wait(Request* request) override;
   Payload pipe(const std::vector<Rank>& members, Payload payload) override;
 
   void start_computing(const platforms::Work& /*work*/) override {}
@@ -33,7 +33,7 @@ class MpiProcessor : public Processor {
   double words() const { return words_; }
 
  private:
-  struct Transfer : Posting {
+  struct Transfer : Request {
     MPI_Request request = MPI_REQUEST_NULL;
     std::vector<double> outgoing;
     /// Set for a receive. Only the pages that messages fill are ever touched.
@@ -42,8 +42,8 @@ class MpiProcessor : public Processor {
 
   enum Tag { plain, piped };
 
-  Request send(Rank to, const Payload& payload, Tag tag);
-  Request receive(Rank from, Tag tag);
+  Request* send(Rank to, const Payload& payload, Tag tag);
+  Request* receive(Rank from, Tag tag);
   /// Buffers are used again, so that a timed message waits for no fresh memory.
   Transfer& take(std::vector<Transfer*>& idle);
 

@@ -1,8 +1,8 @@
 #include "simulator/mpi/smpi_engine.hpp"
 
-#include "simulator/core/simulation.hpp"
+#include "simulator/core/pool.hpp"
 #include "simulator/mpi/mpi_processor.hpp"
-#include "simulator/simgrid/actors.hpp"
+#include "simulator/simgrid/engine.hpp"
 
 namespace simulator {
 namespace {
@@ -16,17 +16,17 @@ class SmpiProcessor final : public Processor {
 
   Rank rank() const override { return timed_.rank(); }
 
-  Request post_send(Rank to, Payload payload) override {
-    Request carried = mpi_.post_send(to, payload);
+  Request* post_send(Rank to, Payload payload) override {
+    Request* carried = mpi_.post_send(to, payload);
     // An eager send ends before its receive need be posted, so it is left to MPI, with its buffer.
     if (costs_.is_eager(payload.words)) carried = nullptr;
     return &(twins_.take() = {{}, carried, timed_.post_send(to, std::move(payload))});
   }
-  Request post_receive(Rank from) override {
-    Posting* const carried = mpi_.post_receive(from);
+  Request* post_receive(Rank from) override {
+    Request* const carried = mpi_.post_receive(from);
     return &(twins_.take() = {{}, carried, timed_.post_receive(from)});
   }
-  Payload wait(Request request) override {
+  Payload wait(Request* request) override {
     auto& twin = static_cast<Twin&>(*request);
     timed_.wait(twin.timed);
     twins_.give_back(twin);
@@ -46,8 +46,8 @@ class SmpiProcessor final : public Processor {
   void show(Role role, const std::shared_ptr<const Buffer>& buffer) override { timed_.show(role, buffer); }
 
  private:
-  struct Twin : Posting {
-    Request carried, timed;
+  struct Twin : Request {
+    Request *carried, *timed;
   };
 
   Processor& timed_;
@@ -67,7 +67,7 @@ Outcome simulate_smpi(const platforms::Machine& machine, const Job& job, const W
     MPI_Init(nullptr, nullptr);
     job.program(processors.emplace_back(timed, format, machine.costs()));
   };
-  return Simulation(machine, carried_by_mpi, *smpi_actors(stack_bytes)).run();
+  return simulate(machine, carried_by_mpi, simgrid_backend(machine, job, smpi_actors(stack_bytes)));
 }
 
 }  // namespace simulator

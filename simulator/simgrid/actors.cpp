@@ -17,7 +17,7 @@
 namespace simulator {
 namespace {
 
-/// Leaves SimGrid's loop with the actors as they are. Ending one costs an exception, and so as much as many messages.
+/// Leaves SimGrid's loop with the actors as they are. Ending each would cost an exception, which is slow.
 struct NoActorCanGoOn {};
 
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
@@ -41,15 +41,16 @@ void check_room_for_stacks(int count, std::size_t stack_bytes) {
   munmap(room, bytes);
 }
 
-class SimGridActors : public Actors {
+class S4uActors : public SimGridActors {
  public:
-  explicit SimGridActors(int stack_bytes) : stack_bytes_(stack_bytes) { start_simgrid(); }
+  explicit S4uActors(int stack_bytes) : stack_bytes_(stack_bytes) {}
   // A crash leaves an actor's stack by a jump.
-  ~SimGridActors() override {
+  ~S4uActors() override {
     if (main_stack_.bottom) announce_stack(main_stack_);
   }
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
+    start_simgrid();
     advance_ = &advance;
     awake_ = count;
     configure_stacks(count);
@@ -90,6 +91,12 @@ class SimGridActors : public Actors {
     woken_.push(std::int64_t{std::max(frame, 0) / frames_in_a_pass} << 32 | sleeper);
   }
 
+  void pause() override { is_paused_ = true; }
+  void resume() override {
+    is_paused_ = false;
+    set_alarm();
+  }
+
  private:
   struct Sleeper {
     sg::Actor* actor;
@@ -125,7 +132,7 @@ class SimGridActors : public Actors {
     sleep(self, {});
   }
 
-  // Resuming another costs an actor a simcall, and a timer none.
+  // An actor pays a simcall to resume another, so a timer does it for them.
   void set_alarm() {
     if (std::exchange(alarm_is_set_, true)) return;
     simgrid::kernel::timer::Timer::set(sg::Engine::get_clock(), [this] { resume_some(); });
@@ -138,7 +145,7 @@ class SimGridActors : public Actors {
     constexpr int below_sleep = 512, above_sleep = 1024, actor_bytes = 384;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
-    while (awake_ == 0 && woken_.empty())
+    while (awake_ == 0 && woken_.empty() && !is_paused_)
       if (!(*advance_)()) throw NoActorCanGoOn{};
     boost::container::static_vector<Rank, at_once> some;
     for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(static_cast<Rank>(woken_.top()));
@@ -156,25 +163,26 @@ class SimGridActors : public Actors {
   StackBounds main_stack_;
   const std::function<bool()>* advance_ = nullptr;
   std::vector<Sleeper> actors_;
-  /// Those not yet resumed, as the pass above the rank, the lowest first.
+  /// Those not yet resumed, the lowest first. The upper half of each number is the pass, and the lower half the rank.
   std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> woken_;
   /// Running, or inside a call of SMPI.
   int awake_ = 0;
-  bool alarm_is_set_ = false;
+  bool alarm_is_set_ = false, is_paused_ = false;
   std::exception_ptr failure_;
 };
 
-class SmpiActors final : public SimGridActors {
+class SmpiActors final : public S4uActors {
  public:
-  using SimGridActors::SimGridActors;
+  using S4uActors::S4uActors;
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
+    start_simgrid();
     smpi_init_options();
     sg::Engine::set_config("smpi/simulate-computation", false);
     sg::Engine::set_config("smpi/send-is-detached-thresh", 0);
     SMPI_init();  // it equips the hosts made from now on
     SMPI_app_instance_register(instance, nullptr, count);
-    SimGridActors::run(count, body, advance);
+    S4uActors::run(count, body, advance);
   }
 
  private:
@@ -195,8 +203,8 @@ class SmpiActors final : public SimGridActors {
 
 }  // namespace
 
-std::unique_ptr<Actors> simgrid_actors(int stack_bytes) { return std::make_unique<SimGridActors>(stack_bytes); }
+std::unique_ptr<SimGridActors> simgrid_actors(int stack_bytes) { return std::make_unique<S4uActors>(stack_bytes); }
 
-std::unique_ptr<Actors> smpi_actors(int stack_bytes) { return std::make_unique<SmpiActors>(stack_bytes); }
+std::unique_ptr<SimGridActors> smpi_actors(int stack_bytes) { return std::make_unique<SmpiActors>(stack_bytes); }
 
 }  // namespace simulator

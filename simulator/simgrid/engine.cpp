@@ -1,12 +1,20 @@
 #include "simulator/simgrid/engine.hpp"
 
-#include "simulator/core/simulation.hpp"
-#include "simulator/simgrid/actors.hpp"
+#include "simulator/networks/contended_network.hpp"
+#include "simulator/simgrid/network.hpp"
 
 namespace simulator {
 
+Backend simgrid_backend(const platforms::Machine& machine, const Job& job, std::unique_ptr<SimGridActors> actors) {
+  using enum platforms::NetworkKind;
+  auto network = job.network == ideal       ? std::make_unique<Network>()
+                 : job.network == contended ? contended_network(machine, job.processors)
+                                            : simgrid_network(machine, *actors);
+  return {std::move(actors), std::move(network)};
+}
+
 Outcome simulate(const platforms::Machine& machine, const Job& job) {
-  return Simulation(machine, job, *simgrid_actors(actor_stack_bytes)).run();
+  return simulate(machine, job, simgrid_backend(machine, job, simgrid_actors(actor_stack_bytes)));
 }
 
 }  // namespace simulator

@@ -4,6 +4,9 @@
 
 #include <array>
 #include <csignal>
+#include <xbt/config.hpp>
+
+#include "platforms/base/errors.hpp"
 
 namespace simulator {
 namespace {
@@ -24,37 +27,48 @@ void make_engine() {
 struct LinklessZone final : SimGridZone {
   explicit LinklessZone(const std::string& name) : SimGridZone(name) {}
 
-  // SimGrid refuses a route with neither links nor latency.
+  // SimGrid refuses a route with neither links nor latency. This one is too short to move its clock.
   void get_local_route(const simgrid::kernel::routing::NetPoint* /*from*/,
                        const simgrid::kernel::routing::NetPoint* /*to*/, simgrid::kernel::routing::Route* /*into*/,
                        double* latency) override {
-    if (latency) *latency += 1;
+    if (latency) *latency += 1e-100;
   }
 };
 
 }  // namespace
 
-void start_simgrid() {
-  if (sg::Engine::is_initialized()) return;
-  xbt_log_control_set("root.thresh:critical");
-  xbt_log_control_set("ker_engine.app:file:/dev/null");  // deadlocks are reported in the processors' own terms
-  make_engine();
-  // The defaults model TCP.
-  sg::Engine::set_config("network/model:CM02");
-  sg::Engine::set_config("network/crosstraffic:0");
-  sg::Engine::set_config("network/TCP-gamma:0");
+void start_simgrid(const SimGridConfig& config) {
+  if (!sg::Engine::is_initialized()) {
+    xbt_log_control_set("root.thresh:critical");
+    xbt_log_control_set("ker_engine.app:file:/dev/null");  // deadlocks are reported in the processors' own terms
+    make_engine();
+  }
+  for (const auto& [option, value] : config) try {
+      simgrid::config::set_as_string(option.c_str(), value);
+    } catch (const std::exception&) {
+      throw platforms::InputError("SimGrid does not take {}={} from the platform's <config>", option, value);
+    }
+}
+
+SimGridConfig for_timing(SimGridConfig model) {
+  // The lazy solver misses some links of a flow whose latency ends just as its first link changes.
+  model["network/optim"] = "Full";
+  model["network/maxmin-selective-update"] = "no";
+  // The defaults, 1e-9 s and 1e-5, are too coarse for microseconds.
+  model[time_precision_option] = "1e-30";
+  model[rate_precision_option] = "1e-9";
+  return model;
+}
+
+// SimGrid makes its models for a process's first zone.
+const SimGridZone& root_zone() {
+  const sg::Engine& engine = *sg::Engine::get_instance();
+  if (!engine.get_netzone_root()) new LinklessZone("no platform");
+  return *engine.get_netzone_root()->get_impl();
 }
 
 sg::Host* make_home() {
-  const sg::Engine& engine = *sg::Engine::get_instance();
-  // SimGrid makes its models for a platform's first zone.
-  if (!engine.get_netzone_root()) new LinklessZone("no platform");
-  const SimGridZone& root = *engine.get_netzone_root()->get_impl();
-  auto* zone = new LinklessZone("meshmul's actors");
-  zone->set_network_model(root.get_network_model());
-  zone->set_cpu_pm_model(root.get_cpu_pm_model());
-  zone->set_host_model(root.get_host_model());
-  return simulator::add_host(*zone, "meshmul's home")->seal();
+  return simulator::add_host(new_zone<LinklessZone>("meshmul's actors"), "meshmul's home")->seal();
 }
 
 }  // namespace simulator

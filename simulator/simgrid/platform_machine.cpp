@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <xbt/parse_units.hpp>
 
 #include "platforms/base/errors.hpp"
 #include "platforms/base/quantity.hpp"
@@ -15,9 +16,14 @@
 namespace simulator {
 namespace {
 
+bool is_wifi(const sg::Link& link) { return link.get_sharing_policy() == sg::Link::SharingPolicy::WIFI; }
+
 // SimGrid reads platforms only from files.
-void load_platform_text(const std::string& text, const std::string& name) {
+void load_platform_text(const platforms::SimGridFile& file, const std::string& text, const std::string& name) {
   start_simgrid();
+  // It looks for profiles in the current folder first.
+  const std::filesystem::path before = std::filesystem::current_path();
+  if (!file.profile_files.empty()) current_path(file.folder);
   const int descriptor = memfd_create("platform", MFD_CLOEXEC);
   const std::string path = fmt::format("/proc/self/fd/{}", descriptor);
   std::ofstream(path) << text;
@@ -31,9 +37,10 @@ void load_platform_text(const std::string& text, const std::string& name) {
     throw platforms::InputError("{}: SimGrid cannot load this platform: {}", name, platforms::trim(message));
   }
   close(descriptor);
+  if (!file.profile_files.empty()) current_path(before);
   for (const sg::Link* link : sg::Engine::get_instance()->get_all_links())
-    if (link->get_sharing_policy() == sg::Link::SharingPolicy::WIFI || !(link->get_bandwidth() > 0))
-      throw platforms::InputError("{}: link {} needs one fixed bandwidth above zero", name, link->get_name());
+    if (!is_wifi(*link) && !(link->get_bandwidth() > 0))
+      throw platforms::InputError("{}: link {} needs a bandwidth above zero", name, link->get_name());
 }
 
 std::vector<sg::Host*> hosts_in_order(const std::string& platform_name) {
@@ -67,9 +74,9 @@ PlatformRoute platform_route(const sg::Host* from, const sg::Host* to) {
 
 }  // namespace
 
-PlatformSurvey survey_platform(const std::string& text, const std::string& name) {
-  const auto cluster = PlainCluster::in(text);
-  load_platform_text(cluster ? cluster->text_with({0}) : text, name);
+PlatformSurvey survey_platform(const platforms::SimGridFile& file, const std::string& name) {
+  const auto cluster = PlainCluster::in(file.text);
+  load_platform_text(file, cluster ? cluster->text_with({0}) : file.text, name);
   PlatformSurvey survey;
   for (const sg::Host* host : hosts_in_order(name)) survey.hosts.push_back({host->get_name(), host->get_core_count()});
   for (platforms::Node node = 1; cluster && node < cluster->size(); ++node)
@@ -80,13 +87,13 @@ PlatformSurvey survey_platform(const std::string& text, const std::string& name)
   return survey;
 }
 
-PlatformMachine::PlatformMachine(const std::string& text, const std::string& name,
-                                 const std::vector<platforms::Node>& nodes, const platforms::Costs& given)
-    : costs_{0, 0, 0, 0, 0, 0, 0, given.word_bytes, given.eager_bytes} {
-  const auto cluster = PlainCluster::in(text);
-  load_platform_text(cluster ? cluster->text_with(nodes) : text, name);
-  links_ = sg::Engine::get_instance()->get_all_links();
-  for (const sg::Link* link : links_) ids_.emplace(link, ids_.size());
+PlatformMachine::PlatformMachine(const platforms::SimGridFile& file, const std::string& name,
+                                 const std::vector<platforms::Node>& nodes, const platforms::Costs& given,
+                                 bool is_timed_by_simgrid)
+    : costs_{0, 0, 0, 0, 0, 0, 0, given.word_bytes, given.eager_bytes}, has_plain_model_(file.has_plain_model()) {
+  if (is_timed_by_simgrid) start_simgrid(for_timing(file.network_options));
+  const auto cluster = PlainCluster::in(file.text);
+  load_platform_text(file, cluster ? cluster->text_with(nodes) : file.text, name);
   const std::vector<sg::Host*> hosts = hosts_in_order(name);
   // The names of a trimmed cluster are in the same order as its nodes.
   std::vector<platforms::Node> kept = nodes;
@@ -95,6 +102,16 @@ PlatformMachine::PlatformMachine(const std::string& text, const std::string& nam
   for (const platforms::Node node : nodes) {
     placed_.push_back(hosts[cluster ? std::ranges::lower_bound(kept, node) - kept.begin() : node]);
     costs_.t_flop = std::max(costs_.t_flop, 1 / placed_.back()->get_speed());
+  }
+  for (sg::Link* link : sg::Engine::get_instance()->get_all_links()) {
+    double bandwidth = link->get_bandwidth();
+    // A platform cannot say how good each station's signal is, so all get the first of the link's rates.
+    if (is_wifi(*link)) {
+      bandwidth = xbt_parse_get_bandwidths(name, 0, file.wifi_rates.at(link->get_name()), "link").front();
+      for (const sg::Host* station : placed_) link->set_host_wifi_rate(station, 0);
+    }
+    ids_.emplace(link, links_.size());
+    links_.push_back({link, link->get_latency(), costs_.word_bytes / bandwidth});
   }
   const auto other = std::ranges::find_if(placed_, [&](const sg::Host* host) { return host != placed_[0]; });
   if (placed_.size() == 1) return;
@@ -109,8 +126,11 @@ double PlatformMachine::flop_time(Rank rank) const { return 1 / placed_[rank]->g
 platforms::RouteCost PlatformMachine::route_cost(Rank from, Rank to, double /*words*/) const {
   const PlatformRoute route = platform_route(placed_[from], placed_[to]);
   platforms::RouteCost cost{.hops = static_cast<int>(route.links.size()), .latency = route.latency};
-  for (const sg::Link* link : route.links)
-    cost.word_time = std::max(cost.word_time, costs_.word_bytes / link->get_bandwidth());
+  for (const sg::Link* crossed : route.links) {
+    const Link& link = links_[ids_.at(crossed)];
+    cost.word_time = std::max(cost.word_time, link.word_time);
+    cost.latency += link.latency - crossed->get_latency();
+  }
   return cost;
 }
 
@@ -119,10 +139,11 @@ void PlatformMachine::append_links(Rank from, Rank to, std::vector<platforms::Li
 }
 
 double PlatformMachine::link_word_time(platforms::LinkId link) const {
-  if (links_[link]->get_sharing_policy() == sg::Link::SharingPolicy::FATPIPE) return 0;  // each flow has it whole
-  return costs_.word_bytes / links_[link]->get_bandwidth();
+  if (links_[link].simgrid->get_sharing_policy() == sg::Link::SharingPolicy::FATPIPE)
+    return 0;  // each flow has it whole
+  return links_[link].word_time;
 }
 
-std::string PlatformMachine::link_name(platforms::LinkId link) const { return links_[link]->get_name(); }
+std::string PlatformMachine::link_name(platforms::LinkId link) const { return links_[link].simgrid->get_name(); }
 
 }  // namespace simulator

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "platforms/model/machine.hpp"
+#include "platforms/files/machine_file.hpp"
 #include "platforms/model/mapping.hpp"
 
 namespace simgrid::s4u {
@@ -14,7 +14,7 @@ class Link;
 
 namespace simulator {
 
-// Both of these load a platform into SimGrid, which a process can do only once. `name` stands for the text in errors.
+// Both of these load a platform into SimGrid, which a process can do only once. `name` stands for the file in errors.
 
 struct PlatformSurvey {
   /// In natural order; a node is a position in this list.
@@ -22,15 +22,20 @@ struct PlatformSurvey {
   std::size_t links = 0;
 };
 
-PlatformSurvey survey_platform(const std::string& text, const std::string& name);
+PlatformSurvey survey_platform(const platforms::SimGridFile& file, const std::string& name);
 
 /// An ordinary SimGrid platform with a node for each rank. Its costs are those of the slowest host, and of the route
 /// between the first two.
 class PlatformMachine final : public platforms::Machine {
  public:
-  /// Of `given` it takes what a platform does not say: the size of a word and the eager limit.
-  PlatformMachine(const std::string& text, const std::string& name, const std::vector<platforms::Node>& nodes,
-                  const platforms::Costs& given = {});
+  /// `given` supplies what a platform does not say: the size of a word and the eager limit. The file's network options
+  /// apply only if `is_timed_by_simgrid`.
+  PlatformMachine(const platforms::SimGridFile& file, const std::string& name,
+                  const std::vector<platforms::Node>& nodes, const platforms::Costs& given = {},
+                  bool is_timed_by_simgrid = false);
+
+  simgrid::s4u::Host* host(platforms::Rank rank) const { return placed_[rank]; }
+  bool has_plain_model() const { return has_plain_model_; }
 
   const platforms::Costs& costs() const override { return costs_; }
   double flop_time(platforms::Rank rank) const override;
@@ -46,9 +51,15 @@ class PlatformMachine final : public platforms::Machine {
 
  private:
   std::vector<simgrid::s4u::Host*> placed_;
-  std::vector<simgrid::s4u::Link*> links_;
+  /// As in the file, before any profile has changed it.
+  struct Link {
+    const simgrid::s4u::Link* simgrid;
+    double latency, word_time;
+  };
+  std::vector<Link> links_;
   std::unordered_map<const simgrid::s4u::Link*, platforms::LinkId> ids_;
   platforms::Costs costs_;
+  bool has_plain_model_;
 };
 
 }  // namespace simulator

@@ -9,17 +9,41 @@
 #include <simgrid/kernel/routing/NetPoint.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <simgrid/s4u.hpp>
+#if SIMGRID_VERSION < 33400
+#include <simgrid/kernel/resource/NetworkModelIntf.hpp>
+#endif
 
 namespace simulator {
 
 namespace sg = simgrid::s4u;
 using SimGridZone = simgrid::kernel::routing::NetZoneImpl;
 
+constexpr const char* time_precision_option = SIMGRID_VERSION >= 33400 ? "precision/timing" : "surf/precision";
+constexpr const char* rate_precision_option = SIMGRID_VERSION >= 33400 ? "precision/work-amount" : "maxmin/precision";
+
 inline sg::Host* add_host(SimGridZone& zone, const std::string& name) {
 #if SIMGRID_VERSION >= 40000
   return zone.add_host(name, {1.0});
 #else
   return zone.create_host(name, {1.0});
+#endif
+}
+
+inline sg::Link* add_link(SimGridZone& zone, const std::string& name, double bandwidth) {
+#if SIMGRID_VERSION >= 40000
+  return zone.add_link(name, {bandwidth});
+#else
+  return zone.create_link(name, {bandwidth});
+#endif
+}
+
+/// It applies to all zones, which share one model.
+template <class Factor>
+void set_latency_factor(SimGridZone& zone, const Factor& factor) {
+#if SIMGRID_VERSION >= 33400
+  zone.get_iface()->set_latency_factor_cb(factor);
+#else
+  zone.get_iface()->get_network_model()->set_lat_factor_cb(factor);
 #endif
 }
 

@@ -9,7 +9,6 @@
 
 namespace {
 
-using algorithms::broadcast_named;
 using algorithms::Formula;
 using algorithms::Index;
 using testing::close;

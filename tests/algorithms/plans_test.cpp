@@ -47,7 +47,7 @@ TEST_CASE("a variant that does not fit is refused with the reason") {
     trial.variant = variant;
     return testing::error_of<platforms::UnsupportedSetting>([&] { trial.plan(); });
   };
-  CHECK_MENTIONS(refusal("fox", {.broadcast = algorithms::broadcast_named("ring"), .packets = 5}), "only 4 words");
+  CHECK_MENTIONS(refusal("fox", {.broadcast = testing::broadcast_named("ring"), .packets = 5}), "only 4 words");
   CHECK_MENTIONS(refusal("summa", {.own = {{"grid", "3x6"s}}}), "needs 18 processors");
   CHECK_MENTIONS(refusal("summa", {.own = {{"grid", "1x16"s}}}), "empty blocks");
   CHECK_MENTIONS(refusal("summa", {.own = {{"panel", 9.0}}}), "only 8 columns");

@@ -49,7 +49,9 @@ TrialResult run_here(const Trial& trial) {
     tiles.insert(tiles.end(), part.tiles.begin(), part.tiles.end());
     peak_words = std::max(peak_words, part.peak_words);
   };
-  const simulator::Job job{problem.plan.processors(), program, trial.contended, trial.variant.all_ports, trial.noise};
+  const simulator::Job job{problem.plan.processors(), program,
+                           trial.contended ? platforms::NetworkKind::contended : platforms::NetworkKind::ideal,
+                           trial.variant.all_ports, trial.noise};
   TrialResult result{Figures(simulate(machine_for(trial, problem.plan), job))};
   result.peak_words = peak_words;
   if (!trial.semiring) return result;
@@ -137,7 +139,7 @@ void pick_machine(Trial& trial) {
   trial.mapping = one_in(2) ? Trial::Mapping::linear : suits_gray ? Trial::Mapping::gray : Trial::Mapping::random;
   trial.costs = any_costs();
   if (one_in(2)) trial.costs.t_h = any_costs().t_s;
-  if (one_in(3) && !trial.variant.broadcast->is_stream) trial.switching = platforms::Switching::store_and_forward;
+  if (one_in(3) && !trial.variant.broadcast->is_stream()) trial.switching = platforms::Switching::store_and_forward;
 }
 
 }  // namespace testing

@@ -9,6 +9,10 @@
 
 namespace testing {
 
+inline const simulator::collectives::Method* broadcast_named(std::string name) {
+  return algorithms::variant_of({{"broadcast", std::move(name)}}).broadcast;
+}
+
 struct TrialResult : Figures {
   double peak_words = 0;
   /// With arithmetic: the verdict of the program's own check, and the largest difference from a triple loop.

@@ -43,7 +43,7 @@ TEST_CASE("tables that were written read back, and give the costs that the file 
 TEST_CASE("a platform's config block is blanked and reported, and its lines stay in place") {
   const auto platform = machine_in<SimGridFile>(
       "<platform version='4.1'>\n<config>\n<prop id='network/model' value='SMPI'/>\n</config>\n<zone/></platform>");
-  CHECK(platform.overridden == std::vector<std::string>{"network/model=SMPI"});
+  CHECK(platform.network_options == platforms::SimGridConfig{{"network/model", "SMPI"}});
   CHECK(platform.text.find("config") == std::string::npos);
   CHECK(std::ranges::count(platform.text, '\n') == 4);
   CHECK(platform.text.ends_with("\n<zone/></platform>"));

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "simulator/core/network.hpp"
+#include "simulator/networks/contended_network.hpp"
 
 namespace testing {
 
@@ -48,21 +48,24 @@ inline Crowd random_crowd(unsigned seed) {
   return crowd;
 }
 
-/// When each flow arrives in the core's network, where the machine routes rank 2i to rank 2i + 1.
+/// When each flow arrives on the contended network, where the machine routes rank 2i to rank 2i + 1.
 inline std::vector<double> arrivals_on(const platforms::Machine& machine, const Crowd& crowd, double unit = 1) {
   std::vector<double> arrivals(crowd.flows.size());
-  simulator::EventQueue agenda;
-  simulator::Network network(machine, 2 * static_cast<int>(crowd.flows.size()), true, agenda,
-                             [&](simulator::Transfer& transfer, double contention) {
-                               arrivals[transfer.from / 2] = transfer.start + transfer.time_alone() + contention;
-                             });
+  const auto network = simulator::contended_network(machine, 2 * static_cast<int>(crowd.flows.size()));
+  network->on_arrival = [&](simulator::Transfer& transfer, simulator::Network::Delay delay) {
+    arrivals[transfer.from / 2] = transfer.start + transfer.time_alone() + delay.contention;
+  };
   std::deque<simulator::Transfer> transfers;
   for (const Crowd::Flow& flow : crowd.flows) {
     const int from = 2 * static_cast<int>(transfers.size());
-    transfers.push_back({.from = from, .to = from + 1, .words = 1.0 * flow.words, .stamp = {unit * flow.start}});
-    network.carry(transfers.back());
+    transfers.push_back({.from = from,
+                         .to = from + 1,
+                         .words = 1.0 * flow.words,
+                         .start = unit * flow.start,
+                         .cost = machine.route_cost(from, from + 1, flow.words)});
+    network->carry(transfers.back());
   }
-  while (network.run_due() || network.move_on()) continue;
+  while (network->run_due() || network->move_on()) continue;
   return arrivals;
 }
 

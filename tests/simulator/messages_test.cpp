@@ -3,8 +3,8 @@
 using namespace testing;
 
 TEST_CASE("a message alone costs the same on both networks") {
-  for (const bool contended : {false, true}) {
-    Row row{.costs = {1000, 1, 100, 1}, .job = {.contended = contended}};
+  for (const auto network : {ideal, contended}) {
+    Row row{.costs = {1000, 1, 100, 1}, .job = {.network = network}};
     const Figures cut = row.run(deliver({{0, 3, 7}}));
     CHECK(cut.time == 1000 + 3 * 100 + 7);
     CHECK(cut.path.startups == 1);
@@ -90,8 +90,8 @@ TEST_CASE("ties go to the sender, and then to the lowest rank") {
 }
 
 TEST_CASE("slow nodes and links show as other time") {
-  for (const bool contended : {false, true}) {
-    Row row{.slow = {{{3, 2.0}}, {{{1, 2}, 4.0}, {{2, 1}, 4.0}}}, .job = {.contended = contended}};
+  for (const auto network : {ideal, contended}) {
+    Row row{.slow = {{{3, 2.0}}, {{{1, 2}, 4.0}, {{2, 1}, 4.0}}}, .job = {.network = network}};
     const Program program = [](Processor& self) {
       deliver({{0, 3, 10}})(self);
       compute(self, 100);
@@ -128,8 +128,8 @@ TEST_CASE("noise has the stated mean and deviation, and repeats with its seed") 
 }
 
 TEST_CASE("a deadlock names who waits for whom") {
-  for (const bool contended : {false, true}) {
-    const Row row{.processors = 3, .job = {.contended = contended}};
+  for (const auto network : {ideal, contended}) {
+    const Row row{.processors = 3, .job = {.network = network}};
     CHECK(row.failure([](Processor& self) {
       deliver({{0, 1, 10}, {1, 2, 10}})(self);
       if (self.rank() == 0) send(self, 1, 1);
@@ -152,8 +152,8 @@ TEST_CASE("a mistake in a program is reported, and not the deadlock that follows
 }
 
 TEST_CASE("an eager send leaves without its receive, up to the limit") {
-  for (const bool contended : {false, true}) {
-    Row row{.processors = 2, .job = {.contended = contended}};
+  for (const auto network : {ideal, contended}) {
+    Row row{.processors = 2, .job = {.network = network}};
     row.costs.eager_bytes = 80;
     const auto both_send_first = [](double words) {
       return [words](Processor& self) {
@@ -171,7 +171,7 @@ TEST_CASE("an eager send leaves without its receive, up to the limit") {
 }
 
 TEST_CASE("eager messages take no port at the receiver, but its receives end in turn") {
-  Row row{.job = {.contended = false}};
+  Row row{.job = {.network = ideal}};
   row.costs.eager_bytes = 80;
   CHECK(row.run(deliver({{0, 1, 10}, {2, 1, 10}})).time == 1010);
   CHECK(row.run(deliver({{1, 0, 10}, {1, 2, 10}})).time == 2020);

@@ -20,11 +20,12 @@ const std::string fork_of_three = platform_of(R"(<zone id="z" routing="Full">
   <route src="a" dst="c"><link_ctn id="shared"/></route>
   <route src="b" dst="c"><link_ctn id="far"/><link_ctn id="shared"/></route></zone>)");
 
-Figures run_on(const std::string& text, const std::vector<int>& nodes, const Program& program, bool contended = true) {
+Figures run_on(const std::string& text, const std::vector<int>& nodes, const Program& program,
+               platforms::NetworkKind network = contended) {
   return in_child([&] {
     const auto ranks = static_cast<int>(nodes.size());
-    const simulator::PlatformMachine machine(text, "mine.xml", nodes);
-    return Figures(simulate(machine, {ranks, in_one_phase(program), contended, true}));
+    const simulator::PlatformMachine machine({text}, "mine.xml", nodes);
+    return Figures(simulate(machine, {ranks, in_one_phase(program), network, true}));
   });
 }
 
@@ -35,7 +36,7 @@ std::string refusal_of(const std::string& text, const std::vector<int>& nodes) {
 }  // namespace
 
 TEST_CASE("a SimGrid platform keeps its own speeds, latencies and bandwidths") {
-  for (const bool contended : {false, true}) {
+  for (const auto network : {ideal, contended}) {
     const Program program = [](Processor& self) {
       compute(self, 100);
       deliver({{2, 1, 7}})(self);
@@ -45,7 +46,7 @@ TEST_CASE("a SimGrid platform keeps its own speeds, latencies and bandwidths") {
         [&](Processor& self) {
           if (self.rank() > 0) program(self);
         },
-        contended);
+        network);
     CHECK(close(result.time, 50 + 30 + 7));
     CHECK(result.path.contention == 0);
     // The formulas' costs are those of the slowest host and the first route: 1 s a flop and 10 s a message.
@@ -85,7 +86,7 @@ TEST_CASE("a cluster's hosts are in natural order, and its times are exact at an
   for (const double unit : {1e-12, 1e-6, 1e3}) {
     const std::string cluster = platform_of(fmt::format(
         R"(<cluster id="c" prefix="n" suffix="" radical="0-11" speed="1Gf" bw="{}Bps" lat="{}s"/>)", 8 / unit, unit));
-    CHECK(in_child([&] { return simulator::survey_platform(cluster, "").hosts[2].name == "n2"; }));
+    CHECK(in_child([&] { return simulator::survey_platform({cluster}, "").hosts[2].name == "n2"; }));
     CHECK(close(run_on(cluster, {0, 1, 2}, deliver({{0, 1, 30}, {0, 2, 10}})).time, (2 + 40) * unit));
   }
 }
@@ -102,13 +103,13 @@ TEST_CASE("a plain cluster, of which only the hosts in use are made, is as the w
   const std::vector nodes{13, 2, 2, 23, 0, 12};
   const auto names_in = [&](const std::string& text) {
     const auto surveyed = in_child([&] {
-      const simulator::PlatformSurvey survey = simulator::survey_platform(text, "");
+      const simulator::PlatformSurvey survey = simulator::survey_platform({text}, "");
       std::string names = std::to_string(survey.links);
       for (const platforms::Host& host : survey.hosts) names += fmt::format(" {}:{}", host.name, host.cores);
       return std::hash<std::string>{}(names);
     });
     const auto routed = in_child([&] {
-      const simulator::PlatformMachine machine(text, "", nodes);
+      const simulator::PlatformMachine machine({text}, "", nodes);
       std::string names;
       for (int rank = 1; rank < std::ssize(nodes); ++rank)
         for (const std::string& link : machine.link_names(rank - 1, rank)) names += link;
@@ -125,7 +126,7 @@ TEST_CASE("a cluster's scattered hosts can be many") {
   const std::string cluster =
       platform_of(R"(<cluster id="c" prefix="n" suffix="" radical="0-262143" speed="1f" bw="8Bps" lat="1s"/>)");
   CHECK(in_child([&] {
-          const simulator::PlatformMachine machine(cluster, "", platforms::random_mapping(262144, 4096, 1));
+          const simulator::PlatformMachine machine({cluster}, "", platforms::random_mapping(262144, 4096, 1));
           return machine.route_cost(0, 4095, 0).latency;
         }) == 2);
 }

@@ -6,6 +6,7 @@
 
 namespace testing {
 
+using enum platforms::NetworkKind;
 using simulator::Processor;
 using Program = std::function<void(Processor&)>;
 
@@ -16,18 +17,18 @@ inline void compute(Processor& self, double flops) {
   self.finish_computing();
 }
 
-struct Letter {
+struct Delivery {
   int from, to;
   double words;
 };
 
-/// Everybody posts their part of all the letters at once, in order, and then waits for them.
-inline Program deliver(const std::vector<Letter>& letters) {
-  return [letters](Processor& self) {
-    std::vector<Processor::Request> requests;
-    for (const Letter& letter : letters) {
-      if (letter.from == self.rank()) requests.push_back(self.post_send(letter.to, {nullptr, letter.words}));
-      if (letter.to == self.rank()) requests.push_back(self.post_receive(letter.from));
+/// Everybody posts their part of all the deliveries at once, in order, and then waits for them.
+inline Program deliver(const std::vector<Delivery>& deliveries) {
+  return [deliveries](Processor& self) {
+    std::vector<Processor::Request*> requests;
+    for (const Delivery& delivery : deliveries) {
+      if (delivery.from == self.rank()) requests.push_back(self.post_send(delivery.to, {nullptr, delivery.words}));
+      if (delivery.to == self.rank()) requests.push_back(self.post_receive(delivery.from));
     }
     for (auto* const request : requests) self.wait(request);
   };

@@ -7,7 +7,7 @@ TEST_CASE("flows on one link share it equally, however long their routes") {
   const Figures result = Row{}.run(deliver({{0, 3, 30}, {1, 2, 10}}));
   CHECK(close(result.time, 1040));
   CHECK(close(result.path.contention, 10));
-  CHECK(Row{.job = {.contended = false}}.run(deliver({{0, 3, 30}, {1, 2, 10}})).time == 1030);
+  CHECK(Row{.job = {.network = ideal}}.run(deliver({{0, 3, 30}, {1, 2, 10}})).time == 1030);
 }
 
 TEST_CASE("the two directions of a cable are apart") {

@@ -13,8 +13,6 @@ namespace {
 using namespace testing;
 namespace sg = simgrid::s4u;
 
-constexpr bool has_new_names = SIMGRID_VERSION >= 33400;
-
 // Each flow also crosses a FATPIPE link, which gives it its latency and its own limit.
 std::string platform_with(const Crowd& crowd) {
   std::string parts, routes;
@@ -57,13 +55,10 @@ TEST_CASE("random flows on a platform arrive as by SimGrid's own solver") {
     CAPTURE(seed);
     const Crowd crowd = random_crowd(seed);
     const double worst = in_child([&] {
-      simulator::start_simgrid();
-      // Its lazy updates miss some links of a flow whose latency ends as its first link changes.
-      sg::Engine::set_config("network/optim:Full");
-      sg::Engine::set_config("network/maxmin-selective-update:no");
-      sg::Engine::set_config(has_new_names ? "precision/timing" : "surf/precision", 1e-12);
-      sg::Engine::set_config(has_new_names ? "precision/work-amount" : "maxmin/precision", 1e-12);
-      const simulator::PlatformMachine machine(platform_with(crowd), "crowd.xml",
+      simulator::start_simgrid(simulator::for_timing(platforms::plain_simgrid_model()));
+      sg::Engine::set_config(simulator::time_precision_option, 1e-12);
+      sg::Engine::set_config(simulator::rate_precision_option, 1e-12);
+      const simulator::PlatformMachine machine({platform_with(crowd)}, "crowd.xml",
                                                platforms::linear_mapping(2 * static_cast<int>(crowd.flows.size())));
       const std::vector<double> ours = arrivals_on(machine, crowd), theirs = simgrid_arrivals(crowd);
       return std::transform_reduce(ours.begin(), ours.end(), theirs.begin(), 0.0, std::ranges::max,

@@ -3,6 +3,7 @@
 #include "simulator/mpi/library/collectives.hpp"
 
 #include <bit>
+#include <numeric>
 
 #include "simulator/mpi/calls/collective_buffers.hpp"
 #include "simulator/mpi/checks/collective_checks.hpp"
@@ -58,45 +59,40 @@ Finish into_parts(const Parts& parts, const Group& group, int first) {
 
 RequestPointer barrier(Communicator& comm) {
   check_collective(comm);
-  return start_collective(comm, "dissemination", barrier_by_dissemination);
+  return start_collective(comm, barrier_collective(), {});
 }
 
 RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
-  using enum CollectiveMethods::Broadcast;
-  const CollectiveMethods& methods = world().program.methods;
   const Buffer buffer = given.buffer();
   const Rank source = root_rank(comm, root);
   check_collective(comm, comm.me == root ? CollectiveArguments{.root = root, .sent = buffer}
                                          : CollectiveArguments{.root = root, .received = buffer});
-  const Data data = comm.me == root || methods.broadcast == scatter ? buffer.pack() : Data();
-  const Finish finish = comm.me == root ? Finish() : into(buffer, source);
-  const auto start = [&](std::string_view name, Method method) {
-    return start_collective(comm, name, std::move(method), finish);
-  };
-  switch (methods.broadcast) {
-    case flat: return start("flat", [=](Team& team) { return broadcast_flat(team, data, root); });
-    case ring:
-      return start("ring", [=, &methods](Team& team) { return broadcast_by_ring(team, data, root, methods.packets); });
-    case scatter:
-      return start("scatter, then ring", [=](Team& team) { return broadcast_by_scatter(team, data, root); });
-    default: return start("binomial tree", [=](Team& team) { return broadcast_by_tree(team, data, root); });
-  }
+  const collectives::Method& method = *world().program.methods.broadcast;
+  const int count = method.pieces({.size = comm.size(), .packets = world().program.methods.packets});
+  // A member that only passes packets on need not know their sizes.
+  Pieces::Layout layout;
+  if (comm.me == root || method.cuts == collectives::Cuts::for_each_member)
+    layout = Pieces::even_layout(buffer.size(), count, std::gcd(buffer.size(), sizeof(double)));
+  if (comm.me == root) return start_collective(comm, {method, Pieces::all_of(buffer.pack(), count, layout), root}, {});
+  return start_collective(comm, {.method = method, .pieces = Pieces(count, layout), .root = root, .count = count},
+                          into(buffer, source));
 }
 
 RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, int root) {
   const Rank source = root_rank(comm, root);
   check_collective(comm, {.root = root, .sent = comm.me == root ? all.piece() : std::nullopt, .received = own.piece()},
                    comm.size());
-  std::vector<Data> pieces;
+  Collective collective{.method = collectives::scatter_by_tree,
+                        .pieces = Pieces(comm.size()),
+                        .root = root,
+                        .first = comm.me - root + comm.size()};
   if (comm.me == root) {
     const Parts parts = all.parts();
-    for (int piece = 0; piece < comm.size(); ++piece) pieces.push_back(parts((root + piece) % comm.size()).pack());
+    for (int piece = 0; piece < comm.size(); ++piece)
+      collective.pieces.put(piece, 1, parts((root + piece) % comm.size()).pack());
   }
-  Finish finish;
-  if (comm.me != root || !own.is_in_place()) finish = into(own.buffer(), source);
-  return start_collective(
-      comm, "binomial tree",
-      [data = Data::joined(pieces), root](Team& team) { return scatter_by_tree(team, data, root); }, finish);
+  return start_collective(comm, std::move(collective),
+                          comm.me != root || !own.is_in_place() ? into(own.buffer(), source) : Finish());
 }
 
 RequestPointer gather(Communicator& comm, const Given& own, const Given& all, int root) {
@@ -104,32 +100,19 @@ RequestPointer gather(Communicator& comm, const Given& own, const Given& all, in
   check_collective(comm, {.root = root, .sent = own.piece(), .received = comm.me == root ? all.piece() : std::nullopt},
                    1, comm.size());
   const Data piece = (comm.me == root && own.is_in_place() ? all.parts()(root) : own.buffer()).pack();
-  Finish finish;
-  if (comm.me == root) finish = into_parts(all.parts(), *comm.group, root);
-  return start_collective(
-      comm, "binomial tree", [=](Team& team) { return gather_by_tree(team, piece, root); }, finish);
+  return start_collective(comm, gathering(comm, collectives::gather_by_tree, piece, root),
+                          comm.me == root ? into_parts(all.parts(), *comm.group, root) : Finish());
 }
 
 RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all) {
-  using enum CollectiveMethods::AllGather;
   check_collective(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
   const Data piece = (own.is_in_place() ? all.parts()(comm.me) : own.buffer()).pack();
-  const Finish finish = into_parts(all.parts(), *comm.group, 0);
-  switch (world().program.methods.all_gather) {
-    case ring:
-      return start_collective(
-          comm, "ring", [=](Team& team) { return all_gather_by_ring(team, piece); }, finish);
-    case bruck:
-      return start_collective(
-          comm, "Bruck's", [=](Team& team) { return all_gather_by_bruck(team, piece); }, finish);
-    default:
-      return start_collective(
-          comm, "recursive doubling", [=](Team& team) { return all_gather_by_doubling(team, piece); }, finish);
-  }
+  return start_collective(comm, gathering(comm, *world().program.methods.all_gather, piece),
+                          into_parts(all.parts(), *comm.group, 0));
 }
 
 RequestPointer flat(Communicator& comm, const std::vector<Outgoing>& sends, const std::vector<Incoming>& receives) {
-  return start_collective(comm, "flat", [=](Team& team) { return exchange_at_once(team, sends, receives); });
+  return start_team(comm, "flat", [=](Team& team) { return exchange_at_once(team, sends, receives); });
 }
 
 RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Given& own, int root) {
@@ -158,17 +141,16 @@ RequestPointer gather_varying(Communicator& comm, const Given& own, const Varyin
   return flat(comm, {}, receives);
 }
 
-RequestPointer in_rounds(Communicator& comm, std::string_view name, std::vector<Data> sends, const Parts& receives,
-                         bool in_pairs) {
-  return start_collective(comm, name, [sends = std::move(sends), receives, in_pairs](Team& team) mutable {
-    return exchange_in_rounds(team, std::move(sends), receives, in_pairs);
+RequestPointer in_rounds(Communicator& comm, std::vector<Data> sends, const Parts& receives,
+                         const collectives::Method& method = collectives::all_to_all_by_shifts) {
+  return start_team(comm, method.title, [&method, sends = std::move(sends), receives](Team& team) mutable {
+    return exchange_in_rounds(team, &method, std::move(sends), receives);
   });
 }
 
 RequestPointer all_gather_varying(Communicator& comm, const Given& own, const Varying& all) {
   check_collective(comm, {.sent_to = as_list(own.piece()), .received_from = all.list(comm.size())});
-  return in_rounds(comm, "p − 1 shifts", {(own.is_in_place() ? all.part(comm.me) : own.buffer()).pack()},
-                   all.parts(comm.size()), false);
+  return in_rounds(comm, {(own.is_in_place() ? all.part(comm.me) : own.buffer()).pack()}, all.parts(comm.size()));
 }
 
 std::vector<Data> packed_parts(const Communicator& comm, const Varying& out, const Varying& in) {
@@ -180,13 +162,14 @@ std::vector<Data> packed_parts(const Communicator& comm, const Varying& out, con
 
 RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in) {
   check_collective(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
-  return in_rounds(comm, "p − 1 shifts", packed_parts(comm, out, in), in.parts(), false);
+  return in_rounds(comm, packed_parts(comm, out, in), in.parts());
 }
 
 RequestPointer all_to_all_varying(Communicator& comm, const Varying& out, const Varying& in) {
   check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
-  return in_rounds(comm, "p − 1 exchanges", packed_parts(comm, out, in), in.parts(comm.size()),
-                   std::has_single_bit(static_cast<unsigned>(comm.size())));
+  const bool has_pairs = std::has_single_bit(static_cast<unsigned>(comm.size()));
+  return in_rounds(comm, packed_parts(comm, out, in), in.parts(comm.size()),
+                   has_pairs ? collectives::all_to_all_in_pairs : collectives::all_to_all_by_shifts);
 }
 
 RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Varying& in) {

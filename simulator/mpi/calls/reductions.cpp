@@ -16,36 +16,38 @@ Data operand_of(In own, In result, MPI_Aint count, Type type) {
   return Buffer(is_in_place(own) ? result : own, count, type).pack();
 }
 
+/// The method, unless it needs an operation that commutes and this one does not.
+const collectives::Method& if_it_applies(const collectives::Method& method, const Reduction& reduction,
+                                         const collectives::Method& in_order) {
+  return method.needs_commuting && !reduction.commutes() ? in_order : method;
+}
+
+RequestPointer start_reduction(Communicator& comm, const collectives::Method& method, const Reduction& reduction,
+                               const Data& operand, Type type, int root, const Finish& finish) {
+  const int count = method.pieces({.size = comm.size()});
+  const auto layout =
+      Pieces::even_layout(operand.size(), count, std::max<std::size_t>(datatypes()[type]->map.size(), 1));
+  return start_collective(comm, {method, Pieces::all_of(operand, count, layout), root, reduction, 0, count}, finish);
+}
+
 RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, int root) {
   const Rank destination = root_rank(comm, root);
   const Reduction reduction(op, type);
   check_reduction(comm, reduction, {own, count, type},
                   comm.me == root ? Given{result, count, type}.piece() : std::nullopt, root);
   const Data operand = operand_of(own, comm.me == root ? result : own, count, type);
-  Finish finish;
-  if (comm.me == root) finish = into({result, count, type}, destination);
-  return start_collective(
-      comm, "binomial tree", [=](Team& team) { return reduce_by_tree(team, operand, reduction, root); }, finish);
+  return start_reduction(comm, if_it_applies(collectives::reduce_by_tree, reduction, collectives::reduce_in_order),
+                         reduction, operand, type, root,
+                         comm.me == root ? into({result, count, type}, destination) : Finish());
 }
 
 RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op) {
-  using enum CollectiveMethods::AllReduce;
   const Reduction reduction(op, type);
   check_reduction(comm, reduction, {own, count, type}, Buffer(result, count, type));
   const Data operand = operand_of(own, result, count, type);
-  const Finish finish = into({result, count, type}, root_rank(comm, 0));
-  const auto method = world().program.methods.all_reduce;
-  const std::size_t item = datatypes()[type]->map.size();
-  if (method == doubling)
-    return start_collective(
-        comm, "recursive doubling", [=](Team& team) { return all_reduce_by_doubling(team, operand, reduction); },
-        finish);
-  if (method == ring && reduction.commutes())
-    return start_collective(
-        comm, "ring", [=](Team& team) { return all_reduce_by_ring(team, operand, reduction, item); }, finish);
-  return start_collective(
-      comm, "binomial reduce, then broadcast", [=](Team& team) { return all_reduce_by_tree(team, operand, reduction); },
-      finish);
+  return start_reduction(comm,
+                         if_it_applies(*world().program.methods.all_reduce, reduction, collectives::all_reduce_by_tree),
+                         reduction, operand, type, 0, into({result, count, type}, root_rank(comm, 0)));
 }
 
 RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std::vector<int>& counts, Type type,
@@ -59,12 +61,20 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
   const Buffer whole(is_in_place(own) ? result : own, total, type);
   check_collective(comm, {.operation = reduction.name(), .sent = whole, .counts = counts});
   if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
-  const Data operand = whole.pack();
-  const auto method = reduction.commutes() ? reduce_scatter_by_halving : reduce_scatter_in_order;
-  return start_collective(
-      comm, reduction.commutes() ? "recursive halving" : "binomial reduce, then flat scatter",
-      [=](Team& team) { return method(team, operand, reduction, starts); },
-      into({result, counts[comm.me], type}, root_rank(comm, 0)));
+  const auto& method =
+      if_it_applies(collectives::reduce_scatter_by_halving, reduction, collectives::reduce_scatter_in_order);
+  const auto layout = [starts](int piece) { return starts[piece]; };
+  return start_collective(comm, {method, Pieces::all_of(whole.pack(), comm.size(), layout), 0, reduction, comm.me},
+                          into({result, counts[comm.me], type}, root_rank(comm, 0)));
+}
+
+Task scan_task(Team& team, Data operand, Reduction reduction, bool is_inclusive) {
+  Collective scan{collectives::scan_flat, Pieces(2), 0, reduction, 1};
+  scan.pieces.put(0, 1, operand);
+  const Data earlier = co_await follow_schedule(team, scan, team.me() > 0);
+  if (!is_inclusive) co_return earlier;
+  if (team.me() == 0) co_return operand;
+  co_return co_await team.combine(reduction, earlier, operand);
 }
 
 RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, bool is_inclusive) {
@@ -72,8 +82,8 @@ RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type
   check_reduction(comm, reduction, {own, count, type},
                   is_inclusive || comm.me > 0 ? Given{result, count, type}.piece() : std::nullopt);
   const Data operand = operand_of(own, result, count, type);
-  return start_collective(
-      comm, "flat", [=](Team& team) { return scan_flat(team, operand, reduction, is_inclusive); },
+  return start_team(
+      comm, collectives::scan_flat.title, [=](Team& team) { return scan_task(team, operand, reduction, is_inclusive); },
       into({result, is_inclusive || comm.me > 0 ? count : 0, type}, root_rank(comm, 0)));
 }
 

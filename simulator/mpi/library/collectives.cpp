@@ -1,147 +1,73 @@
 #include "simulator/mpi/library/collectives.hpp"
 
-#include <bit>
-#include <numeric>
+#include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
 namespace {
 
-/// In a binomial tree of `size` members, those under x are x, x + 1, … x + span − 1. Its parent is x − span.
-int subtree_span(int x, int size) {
-  return x == 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(size))) : x & -x;
-}
+using collectives::Part;
+using collectives::Received;
+using collectives::Round;
 
-void check_equal_pieces(const Data& pieces, int count, std::size_t own_size) {
-  if (pieces.size() != count * own_size)
-    fail(MPI_ERR_TRUNCATE, "this rank gives {} bytes, and another {}; all must give the same amount", own_size,
-         pieces.size() / count);
-}
+using OpenReceives = std::vector<std::pair<Round, RequestPointer>>;
 
-std::size_t word_or_less(const Data& data) { return std::gcd(data.size(), sizeof(double)); }
-
-}  // namespace
-
-Data piece_of(const Data& data, int piece, int count, std::size_t unit) {
-  const std::size_t units = data.size() / unit;
-  const auto start = [&](std::size_t at) { return (units / count * at + std::min(at, units % count)) * unit; };
-  return data.slice(start(piece), start(piece + 1) - start(piece));
-}
-
-Task barrier_by_dissemination(Team& team) {
-  for (int distance = 1; distance < team.size(); distance *= 2)
-    co_await team.exchange(team.ahead(distance), Data(), team.ahead(-distance));
+Task finish_rounds(Team& team, Collective& collective, OpenReceives& open) {
+  co_await team.all_done();
+  Pieces& pieces = collective.pieces;
+  for (const auto& [round, request] : open) {
+    const Part part = round.receive;
+    Data data = request->data;
+    if (round.received != Received::replaces) {
+      Data own = pieces.get(part.first, part.count);
+      if (round.received == Received::is_left_operand) std::swap(own, data);
+      data = co_await team.combine(*collective.reduction, own, data);
+    } else if (const auto expected = pieces.expected_bytes(part.first, part.count);
+               expected && *expected != data.size()) {
+      fail(MPI_ERR_TRUNCATE, "this rank expects {} bytes from rank {}, which sends {}; all must give the same amount",
+           *expected, request->from, data.size());
+    }
+    pieces.put(part.first, part.count, data);
+  }
+  open.clear();
   co_return {};
 }
 
-Task broadcast_by_tree(Team& team, Data data, int root) {
-  const int x = team.from_root(root), span = subtree_span(x, team.size());
-  if (x > 0) data = co_await team.receive(team.ahead(-span));
-  for (int distance = span / 2; distance >= 1; distance /= 2)
-    if (x + distance < team.size()) co_await team.send(team.ahead(distance), data);
-  co_return data;
+}  // namespace
+
+Collective barrier_collective() { return {collectives::barrier_by_dissemination, Pieces::all_of({}, 1)}; }
+
+Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own, int root) {
+  Pieces pieces(comm.size(), [bytes = own.size()](int piece) { return piece * bytes; });
+  pieces.put(comm.me - root + comm.size(), 1, own);
+  return {.method = method, .pieces = std::move(pieces), .root = root, .count = comm.size()};
 }
 
-Task broadcast_flat(Team& team, Data data, int root) {
-  if (team.me() != root) co_return co_await team.receive(root);
-  for (int distance = 1; distance < team.size(); ++distance) team.post_send(team.ahead(distance), data);
-  co_await team.all_done();
-  co_return data;
-}
-
-Task broadcast_by_ring(Team& team, Data data, int root, int packets) {
-  const bool is_first = team.me() == root, is_last = team.ahead(1) == root;
-  std::vector<Data> pieces(packets);
-  for (int packet = 0; packet <= packets; ++packet) {
-    if (packet > 0 && !is_last) team.post_send(team.ahead(1), pieces[packet - 1]);
-    if (packet < packets && !is_first) team.post_receive(team.ahead(-1));
-    const Data got = co_await team.all_done();
-    if (packet < packets) pieces[packet] = is_first ? piece_of(data, packet, packets, word_or_less(data)) : got;
+Task follow_schedule(Team& team, Collective& collective, bool has_result) {
+  Pieces& pieces = collective.pieces;
+  OpenReceives open;
+  for (const Round& round :
+       collective.method.schedule({team.me(), team.size(), collective.root, world().program.methods.packets})) {
+    const auto is_sent = [&](Part part) {
+      return part && !(round.skips_empty && pieces.expected_bytes(part.first, part.count) == 0);
+    };
+    if (is_sent(round.send))
+      team.post_send(round.send.member, pieces.get(round.send.first, round.send.count),
+                     round.is_blocking ? SendMode::blocking : SendMode::standard);
+    if (is_sent(round.receive)) open.emplace_back(round, team.post_receive(round.receive.member));
+    if (!round.goes_on) co_await finish_rounds(team, collective, open);
   }
-  co_return Data::joined(pieces);
+  co_await finish_rounds(team, collective, open);
+  co_return has_result ? pieces.get(collective.first, collective.count) : Data();
 }
 
-// `data` has the right size on every member, and its bytes on the root.
-Task broadcast_by_scatter(Team& team, Data data, int root) {
-  const int x = team.from_root(root), size = team.size(), span = subtree_span(x, size);
-  const auto start = [&](int piece) -> std::size_t {
-    return piece >= size ? data.size() : piece_of(data, piece, size, word_or_less(data)).start() - data.start();
-  };
-  Data held = data;
-  if (x > 0) held = co_await team.receive(team.ahead(-span));
-  if (held.size() != start(x + span) - start(x))
-    fail(MPI_ERR_TRUNCATE, "this rank expects {} bytes, and the root sends another amount", data.size());
-  const auto pieces = [&](int from, int to) { return held.slice(start(from) - start(x), start(to) - start(from)); };
-  for (int distance = span / 2; distance >= 1; distance /= 2)
-    if (x + distance < size) co_await team.send(team.ahead(distance), pieces(x + distance, x + 2 * distance));
-  co_return co_await all_gather_by_ring(team, pieces(x, x + 1), root);
-}
-
-Task scatter_by_tree(Team& team, Data pieces, int root) {
-  const int x = team.from_root(root), span = subtree_span(x, team.size()), held = std::min(span, team.size() - x);
-  if (x > 0) pieces = co_await team.receive(team.ahead(-span));
-  const std::size_t piece = pieces.size() / held;
-  for (int distance = span / 2; distance >= 1; distance /= 2)
-    if (distance < held)
-      co_await team.send(team.ahead(distance),
-                         pieces.slice(distance * piece, std::min(distance, held - distance) * piece));
-  co_return pieces.slice(0, piece);
-}
-
-Task gather_by_tree(Team& team, Data piece, int root) {
-  const int x = team.from_root(root), span = subtree_span(x, team.size()), held = std::min(span, team.size() - x);
-  std::vector<Data> pieces(1, piece);
-  for (int distance = 1; distance < held; distance *= 2) {
-    const Data got = co_await team.receive(team.ahead(distance));
-    check_equal_pieces(got, std::min(distance, held - distance), piece.size());
-    pieces.push_back(got);
-  }
-  const Data all = Data::joined(pieces);
-  if (x > 0) co_await team.send(team.ahead(-span), all);
-  co_return all;
-}
-
-Task all_gather_by_doubling(Team& team, Data piece) {
-  const int me = team.me(), size = team.size();
-  Data held = piece;
-  for (int half = 1; half < size; half *= 2) {
-    const int partner = me ^ half, others = std::min(half, size - (partner & -half));
-    if (others <= 0) continue;
-    Data got;
-    if (partner < size) got = co_await team.exchange(partner, held, partner);
-    // Where the other half is short of members, those who had a partner pass on what they got.
-    for (int distance = half / 2; others < half && distance >= 1; distance /= 2) {
-      const int place = me % (2 * distance), opposite = place ^ distance;
-      if (place < others && opposite >= others) co_await team.send(me ^ distance, got);
-      if (place >= others && opposite < others) got = co_await team.receive(me ^ distance);
-    }
-    check_equal_pieces(got, others, piece.size());
-    held = me < partner ? held + got : got + held;
-  }
-  co_return held;
-}
-
-Task all_gather_by_bruck(Team& team, Data piece) {
-  Data held = piece;
-  for (int distance = 1; distance < team.size(); distance *= 2) {
-    const int count = std::min(distance, team.size() - distance);
-    const Data got =
-        co_await team.exchange(team.ahead(-distance), held.slice(0, count * piece.size()), team.ahead(distance));
-    check_equal_pieces(got, count, piece.size());
-    held = held + got;
-  }
-  const std::size_t before_first = (team.size() - team.me()) * piece.size();
-  co_return held.slice(before_first, held.size() - before_first) + held.slice(0, before_first);
-}
-
-Task all_gather_by_ring(Team& team, Data piece, int root) {
-  const int x = team.from_root(root), size = team.size();
-  std::vector<Data> pieces(size);
-  pieces[x] = piece;
-  for (int round = 1; round < size; ++round) {
-    piece = co_await team.exchange(team.ahead(1), piece, team.ahead(-1));
-    pieces[(x + size - round) % size] = piece;
-  }
-  co_return Data::joined(pieces);
+RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish) {
+  const std::string_view title = collective.title;
+  return start_team(
+      comm, title,
+      [collective = std::move(collective), has_result = finish != nullptr](Team& team) mutable {
+        return follow_schedule(team, collective, has_result);
+      },
+      finish);
 }
 
 Task exchange_at_once(Team& team, std::vector<Outgoing> sends, std::vector<Incoming> receives) {
@@ -154,13 +80,14 @@ Task exchange_at_once(Team& team, std::vector<Outgoing> sends, std::vector<Incom
   co_return {};
 }
 
-Task exchange_in_rounds(Team& team, std::vector<Data> sends, Parts receives, bool in_pairs) {
+Task exchange_in_rounds(Team& team, const collectives::Method* method, std::vector<Data> sends, Parts receives) {
   const auto data_for = [&](int member) { return sends[sends.size() == 1 ? 0 : member]; };
   receives(team.me()).unpack(data_for(team.me()), team.rank_of(team.me()));
-  for (int round = 1; round < team.size(); ++round) {
-    const int to = in_pairs ? team.me() ^ round : team.ahead(round), from = in_pairs ? to : team.ahead(-round);
-    const Data got = co_await team.exchange(to, data_for(to), from);
-    receives(from).unpack(got, team.rank_of(from));
+  for (const Round& round : method->schedule({team.me(), team.size()})) {
+    team.post_send(round.send.member, data_for(round.send.first));
+    const RequestPointer got = team.post_receive(round.receive.member);
+    co_await team.all_done();
+    receives(round.receive.first).unpack(got->data, got->from);
   }
   co_return {};
 }

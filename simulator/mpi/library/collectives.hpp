@@ -3,35 +3,37 @@
 #include <functional>
 #include <vector>
 
+#include "simulator/collectives/methods.hpp"
+#include "simulator/mpi/library/pieces.hpp"
 #include "simulator/mpi/library/team.hpp"
 
-// How each collective is made of messages. The times of released versions depend on these very schedules.
+// Carries out the collectives' schedules with a program's bytes.
 namespace simulator::mpi {
 
 /// The part of a buffer that belongs to a member.
 using Parts = std::function<Buffer(int member)>;
 
-/// Cuts `size` bytes into `count` nearly equal pieces of whole units.
-Data piece_of(const Data& data, int piece, int count, std::size_t unit);
+/// One member's part in a collective.
+struct Collective {
+  const collectives::Method& method;
+  /// What it starts with.
+  Pieces pieces;
+  int root = 0;
+  std::optional<Reduction> reduction;
+  /// The pieces that are its result.
+  int first = 0, count = 1;
+  /// For the record.
+  std::string_view title = method.title;
+};
 
-Task barrier_by_dissemination(Team& team);
+Collective barrier_collective();
+/// A member starts with its own piece, and all are to be as large.
+Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own, int root = 0);
 
-// Each gives the root's data.
-Task broadcast_by_tree(Team& team, Data data, int root);
-Task broadcast_flat(Team& team, Data data, int root);
-Task broadcast_by_ring(Team& team, Data data, int root, int packets);
-Task broadcast_by_scatter(Team& team, Data data, int root);
-
-/// The root has equal `pieces` in the order of `Team::from_root`. Gives the member its own.
-Task scatter_by_tree(Team& team, Data pieces, int root);
-/// Gives the root all members' pieces, which must be equal in size, in the order of `Team::from_root`.
-Task gather_by_tree(Team& team, Data piece, int root);
-
-// Each gives all members' pieces in order.
-Task all_gather_by_doubling(Team& team, Data piece);
-Task all_gather_by_bruck(Team& team, Data piece);
-/// The member that is x after `root` starts with piece x.
-Task all_gather_by_ring(Team& team, Data piece, int root = 0);
+/// Gives the result if `has_result`.
+Task follow_schedule(Team& team, Collective& collective, bool has_result);
+/// Starts it for the running rank. `finish` is empty on a member that gets no result.
+RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish);
 
 struct Outgoing {
   int to;
@@ -43,19 +45,8 @@ struct Incoming {
 };
 /// Posts all the receives, and then all the sends.
 Task exchange_at_once(Team& team, std::vector<Outgoing> sends, std::vector<Incoming> receives);
-/// In round r each member sends to the one r further on, or `in_pairs` swaps with the one whose number differs in the
-/// bits of r. `sends` has something for each member, or one thing for all.
-Task exchange_in_rounds(Team& team, std::vector<Data> sends, Parts receives, bool in_pairs);
-
-// Each gives the result to those who are to have it. Members are combined in order unless the operation commutes.
-Task reduce_by_tree(Team& team, Data operand, Reduction reduction, int root);
-Task all_reduce_by_tree(Team& team, Data operand, Reduction reduction);
-Task all_reduce_by_doubling(Team& team, Data operand, Reduction reduction);
-/// The operation must commute. `item_size` is that of the datatype.
-Task all_reduce_by_ring(Team& team, Data operand, Reduction reduction, std::size_t item_size);
-/// Member m gets the bytes from `starts[m]` to `starts[m + 1]`. The operation must commute.
-Task reduce_scatter_by_halving(Team& team, Data operand, Reduction reduction, std::vector<std::size_t> starts);
-Task reduce_scatter_in_order(Team& team, Data operand, Reduction reduction, std::vector<std::size_t> starts);
-Task scan_flat(Team& team, Data operand, Reduction reduction, bool is_inclusive);
+/// Follows an all-to-all method, and unpacks each piece as it comes. `sends` has something for each member, or one
+/// thing for all.
+Task exchange_in_rounds(Team& team, const collectives::Method* method, std::vector<Data> sends, Parts receives);
 
 }  // namespace simulator::mpi

@@ -53,7 +53,7 @@ std::shared_ptr<const Meeting> meet(const Communicator& parent, const Group& gro
     open.meeting = std::make_shared<Meeting>(Meeting{++last_context, std::vector<std::any>(group.size())});
   const auto meeting = open.meeting;
   meeting->brought[group.member_of(process.rank)] = std::move(brought);
-  open.latest.continue_from_later(process.now(), process.rank);
+  open.latest.advance_to(process.now(), process.rank);
   open.history.include(process.history);
   const RequestPointer request = open.waiting.emplace_back(std::make_shared<Request>(process.rank));
   if (std::ssize(open.waiting) == group.size()) {

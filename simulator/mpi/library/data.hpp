@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -39,7 +38,5 @@ class Data {
   std::shared_ptr<std::byte> owner_;
   std::span<std::byte> bytes_;
 };
-
-inline Data operator+(const Data& left, const Data& right) { return Data::joined(std::array{left, right}); }
 
 }  // namespace simulator::mpi

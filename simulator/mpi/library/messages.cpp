@@ -40,12 +40,29 @@ void pair_halves(MatchQueue<Letter>::Entry letter, const Receipt& receipt) {
   receipt.request->status = status_of(letter);
   receipt.request->from = letter.half.from;
   ++world().under_way;
-  world().run.receive(letter.half.parcel, receipt.posted, receipt.site,
-                      [request = receipt.request, data = std::move(letter.half.data)](const Timestamp& end) mutable {
-                        --world().under_way;
-                        hand_to_receiver(*request, std::move(data));
-                        request->complete(end);
-                      });
+  Message& message = *letter.half.message;
+  world().run.post_receive(message, receipt.posted);
+  world().run.when_ended(message, [&message, request = receipt.request, site = receipt.site,
+                                   data = std::move(letter.half.data)]() mutable {
+    --world().under_way;
+    hand_to_receiver(*request, std::move(data));
+    request->complete(message.stamp);
+    world().run.release(message, message.to, site);
+  });
+}
+
+/// Gives the message that the receiver is to post. `request` is null if nobody waits for the send.
+Message& start_send(Rank from, Rank to, const Send& send, const Timestamp& posted, const RequestPointer& request) {
+  Message& message = world().run.new_message(from, to);
+  Message& sent = world().run.post_send(message, send, posted);
+  const bool ends_by_itself = request && message.is_receipt;
+  world().under_way += ends_by_itself;
+  world().run.when_ended(sent, [&sent, request, ends_by_itself] {
+    world().under_way -= ends_by_itself;
+    if (request) request->complete(sent.stamp);
+    world().run.release(sent, sent.from);
+  });
+  return message;
 }
 
 Receipt new_receipt(const Poster& poster, std::optional<Buffer> buffer) {
@@ -67,29 +84,19 @@ RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope
                          std::shared_ptr<const Datatype> type) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
-  const Sending sending{.from = poster.rank,
-                        .to = to,
-                        .words = words_in(data.size()),
-                        .origin = poster.origin,
-                        .is_synchronous = is_synchronous,
-                        .blocks = mode == SendMode::blocking && !is_buffered};
+  const Send send{.words = words_in(data.size()),
+                  .origin = poster.origin,
+                  .is_synchronous = is_synchronous,
+                  .is_blocking = mode == SendMode::blocking && !is_buffered};
   const auto request = std::make_shared<Request>(poster.rank);
-  const bool is_eager = world().run.is_eager(sending);
-  ProgramRun::Done sent;
-  if (is_buffered) {
+  if (is_buffered)
     request->complete(poster.now);
-  } else {
-    if (!is_synchronous) request->awaited.unbuffered_bytes = data.size();
-    world().under_way += is_eager;
-    sent = [request, is_eager](const Timestamp& end) {
-      world().under_way -= is_eager;
-      request->complete(end);
-    };
-  }
+  else if (!is_synchronous)
+    request->awaited.unbuffered_bytes = data.size();
   world().note_progress();
-  Letter letter{poster.rank,    std::move(data), world().run.send(sending, poster.now, std::move(sent)),
-                poster.now,     std::move(type), poster.origin.site,
-                poster.history, request,         is_synchronous};
+  Message& message = start_send(poster.rank, to, send, poster.now, is_buffered ? nullptr : request);
+  Letter letter{poster.rank,        std::move(data), &message, poster.now,    std::move(type),
+                poster.origin.site, poster.history,  request,  is_synchronous};
   Process& receiver = world().process(to);
   const auto ticket = receiver.mailbox.receipts.find_accepting(envelope);
   receiver.races.note_send(envelope, poster.history, ticket);
@@ -131,9 +138,8 @@ RequestPointer receive_letter(const Poster& poster, MatchQueue<Letter>::Entry le
 }
 
 RequestPointer post_transfer(const Poster& poster, Rank from, Rank to, std::size_t bytes) {
-  const Sending sending{.from = from, .to = to, .words = words_in(bytes), .origin = poster.origin};
   const Receipt receipt = new_receipt(poster, std::nullopt);
-  pair_halves({{}, {from, {}, world().run.send(sending, poster.now, {})}}, receipt);
+  pair_halves({{}, {from, {}, &start_send(from, to, {words_in(bytes), poster.origin}, poster.now, nullptr)}}, receipt);
   return receipt.request;
 }
 

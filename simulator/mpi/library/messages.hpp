@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulator/core/program_run.hpp"
+#include "simulator/core/run.hpp"
 #include "simulator/mpi/library/communicator.hpp"
 #include "simulator/mpi/library/matching.hpp"
 #include "simulator/mpi/library/request.hpp"
@@ -28,7 +28,7 @@ enum class SendMode {
 struct Letter {
   Rank from = 0;
   Data data;
-  ProgramRun::Parcel* parcel = nullptr;
+  Message* message = nullptr;
   /// For a probe, whose path goes through the sending.
   Timestamp posted;
   /// Null unless it is the program's own message.

@@ -202,9 +202,7 @@ void Process::notice(const Request* request) const {
   if (is_blocked_ && (!blocked_on_ || blocked_on_ == request)) world().run.wake(rank);
 }
 
-void Process::go_on_from(const Timestamp& end, Rank sender) const {
-  world().run.clock(rank).continue_from_later(end, sender);
-}
+void Process::go_on_from(const Timestamp& end, Rank sender) const { world().run.clock(rank).advance_to(end, sender); }
 
 void Process::wait(const Request& request) {
   wait_without_error(request);

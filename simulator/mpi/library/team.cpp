@@ -10,9 +10,9 @@ std::int64_t collective_tag(Communicator& comm, std::string_view call) {
   return static_cast<std::int64_t>(std::hash<std::string_view>()(call) / 4) + comm.collective_calls[call]++;
 }
 
-Detached carry_out(std::shared_ptr<Team> team, Method method, Finish finish) {
+Detached carry_out(std::shared_ptr<Team> team, TeamWork work, Finish finish) {
   try {
-    const Data result = co_await method(*team);
+    const Data result = co_await work(*team);
     if (finish && !world().is_unloading) finish(result);
   } catch (const Error& error) {
     team->whole->error = error;
@@ -34,11 +34,6 @@ Team::Team(Communicator& comm)
   whole->history = self().history;
 }
 
-Data Team::Step::await_resume() const {
-  const RequestPointer last = std::exchange(team.last_, nullptr);
-  return last ? last->data : Data();
-}
-
 void Team::go_on_if_done() {
   if (--pending_ == 0 && waiting_) std::exchange(waiting_, {}).resume();
 }
@@ -47,7 +42,7 @@ void Team::expect(const RequestPointer& request, Rank sender) {
   if (request->is_done) return;
   ++pending_;
   request->then = [this, sender](const Request& done) {
-    now_.continue_from_later(done.end, sender);
+    now_.advance_to(done.end, sender);
     whole->history.include(done.history);
     go_on_if_done();
   };
@@ -58,29 +53,13 @@ void Team::post_send(int to, const Data& data, SendMode mode) {
 }
 
 RequestPointer Team::post_receive(int from) {
-  last_ = mpi::post_receive(poster(), {context_, from, tag_}, std::nullopt);
-  expect(last_, rank_of(from));
-  return last_;
-}
-
-Team::Step Team::send(int to, const Data& data) {
-  post_send(to, data, SendMode::blocking);
-  return all_done();
-}
-
-Team::Step Team::receive(int from) {
-  post_receive(from);
-  return all_done();
-}
-
-Team::Step Team::exchange(int to, const Data& data, int from) {
-  post_send(to, data);
-  return receive(from);
+  RequestPointer request = mpi::post_receive(poster(), {context_, from, tag_}, std::nullopt);
+  expect(request, rank_of(from));
+  return request;
 }
 
 Team::Step Team::combine(const Reduction& reduction, const Data& left, const Data& right) {
-  last_ = std::make_shared<Request>(whole->owner);
-  last_->data = world().on_behalf_of(whole->owner, [&] { return reduction(left, right); });
+  combined_ = world().on_behalf_of(whole->owner, [&] { return reduction(left, right); });
   if (world().program.compute != Compute::counted || left.size() == 0) return all_done();
   world().run.compute(now_, whole->owner, {reduction.flops(left)},
                       {origin_.frame, world().reduction_site(origin_.site)});
@@ -93,10 +72,10 @@ Team::Step Team::combine(const Reduction& reduction, const Data& left, const Dat
   return all_done();
 }
 
-RequestPointer start_collective(Communicator& comm, std::string_view method_name, Method method, Finish finish) {
+RequestPointer start_team(Communicator& comm, std::string_view method_name, TeamWork work, Finish finish) {
   world().name_method(self().call(), method_name);
   const auto team = std::make_shared<Team>(comm);
-  carry_out(team, std::move(method), std::move(finish));
+  carry_out(team, std::move(work), std::move(finish));
   return team->whole;
 }
 

@@ -9,13 +9,13 @@ namespace simulator::mpi {
 /// One member's messages in one collective call. It has a clock of its own, so the rank may do other things meanwhile.
 class Team {
  public:
-  /// Awaiting it waits for all that has been posted, and gives what was last received or combined.
+  /// Awaiting it waits for all that has been posted, and gives the result of `combine`.
   struct [[nodiscard]] Step {
     Team& team;
 
     bool await_ready() const { return team.pending_ == 0; }
     void await_suspend(std::coroutine_handle<> waiting) const { team.waiting_ = waiting; }
-    Data await_resume() const;
+    Data await_resume() const { return std::move(team.combined_); }
   };
 
   /// For the running rank's present call.
@@ -23,10 +23,6 @@ class Team {
 
   int size() const { return group_.size(); }
   int me() const { return me_; }
-  /// The member so many places further on, round the end. A negative distance goes back.
-  int ahead(int distance) const { return (me_ + distance + size()) % size(); }
-  /// This member's number when `root` is 0.
-  int from_root(int root) const { return ahead(-root); }
   Rank rank_of(int member) const { return group_.ranks()[member]; }
   const Timestamp& now() const { return now_; }
 
@@ -34,9 +30,6 @@ class Team {
   RequestPointer post_receive(int from);
   Step all_done() { return {*this}; }
 
-  Step send(int to, const Data& data);
-  Step receive(int from);
-  Step exchange(int to, const Data& data, int from);
   /// Gives `left op right`, and takes the time of that if flops are counted.
   Step combine(const Reduction& reduction, const Data& left, const Data& right);
 
@@ -55,13 +48,13 @@ class Team {
   Timestamp now_;
   int pending_ = 0;
   std::coroutine_handle<> waiting_;
-  RequestPointer last_;
+  Data combined_;
 };
 
-using Method = std::function<Task(Team&)>;
+using TeamWork = std::function<Task(Team&)>;
 using Finish = std::function<void(const Data& result)>;
 
 /// Starts the running rank's part in a collective, and names its method. `finish` puts the result in its place.
-RequestPointer start_collective(Communicator& comm, std::string_view method_name, Method method, Finish finish = {});
+RequestPointer start_team(Communicator& comm, std::string_view method_name, TeamWork work, Finish finish = {});
 
 }  // namespace simulator::mpi

@@ -87,8 +87,9 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   if (!peers) peers = std::make_shared<Meeting>(Meeting{0, std::vector<std::any>(parent.size())});
   peers->brought[parent.me] = made;
   made->peers_ = peers;
-  self().wait(*start_collective(made->comm, "recursive doubling of one address",
-                                [](Team& team) { return all_gather_by_doubling(team, Data(sizeof(void*))); }));
+  Collective addresses = gathering(made->comm, collectives::all_gather_by_doubling, Data(sizeof(void*)));
+  addresses.title = "recursive doubling of one address";
+  self().wait(*start_collective(made->comm, std::move(addresses), {}));
   opening.erase(made->comm.context);
   if (flavour == MPI_WIN_FLAVOR_SHARED && !made->allocation_) {
     MPI_Aint total = 0, offset = 0;
@@ -107,7 +108,11 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   return handle;
 }
 
-void Window::barrier() { self().wait(*start_collective(comm, "barriers by dissemination", barrier_by_dissemination)); }
+void Window::barrier() {
+  Collective barrier = barrier_collective();
+  barrier.title = "barriers by dissemination";
+  self().wait(*start_collective(comm, std::move(barrier), {}));
+}
 
 void Window::close() {
   if (!claims_.empty() || targets_ || !locked_.empty())

@@ -21,9 +21,13 @@ World* the_world = nullptr;
 World& world() { return *the_world; }
 Process& self() { return the_world->running(); }
 
-World::World(const platforms::Machine& machine, const Job& job, Actors& actors, const HostedProgram& program,
+World::World(const platforms::Machine& machine, const Job& job, Backend& backend, const HostedProgram& program,
              ProgramLog& log)
-    : machine(machine), program(program), log(log), image(image_for_ranks(program.image)), run(machine, job, actors) {
+    : machine(machine),
+      program(program),
+      log(log),
+      image(image_for_ranks(program.image)),
+      run(machine, job, backend, Run::Order::as_ready) {
   the_world = this;
   MPI_COMM_WORLD = MESHMUL_COMM_WORLD;
   std::vector<int> ranks(job.processors);
@@ -190,7 +194,7 @@ void World::refuse(std::string_view what) {
 
 }  // namespace simulator::mpi
 
-void simulator::meshmul_host_program(const platforms::Machine& machine, const Job& job, Actors& actors,
+void simulator::meshmul_host_program(const platforms::Machine& machine, const Job& job, Backend& backend,
                                      const HostedProgram& program, ProgramLog& log) {
   if (const auto obstacle = obstacle_to_sharing(program.image)) {
     log.ending = ProgramLog::Ending::cannot_load;
@@ -199,5 +203,5 @@ void simulator::meshmul_host_program(const platforms::Machine& machine, const Jo
     return;
   }
   // It is never torn down: ranks may still be asleep in it.
-  (new mpi::World(machine, job, actors, program, log))->run_all();
+  (new mpi::World(machine, job, backend, program, log))->run_all();
 }

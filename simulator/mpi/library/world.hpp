@@ -13,7 +13,7 @@ namespace simulator::mpi {
 /// What the ranks of a program share. A process has one.
 class World {
  public:
-  World(const platforms::Machine& machine, const Job& job, Actors& actors, const HostedProgram& program,
+  World(const platforms::Machine& machine, const Job& job, Backend& backend, const HostedProgram& program,
         ProgramLog& log);
 
   /// Fills the log.
@@ -48,7 +48,7 @@ class World {
   const HostedProgram& program;
   ProgramLog& log;
   const std::string image;
-  ProgramRun run;
+  Run run;
   SpinWatch spin_watch;
   Heap heap;
   /// Set if the run has another order.

@@ -9,7 +9,8 @@
 
 #include "simulator/api/job.hpp"
 #include "simulator/api/program_rules.hpp"
-#include "simulator/core/actors.hpp"
+#include "simulator/collectives/methods.hpp"
+#include "simulator/core/backend.hpp"
 #include "simulator/mpi/programs/mistake.hpp"
 
 // What passes between meshmul and libmeshmul.so, the MPI library that a user's program runs on.
@@ -34,7 +35,7 @@ struct HostedProgram {
   /// With timed computation, a second on this computer counts as so many flops.
   double host_speed = 1e9;
   bool buffered = false;
-  CollectiveMethods methods;
+  collectives::Choices methods;
   /// In seconds of the host; 0 sets none.
   double timeout = 0;
   /// The name of each rank's node.
@@ -70,7 +71,7 @@ struct Mark {
   /// Of a phase, as an index into `ProgramLog::phase_names`.
   int name = 0;
   double time = 0;
-  /// The last event on the chain that led there.
+  /// The last event on the path that led there.
   int last_event = no_event;
 };
 
@@ -144,7 +145,7 @@ struct ProgramLog {
 };
 
 /// The library's way in. It runs the program as every rank of the job, and leaves the process fit only to report.
-extern "C" void meshmul_host_program(const platforms::Machine& machine, const Job& job, Actors& actors,
+extern "C" void meshmul_host_program(const platforms::Machine& machine, const Job& job, Backend& backend,
                                      const HostedProgram& program, ProgramLog& log);
 
 }  // namespace simulator

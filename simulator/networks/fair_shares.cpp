@@ -1,4 +1,4 @@
-#include "simulator/core/fair_shares.hpp"
+#include "simulator/networks/fair_shares.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -34,9 +34,9 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
   mark(*lowest->link);
 }
 
-FairShares::Flow* FairShares::take_ended(double date) {
-  if (std::min(free_.first_key(), timers_.first_key()) > date) return nullptr;
-  Flow& flow = free_.first_key() <= date ? free_.first() : timers_.first().flows.first();
+FairShares::Flow* FairShares::take_ended(double time) {
+  if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
+  Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
   take_out(flow);
   for (Flow::Step& step : flow.route) {
     stop_passing(step);
@@ -92,7 +92,7 @@ void FairShares::examine_marked() {
 
 FairShares::Rest FairShares::take_out(Flow& flow) {
   if (!flow.holder) {
-    const Rest rest{(free_.key_of(flow) - now_.date) * flow.top, flow.lag - flow.top * now_.drift};
+    const Rest rest{(free_.key_of(flow) - now_.time) * flow.top, flow.lag - flow.top * now_.drift};
     free_.remove(flow);
     return rest;
   }
@@ -119,7 +119,7 @@ FairShares::Rest FairShares::take_out(Flow& flow) {
 
 void FairShares::run_free(Flow& flow, Rest rest) {
   flow.lag = rest.lag + flow.top * now_.drift;
-  free_.put(flow, now_.date + rest.words / flow.top);
+  free_.put(flow, now_.time + rest.words / flow.top);
   book(flow, flow.top);
 }
 
@@ -247,7 +247,7 @@ void FairShares::take_level(Queue& queue) {
   const Link& link = *queue.link;
   if (queue.flows.empty()) queue.level = queue.served = queue.lag = queue.ceiling = 0;
   queue.served = served_by_now(queue);
-  queue.since = now_.date;
+  queue.since = now_.time;
   queue.lag += (queue.next_level - queue.level) * now_.drift;
   queue.level = queue.next_level;
   for (std::size_t at = 0; at < link.passing.size();) {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "simulator/core/event_queue.hpp"
-#include "simulator/core/indexed_heap.hpp"
 #include "simulator/core/pool.hpp"
+#include "simulator/networks/indexed_heap.hpp"
 
 namespace simulator {
 
@@ -71,8 +71,8 @@ class FairShares {
   explicit FairShares(const Instant& now) : now_(now) {}
 
   void start(Flow& flow, double words, double top_rate);
-  /// Takes out a flow that ends by that date, if there is one.
-  Flow* take_ended(double date);
+  /// Takes out a flow that ends by that time, if there is one.
+  Flow* take_ended(double time);
   /// Call it after the last start and end of an instant.
   void settle();
   /// Infinitely late when nothing flows.
@@ -91,7 +91,7 @@ class FairShares {
     long double weight = 0;
     /// By the value of `served` at which they end.
     Flows flows;
-    /// A flow of weight 1 that had always been here would have sent `served` words by the date `since`.
+    /// A flow of weight 1 that had always been here would have sent `served` words by the time `since`.
     double served = 0, since = 0, lag = 0;
     /// Those that book their exact level. The rest book `ceiling`, and need no visit while the level stays near it.
     std::vector<Flow*> exact;
@@ -105,7 +105,7 @@ class FairShares {
   Rest take_out(Flow& flow);
   void run_free(Flow& flow, Rest rest);
   void hold(Flow& flow, Queue& queue, Rest rest);
-  double served_by_now(const Queue& queue) const { return queue.served + queue.level * (now_.date - queue.since); }
+  double served_by_now(const Queue& queue) const { return queue.served + queue.level * (now_.time - queue.since); }
   void set_timer(Queue& queue);
 
   static void pass(Flow& flow, int step);
@@ -124,7 +124,7 @@ class FairShares {
   void rebook(Queue& queue);
 
   const Instant& now_;
-  /// Both by the date of their next end.
+  /// Both by the time of their next end.
   Flows free_;
   IndexedHeap<Queue, &Queue::timer_place> timers_;
   /// Those whose level may be wrong; and those whose level is, by the lower of the old and the new.

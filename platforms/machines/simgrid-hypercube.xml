@@ -1,0 +1,12 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- A hypercube of 16 in SimGrid's own XML, where it is a torus with sides of 2 -->
+<platform version="4.1">
+  <config>
+    <prop id="network/model" value="CM02"/>
+    <prop id="network/crosstraffic" value="0"/>
+    <prop id="network/TCP-gamma" value="0"/>
+  </config>
+  <cluster id="hypercube" prefix="n" radical="0-15" suffix="" speed="1Gf" bw="800MBps" lat="10us"
+           topology="TORUS" topo_parameters="2,2,2,2"/>
+</platform>

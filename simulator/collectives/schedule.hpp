@@ -1,0 +1,85 @@
+#pragma once
+
+#include <coroutine>
+#include <iterator>
+#include <utility>
+
+// A collective as rounds of messages. It cuts its data into numbered pieces, and knows nothing else of them.
+namespace simulator::collectives {
+
+/// One member's view of a collective.
+struct Member {
+  int me = 0, size = 1, root = 0;
+  /// Of a method that cuts its data into packets.
+  int packets = 1;
+  bool all_ports = false;
+
+  /// The member so many places further on, round the end. A negative distance goes back.
+  int ahead(int distance) const { return (me + distance + size) % size; }
+  /// This member's number when the root is 0.
+  int from_root() const { return ahead(-root); }
+};
+
+/// A message: the member at its other end, and its pieces, counted round the end.
+struct Part {
+  int member = -1, first = 0, count = 1;
+
+  explicit operator bool() const { return member >= 0; }
+};
+
+/// What becomes of the pieces that arrive. The order of the operands matters if an operation does not commute.
+enum class Received { replaces, is_left_operand, is_right_operand };
+
+/// A send, a receive or both, posted together.
+struct Round {
+  Part send, receive;
+  Received received = Received::replaces;
+  /// The next round is posted without waiting for this one.
+  bool goes_on = false;
+  /// MPI would use a blocking send.
+  bool is_blocking = false;
+  /// MPI leaves out a message of no bytes.
+  bool skips_empty = false;
+};
+
+/// One member's rounds. It is a generator, so a long schedule takes no more memory than a short one.
+class Schedule {
+ public:
+  struct promise_type {
+    Schedule get_return_object() { return Schedule(Frame::from_promise(*this)); }
+    static std::suspend_never initial_suspend() { return {}; }
+    static std::suspend_always final_suspend() noexcept { return {}; }
+    std::suspend_always yield_value(const Round& next) {
+      round = next;
+      return {};
+    }
+    static void return_void() {}
+    static void unhandled_exception() { throw; }
+
+    Round round;
+  };
+  using Frame = std::coroutine_handle<promise_type>;
+
+  struct Iterator {
+    Frame frame;
+
+    const Round& operator*() const { return frame.promise().round; }
+    void operator++() const { frame.resume(); }
+    bool operator==(std::default_sentinel_t /*end*/) const { return frame.done(); }
+  };
+
+  Schedule(Schedule&& other) noexcept : frame_(std::exchange(other.frame_, {})) {}
+  ~Schedule() {
+    if (frame_) frame_.destroy();
+  }
+
+  Iterator begin() const { return {frame_}; }
+  static std::default_sentinel_t end() { return {}; }
+
+ private:
+  explicit Schedule(Frame frame) : frame_(frame) {}
+
+  Frame frame_;
+};
+
+}  // namespace simulator::collectives

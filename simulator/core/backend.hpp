@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+
+#include "simulator/core/message.hpp"
+
+// What a run needs and the core does not provide: threads of control, and a network.
+namespace simulator {
+
+/// One thread of control for each rank, of which one runs at a time.
+class Actors {
+ public:
+  /// Memory to prefetch before an actor wakes.
+  using Needs = std::array<std::span<const std::byte>, 3>;
+
+  virtual ~Actors() = default;
+
+  /// Whenever all are asleep or done, it calls `advance` outside any of them, and it returns once that gives false.
+  /// Rethrows the first exception that left `body`.
+  virtual void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) = 0;
+  /// Negative outside any actor.
+  virtual Rank running() const = 0;
+
+  /// Blocks the calling actor until it is woken.
+  virtual void sleep(Rank self, const Needs& needs) = 0;
+  /// `frame` says how far the sleeper has come. It decides only the order of work on the host.
+  virtual void wake(Rank sleeper, int frame) = 0;
+};
+
+/// Decides when transfers arrive, and moves the run's clock. This base is the ideal network, which delays nothing.
+class Network {
+ public:
+  /// The seconds that a transfer took beyond its time alone.
+  struct Delay {
+    double contention = 0, model = 0;
+  };
+
+  virtual ~Network() = default;
+
+  /// The transfer's start may be in the run's future, and so may the arrival that is reported for it.
+  virtual void carry(Transfer& transfer) { on_arrival(transfer, {}); }
+  /// Runs all that is due now, and says whether there was anything.
+  virtual bool run_due() { return events.run_due(); }
+  /// Moves the clock to the next instant, if there is one.
+  virtual bool move_on() { return move_to(events.next()); }
+
+  EventQueue events;
+  std::function<void(Transfer&, Delay)> on_arrival;
+
+ protected:
+  bool move_to(Instant next) {
+    if (std::isinf(next.time)) return false;
+    events.move_to(next);
+    return true;
+  }
+};
+
+struct Backend {
+  std::unique_ptr<Actors> actors;
+  std::unique_ptr<Network> network;
+};
+
+}  // namespace simulator

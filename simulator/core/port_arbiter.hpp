@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "simulator/core/message.hpp"
+
+namespace simulator {
+
+/// Chooses among ready messages that want the same port. The lowest turn goes first, and then the message that was
+/// ready first. A send's turn is one after that of its sender's last unfinished send, or 0.
+class PortArbiter {
+ public:
+  explicit PortArbiter(int ranks) : out_(ranks), in_(ranks), unfinished_(ranks) {}
+
+  void take_turn(Message& message);
+  void enqueue(Message& message);
+  /// Gives ports to all messages that can have them now, and says whether there were any.
+  bool dispatch(const std::function<void(Message&)>& depart);
+  /// Ends the message's turn, and frees its ports.
+  void release(const Message& message);
+
+ private:
+  struct InTurn {
+    bool operator()(const Message* a, const Message* b) const {
+      return a->turn != b->turn ? a->turn < b->turn : a->ticket < b->ticket;
+    }
+  };
+  using Queue = std::set<Message*, InTurn>;
+  struct Port {
+    /// Only the first message for each partner, so that a long queue for a busy partner is passed in one step.
+    Queue waiting;
+    bool is_busy = false, has_changed = false;
+    Timestamp last_end;
+  };
+
+  /// An eager message takes no port at its receiver.
+  Port* in_port(const Message& message) { return message.receipt ? nullptr : &in_[message.to]; }
+  void mark_changed(Port& port);
+  void show(Message* message);
+  void hide(Message* message);
+  void take_ports(Message* message);
+
+  std::vector<Port> out_, in_;
+  std::map<std::pair<Rank, const Port*>, Queue> queues_;
+  std::vector<Port*> changed_;
+  std::vector<std::vector<bool>> unfinished_;
+  std::size_t tickets_ = 0;
+};
+
+}  // namespace simulator

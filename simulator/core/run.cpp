@@ -1,0 +1,243 @@
+#include "simulator/core/run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace simulator {
+
+struct Run::Callback final : EventQueue::Event {
+  Pool<Callback>* pool = nullptr;
+  std::function<void()> action;
+
+  void happen() override {
+    const std::function<void()> due = std::move(action);
+    pool->give_back(*this);
+    due();
+  }
+};
+
+EventQueue::Event& Run::callback(std::function<void()> action) {
+  Callback& callback = callbacks_.take();
+  callback.pool = &callbacks_;
+  callback.action = std::move(action);
+  return callback;
+}
+
+template <class Action>
+void Run::when(const Timestamp& stamp, const Action& action) {
+  order_ == Order::as_posted ? action() : network_.events.add({stamp.time, stamp.drift}, callback(action));
+}
+
+Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Order order)
+    : machine_(machine),
+      costs_(machine.costs()),
+      job_(job),
+      order_(order),
+      actors_(*backend.actors),
+      network_(*backend.network),
+      ledger_(machine, job),
+      ranks_(job.processors) {
+  if (order == Order::as_ready && !job.all_ports) arbiter_.emplace(job.processors);
+  network_.on_arrival = [this](Transfer& transfer, Network::Delay delay) {
+    auto& message = static_cast<Message&>(transfer);
+    message.event = ledger_.charge(message, delay);
+    message.arrived = message.stamp.time;
+    when(message.stamp, [this, &message] { end(message); });
+  };
+}
+
+Run::~Run() = default;
+
+Outcome Run::run(const std::function<void(Rank)>& body) {
+  double begun = 0, ended = 0;
+  const auto whole_life = [&](Rank rank) {
+    if (job_.progress) job_.progress->begun = ++begun / job_.processors;
+    body(rank);
+    ranks_[rank].has_finished = true;
+    if (job_.progress) job_.progress->ended = ++ended / job_.processors;
+  };
+  actors_.run(job_.processors, whole_life, [this] { return advance(); });
+  for (Rank rank = 0; rank < job_.processors; ++rank) ledger_.end_rank(rank, clock(rank), ranks_[rank].comm.total());
+  return ledger_.close();
+}
+
+// Ports are given out last, so that all who post at one instant have the same chance.
+bool Run::advance() {
+  if (is_stopped_) return false;
+  if (network_.run_due()) return true;
+  if (!caught_up_.empty()) {
+    for (const Rank rank : caught_up_) actors_.wake(rank, 0);
+    caught_up_.clear();
+    return true;
+  }
+  return (arbiter_ && arbiter_->dispatch([this](Message& message) { transmit(message); })) || network_.move_on() ||
+         (when_idle && when_idle());
+}
+
+Message& Run::new_message(Rank from, Rank to, int ranks) {
+  Message& message = messages_.take();
+  static_cast<MessageState&>(message) = {.blockers = ranks, .holders = ranks};
+  message.from = from;
+  message.to = to;
+  message.members = nullptr;
+  message.stamp.time = -1;  // so that the first post is later
+  return message;
+}
+
+Message& Run::post_send(Message& message, const Send& send, const Timestamp& posted) {
+  Message* sent = &message;
+  if (!send.is_synchronous && costs_.is_eager(send.words)) {
+    message.is_receipt = true;
+    message.holders = 1;
+    sent = &new_message(message.from, message.to, 1);
+    sent->receipt = &message;
+    if (job_.trace_level == TraceLevel::contents) sent->buffer = message.buffer;
+  }
+  message.words = sent->words = send.words;
+  sent->origin = send.origin;
+  sent->is_blocking = send.is_blocking;
+  RankState& sender = ranks_[message.from];
+  sender.comm.open_message();
+  queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
+  sent->stamp.advance_to(posted, send_posted);
+  when(posted, [this, sent] {
+    if (arbiter_ && !sent->is_blocking) arbiter_->take_turn(*sent);
+    unblock(*sent);
+  });
+  return *sent;
+}
+
+void Run::post_receive(Message& message, const Timestamp& posted) {
+  RankState& receiver = ranks_[message.to];
+  receiver.comm.open_message();
+  message.expected = posted.time;
+  queue_behind(message, receiver.last_receive, &Message::next_receive, receivers_port);
+  message.stamp.advance_to(posted, receive_posted);
+  when(posted, [this, &message] { unblock(message); });
+}
+
+void Run::post_pipe(Message& pipe, Rank member) {
+  ranks_[member].comm.open_message();
+  pipe.stamp.advance_to(clock(member), member == pipe.from ? Timestamp::wins_ties : member);
+  when(clock(member), [this, &pipe] { unblock(pipe); });
+}
+
+void Run::queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger) const {
+  if (job_.all_ports || order_ == Order::as_ready) return;
+  if (last && last->has_ended) {
+    message.stamp.advance_to(last->stamp, trigger);
+  } else if (last) {
+    last->*next = &message;
+    ++message.blockers;
+  }
+  last = &message;
+}
+
+// On the ideal network one message's end can start a long queue of others, which must not recurse on an actor's stack.
+void Run::unblock(Message& message) {
+  if (--message.blockers > 0) return;
+  ready_.push_back(&message);
+  if (std::exchange(is_starting_, true)) return;
+  while (!ready_.empty()) {
+    Message* next = ready_.back();
+    ready_.pop_back();
+    start(*next);
+  }
+  is_starting_ = false;
+}
+
+void Run::start(Message& message) {
+  if (message.is_receipt) return end(message);
+  if (arbiter_ && message.is_blocking) arbiter_->take_turn(message);
+  if (message.from == message.to) return when(message.stamp, [this, &message] { end(message); });
+  arbiter_ ? arbiter_->enqueue(message) : transmit(message);
+}
+
+void Run::transmit(Message& message) {
+  message.start = message.stamp.time;
+  message.cost = message.members ? machine_.pipe_cost(*message.members, message.words)
+                                 : machine_.route_cost(message.from, message.to, message.words);
+  network_.carry(message);
+}
+
+// A waiter may release the message, so all that others need of it is taken first.
+void Run::end(Message& message) {
+  message.has_ended = true;
+  if (arbiter_ && !message.is_receipt) arbiter_->release(message);
+  const std::array followers{message.receipt, message.next_send, message.next_receive};
+  if (Message* receipt = message.receipt) {
+    receipt->start = message.start;
+    receipt->arrived = message.arrived;
+    receipt->event = message.event;
+    receipt->stamp.advance_to(message.stamp, send_posted);
+  }
+  if (message.next_send) message.next_send->stamp.advance_to(message.stamp, senders_port);
+  if (message.next_receive) message.next_receive->stamp.advance_to(message.stamp, receivers_port);
+  for (EventQueue::Event* waiter = message.first_waiter; waiter;) std::exchange(waiter, waiter->next)->happen();
+  for (Message* follower : followers)
+    if (follower) unblock(*follower);
+}
+
+void Run::notify(Message& message, EventQueue::Event& waiter) {
+  waiter.next = nullptr;
+  (message.last_waiter ? message.last_waiter->next : message.first_waiter) = &waiter;
+  message.last_waiter = &waiter;
+}
+
+void Run::release(Message& message, Rank rank, int site) {
+  RankState& state = ranks_[rank];
+  const bool is_receiver = rank != message.from;
+  state.comm.close_message(is_receiver ? std::max(message.start, message.expected) : message.start, message.arrived);
+  if (is_receiver && message.event != no_event) {
+    Event& event = ledger_.trace().events[message.event];
+    event.receiver_site = site;
+    event.expected = message.expected;
+  }
+  if (state.last_send == &message) state.last_send = nullptr;
+  if (state.last_receive == &message) state.last_receive = nullptr;
+  if (--message.holders > 0) return;
+  message.buffer.reset();
+  messages_.give_back(message);
+}
+
+void Run::compute(Timestamp& stamp, Rank rank, const platforms::Work& work, Origin origin) {
+  const double start = stamp.time;
+  ledger_.compute(stamp, rank, work, ranks_[rank].computations++, origin);
+  stamp.precedence = Timestamp::loses_ties;
+  ranks_[rank].comm.compute(start, stamp.time);
+}
+
+void Run::compute_for(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
+  ranks_[rank].comm.compute(stamp.time, stamp.time + seconds);
+  ledger_.spend(stamp, rank, seconds, platforms::Deviation::timed, origin);
+}
+
+void Run::idle(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
+  ledger_.spend(stamp, rank, seconds, platforms::Deviation::pause, origin);
+}
+
+void Run::sleep(Rank self, std::span<const std::byte> needed, std::span<const std::byte> also_needed) {
+  ranks_[self].is_asleep = true;
+  actors_.sleep(self, {std::as_bytes(std::span(&ranks_[self], 1)), needed, also_needed});
+}
+
+void Run::wake(Rank rank, int frame) {
+  if (std::exchange(ranks_[rank].is_asleep, false)) actors_.wake(rank, frame);
+}
+
+void Run::catch_up(Rank self) {
+  when(clock(self), [this, self] { caught_up_.push_back(self); });
+  actors_.sleep(self, {});
+}
+
+void Run::stop() {
+  is_stopped_ = true;
+  while (true) actors_.sleep(running(), {});
+}
+
+void Run::finish(Rank self) {
+  ranks_[self].has_finished = true;
+  while (true) actors_.sleep(self, {});
+}
+
+}  // namespace simulator

@@ -1,0 +1,128 @@
+#include "simulator/networks/contended_network.hpp"
+
+#include <unordered_map>
+
+#include "simulator/core/pool.hpp"
+#include "simulator/networks/fair_shares.hpp"
+
+namespace simulator {
+namespace {
+
+class ContendedNetwork final : public Network {
+ public:
+  ContendedNetwork(const platforms::Machine& machine, int ranks) : machine_(machine), shares_(events.now()) {
+    constexpr platforms::LinkId most_links_a_rank = 64;
+    if (machine.link_ids() / most_links_a_rank <= ranks) pages_.resize(machine.link_ids() / page_size + 1);
+  }
+
+  void carry(Transfer& transfer) override {
+    const platforms::RouteCost& cost = transfer.cost;
+    if (transfer.words * cost.word_time == 0) return on_arrival(transfer, {});
+    Flow& flow = flows_.take();
+    flow.network = this;
+    flow.transfer = &transfer;
+    flow.has_begun = flow.was_slowed = false;
+    const double first_wait = cost.latency - (cost.transfers - 1) * machine_.costs().t_h;
+    events.add({transfer.start + first_wait, transfer.stamp.drift}, flow);
+  }
+
+  bool run_due() override {
+    bool has_ended_any = false;
+    while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) {
+      flow->was_slowed = flow->was_slowed || flow->was_held;
+      end_leg(*flow);
+      has_ended_any = true;
+    }
+    return events.run_due() || has_ended_any;
+  }
+
+  bool move_on() override {
+    shares_.settle();
+    const Instant end = shares_.next_end(), next = events.next();
+    return move_to(end.time < next.time ? end : next);
+  }
+
+ private:
+  /// A transfer's words, on one leg at a time: the whole route, or under store-and-forward each hop.
+  struct Flow final : FairShares::Flow, EventQueue::Event {
+    ContendedNetwork* network = nullptr;
+    Transfer* transfer = nullptr;
+    bool has_begun = false, was_slowed = false;
+    /// The hops that it has yet to begin, the next one last.
+    std::vector<platforms::LinkId> hops_left;
+
+    void happen() override { network->begin_leg(*this); }
+  };
+
+  static constexpr std::size_t page_size = 16;
+  using Page = std::array<FairShares::Link, page_size>;
+
+  FairShares::Link& link(platforms::LinkId id) {
+    FairShares::Link* found = nullptr;
+    if (pages_.empty()) {
+      found = &scattered_[id];
+    } else {
+      std::unique_ptr<Page>& page = pages_[id / page_size];
+      if (!page) page = std::make_unique<Page>();
+      found = &(*page)[id % page_size];
+    }
+    if (found->capacity == 0) found->capacity = 1 / machine_.link_word_time(id);
+    return *found;
+  }
+
+  void begin_leg(Flow& flow) {
+    const Transfer& transfer = *flow.transfer;
+    ids_.clear();
+    if (!std::exchange(flow.has_begun, true)) {
+      if (transfer.members)
+        ids_ = machine_.pipe_links(*transfer.members);
+      else
+        machine_.append_links(transfer.from, transfer.to, ids_);
+      if (transfer.cost.transfers > 1) flow.hops_left.assign(ids_.rbegin(), ids_.rend());
+    }
+    double word_time = transfer.cost.word_time;
+    if (!flow.hops_left.empty()) {
+      ids_ = {flow.hops_left.back()};
+      flow.hops_left.pop_back();
+      word_time = machine_.link_word_time(ids_.front());
+      if (word_time == 0) return end_leg(flow);
+    }
+    flow.route.clear();
+    for (const platforms::LinkId id : ids_)
+      if (FairShares::Link& crossed = link(id); std::isfinite(crossed.capacity)) flow.route.push_back({&crossed});
+    flow.weight = machine_.sharing_weight(transfer.cost);
+    shares_.start(flow, transfer.words, 1 / word_time);
+  }
+
+  void end_leg(Flow& flow) {
+    const Instant& now = events.now();
+    if (!flow.hops_left.empty()) return events.add({now.time + machine_.costs().t_h, now.drift}, flow);
+    Transfer& transfer = *flow.transfer;
+    Delay delay;
+    if (flow.was_slowed) {
+      const double end_alone = transfer.start + transfer.time_alone();
+      if (now.time - end_alone > same_instant * end_alone) {
+        delay.contention = now.time - end_alone;
+        transfer.stamp.drift = now.drift;
+      }
+    }
+    flows_.give_back(flow);
+    on_arrival(transfer, delay);
+  }
+
+  const platforms::Machine& machine_;
+  FairShares shares_;
+  Pool<Flow> flows_;
+  /// Links are made when first used: in pages, unless the machine has far more than its ranks can use.
+  std::vector<std::unique_ptr<Page>> pages_;
+  std::unordered_map<platforms::LinkId, FairShares::Link> scattered_;
+  std::vector<platforms::LinkId> ids_;
+};
+
+}  // namespace
+
+std::unique_ptr<Network> contended_network(const platforms::Machine& machine, int ranks) {
+  return std::make_unique<ContendedNetwork>(machine, ranks);
+}
+
+}  // namespace simulator
