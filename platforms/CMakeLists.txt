@@ -7,3 +7,4 @@ meshmul_layer(files USES platforms_model PRIVATE pugixml::pugixml)
 
 file(GLOB machines CONFIGURE_DEPENDS machines/*.xml)
 meshmul_ship(machines ${machines})
+meshmul_ship(machines/profiles ${CMAKE_CURRENT_SOURCE_DIR}/machines/profiles/slowing.txt)

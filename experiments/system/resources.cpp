@@ -18,7 +18,8 @@ fs::path resource_folder(std::string_view folder) { return program_path().parent
 
 std::vector<std::string> shipped_names(std::string_view folder) {
   std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(resource_folder(folder))) names.push_back(entry.path().stem());
+  for (const auto& entry : fs::directory_iterator(resource_folder(folder)))
+    if (!entry.is_directory()) names.push_back(entry.path().stem());
   std::ranges::sort(names, platforms::naturally_before);
   return names;
 }

@@ -207,23 +207,16 @@ void write_tables(pugi::xml_node root, const Tables& tables) {
 
 // Only messages are timed by SimGrid, and a run that ignored another profile would give a plausible wrong time.
 void read_profiles(pugi::xml_node element, SimGridFile& platform) {
-  const auto note_profile = [&](std::string_view kind, std::string_view shown) {
-    if (!kind.ends_with("bandwidth") && !kind.ends_with("latency"))
-      throw InputError(
-          "hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have "
-          "a profile; remove {}",
-          shown);
-    platform.has_profiles = true;
-  };
   if (std::string_view(element.name()) == "trace_connect")
-    note_profile(lower(element.attribute("kind").value()), "<trace_connect>");
+    throw InputError("SimGrid cannot always apply <trace_connect>; give the link a bandwidth_file or a latency_file");
   for (const pugi::xml_attribute attribute : element.attributes()) {
     const std::string_view name = attribute.name();
-    if (!name.ends_with("file") || *attribute.value() == '\0') continue;
-    if (name != "file")
-      note_profile(name.substr(0, name.rfind('_')), fmt::format("{}={}", name, in_quotes(attribute.value())));
-    if (!is_regular_file(platform.profile_files.emplace_back(platform.folder / attribute.value())))
-      throw InputError("cannot find the profile {}", platform.profile_files.back().string());
+    if (!name.ends_with("_file") || *attribute.value() == '\0') continue;
+    if (name != "bandwidth_file" && name != "latency_file")
+      throw InputError("hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have a profile; remove {}={}",
+                       name, in_quotes(attribute.value()));
+    if (!is_regular_file(platform.profiles.emplace_back(platform.folder / attribute.value())))
+      throw InputError("cannot find the profile {}", platform.profiles.back().string());
   }
 }
 
@@ -291,10 +284,14 @@ SimGridConfig plain_simgrid_model() {
 
 std::string SimGridFile::describe_model() const {
   std::vector<std::string> parts;
-  if (!network_options.contains("network/model")) parts.emplace_back("its default model of TCP, LV08");
-  for (const auto& [name, value] : network_options)
-    if (network_options != plain_simgrid_model()) parts.push_back(fmt::format("{}={}", name, value));
-  if (has_profiles) parts.emplace_back("the links' profiles");
+  if (network_options != plain_simgrid_model()) {
+    SimGridConfig options = network_options;
+    const auto chosen = options.extract("network/model");
+    const std::string model = chosen ? chosen.mapped() : "LV08";
+    parts.push_back(fmt::format("its model {}{}", model, model == "IB" ? " of InfiniBand" : " of TCP"));
+    for (const auto& [name, value] : options) parts.push_back(fmt::format("{}={}", name, value));
+  }
+  if (!profiles.empty()) parts.emplace_back("the links' profiles");
   if (!wifi_rates.empty()) parts.emplace_back("Wi-Fi, with every station at the link's first rate");
   return fmt::format("{}", fmt::join(parts, "; "));
 }

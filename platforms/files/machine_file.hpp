@@ -43,14 +43,13 @@ struct SimGridFile {
   std::filesystem::path folder;
   /// What those blocks set: the options of SimGrid's network model, and all others.
   SimGridConfig network_options, other_options;
-  std::vector<std::filesystem::path> profile_files;
-  bool has_profiles = false;
+  std::vector<std::filesystem::path> profiles;
   /// The bandwidths of each Wi-Fi link, as written.
   std::map<std::string, std::string> wifi_rates;
   std::string description;
 
   bool has_plain_model() const {
-    return !has_profiles && wifi_rates.empty() && network_options == plain_simgrid_model();
+    return profiles.empty() && wifi_rates.empty() && network_options == plain_simgrid_model();
   }
   /// What keeps its model from being plain.
   std::string describe_model() const;

@@ -62,13 +62,13 @@ class MachineResolver {
 
   void choose_network() {
     const SimGridFile* file = platform_.simgrid ? &platform_.simgrid->file : nullptr;
-    const bool needs_simgrid = file && (file->has_profiles || !file->wifi_rates.empty());
+    const bool needs_simgrid = file && (!file->profiles.empty() || !file->wifi_rates.empty());
     if (needs_simgrid) settings_.assume("network", std::string("simgrid"));
     machine_.network = *settings_.choice<NetworkKind>("network");
     if (machine_.network != NetworkKind::simgrid) {
       if (needs_simgrid)
         throw UnsupportedSetting("{} has {}, which only the network simgrid can time", platform_.simgrid->name,
-                                 file->has_profiles ? "a profile" : "Wi-Fi");
+                                 file->profiles.empty() ? "Wi-Fi" : "a profile");
     } else if (request_.streams || settings_.text("switching") != "cut-through") {
       throw UnsupportedSetting("the network simgrid cannot express {}; use the network contended",
                                request_.streams ? "broadcast pipe" : "switching store-and-forward");
@@ -268,7 +268,7 @@ class MachineResolver {
         model != file.network_options.end() && std::ranges::count(models, model->second) == 0)
       throw UnsupportedSetting("{} asks for network/model={}, and the network simgrid has only {}", simgrid.name,
                                model->second, fmt::join(models, ", "));
-    for (const std::filesystem::path& profile : file.profile_files) settings_.depends_on(profile);
+    for (const std::filesystem::path& profile : file.profiles) settings_.depends_on(profile);
     if (!file.has_plain_model())
       settings_.notice(
           fmt::format("SimGrid times the messages with {}. What that adds to the formulas' costs is the "

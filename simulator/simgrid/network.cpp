@@ -18,7 +18,7 @@ class SimGridNetwork : public Network {
  public:
   /// One second on SimGrid's clock stands for `unit` seconds. In a plain model only sharing can delay a message.
   SimGridNetwork(SimGridActors& actors, double word_bytes, double unit, bool is_plain)
-      : word_bytes_(word_bytes), unit_(unit), is_plain_(is_plain), actors_(actors) {
+      : unit_(unit), word_bytes_(word_bytes), is_plain_(is_plain), actors_(actors) {
     sg::Comm::on_completion_cb([this](const auto& /*comm*/) {
       if (is_paused_) actors_.resume();
     });
@@ -57,7 +57,7 @@ class SimGridNetwork : public Network {
   /// Gives the communication its hosts, which starts it unless it is empty.
   virtual void connect(sg::Comm& comm, const Transfer& transfer) = 0;
 
-  const double word_bytes_, unit_;
+  const double unit_;
 
  private:
   struct Flow final : EventQueue::Event {
@@ -87,30 +87,32 @@ class SimGridNetwork : public Network {
   }
 
   // A message that only rounding keeps from ending counts as arrived, so that ties break as on the other networks.
+  bool is_all_but_ended(const Flow& flow) const {
+    const double bytes = flow.comm->get_remaining();
+    return bytes < bytes_of(*flow.transfer) && bytes / word_bytes_ * flow.transfer->cost.word_time <= same_instant * events.now().time;
+  }
+
   void take_arrivals() {
     if (timer_) std::exchange(timer_, nullptr)->remove();
     events.move_to({sg::Engine::get_clock() * unit_});
-    const double now = events.now().time;
     std::erase_if(in_flight_, [&](Flow* flow) {
       const bool has_ended = flow->comm->get_state() == sg::Activity::State::FINISHED;
-      if (Transfer* transfer = flow->transfer;
-          transfer &&
-          (has_ended || (flow->comm->get_remaining() < bytes_of(*transfer) &&
-                         flow->comm->get_remaining() / word_bytes_ * transfer->cost.word_time <= same_instant * now))) {
-        flow->transfer = nullptr;
-        on_arrival(*transfer, delay_of(*transfer, now));
+      if (flow->transfer && (has_ended || is_all_but_ended(*flow))) {
+        Transfer& transfer = *std::exchange(flow->transfer, nullptr);
+        on_arrival(transfer, delay_of(transfer));
       }
       if (has_ended) flows_.give_back(*flow);
       return has_ended;
     });
   }
 
-  Delay delay_of(const Transfer& transfer, double end) const {
-    const double late = end - (transfer.start + transfer.time_alone());
+  Delay delay_of(const Transfer& transfer) const {
+    const double end = events.now().time, late = end - (transfer.start + transfer.time_alone());
     if (std::abs(late) <= 10 * same_instant * end) return {};
     return is_plain_ && late > 0 ? Delay{.contention = late} : Delay{.model = late};
   }
 
+  const double word_bytes_;
   const bool is_plain_;
   SimGridActors& actors_;
   Pool<Flow> flows_;
@@ -145,29 +147,34 @@ class MachineZone final : public SimGridZone {
     if (!host) host = simulator::add_host(*this, std::to_string(rank))->seal();
     return host;
   }
-  double bandwidth(double word_time) const { return machine_.costs().word_bytes * unit_ / word_time; }
 
   void get_local_route(const NetPoint* from, const NetPoint* to, simgrid::kernel::routing::Route* route,
                        double* latency) override {
+    const Rank sender = std::stoi(from->get_name()), receiver = std::stoi(to->get_name());
     std::vector<platforms::LinkId> ids;
-    machine_.append_links(std::stoi(from->get_name()), std::stoi(to->get_name()), ids);
-    std::erase_if(ids, [this](platforms::LinkId id) { return machine_.link_word_time(id) == 0; });
-    if (ids.empty()) ids.push_back(unlimited);
-    for (const platforms::LinkId id : ids) route->link_list_.push_back(link(id).get_impl());
+    machine_.append_links(sender, receiver, ids);
+    for (const platforms::LinkId id : ids)
+      if (const double word_time = machine_.link_word_time(id); word_time > 0) route->link_list_.push_back(link(id, word_time));
+    // SimGrid aborts on an infinite bandwidth, so free words are sent as no bytes over a finite link.
+    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.word_time == 0)
+      route->link_list_.push_back(link(free_words, unit_));
+    else if (cost.hops == 0)
+      route->link_list_.push_back(link(within_node, cost.word_time));
     if (latency) *latency += 1;
   }
 
  private:
-  /// SimGrid ignores the size of a message that crosses no link, and aborts on an infinite bandwidth.
-  static constexpr platforms::LinkId unlimited = -1;
+  /// Links that the machine does not have. Each flow gets their whole bandwidth.
+  static constexpr platforms::LinkId within_node = -1, free_words = -2;
 
-  sg::Link& link(platforms::LinkId id) {
+  simgrid::kernel::resource::StandardLinkImpl* link(platforms::LinkId id, double word_time) {
     sg::Link*& link = links_[id];
-    if (link) return *link;
-    link =
-        simulator::add_link(*this, std::to_string(id), id == unlimited ? 1e30 : bandwidth(machine_.link_word_time(id)));
-    if (id == unlimited) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
-    return *link->seal();
+    if (!link) {
+      link = simulator::add_link(*this, std::to_string(id), machine_.costs().word_bytes * unit_ / word_time);
+      if (id < 0) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
+      link->seal();
+    }
+    return link->get_impl();
   }
 
   const platforms::Machine& machine_;
@@ -187,10 +194,9 @@ class MachineNetwork final : public SimGridNetwork {
   }
 
  private:
-  // The latency factor turns the route's 1 into the message's own latency. The rate matters only within a node.
+  // The latency factor turns the route's 1 into the message's own latency.
   void connect(sg::Comm& comm, const Transfer& transfer) override {
     latency_factor_ = transfer.cost.latency / unit_;
-    if (transfer.cost.word_time > 0) comm.set_rate(zone_.bandwidth(transfer.cost.word_time));
     comm.set_source(zone_.host(transfer.from))->set_destination(zone_.host(transfer.to));
   }
 

@@ -23,7 +23,7 @@ void load_platform_text(const platforms::SimGridFile& file, const std::string& t
   start_simgrid();
   // It looks for profiles in the current folder first.
   const std::filesystem::path before = std::filesystem::current_path();
-  if (!file.profile_files.empty()) current_path(file.folder);
+  if (!file.profiles.empty()) current_path(file.folder);
   const int descriptor = memfd_create("platform", MFD_CLOEXEC);
   const std::string path = fmt::format("/proc/self/fd/{}", descriptor);
   std::ofstream(path) << text;
@@ -37,7 +37,7 @@ void load_platform_text(const platforms::SimGridFile& file, const std::string& t
     throw platforms::InputError("{}: SimGrid cannot load this platform: {}", name, platforms::trim(message));
   }
   close(descriptor);
-  if (!file.profile_files.empty()) current_path(before);
+  if (!file.profiles.empty()) current_path(before);
   for (const sg::Link* link : sg::Engine::get_instance()->get_all_links())
     if (!is_wifi(*link) && !(link->get_bandwidth() > 0))
       throw platforms::InputError("{}: link {} needs a bandwidth above zero", name, link->get_name());

@@ -11,6 +11,7 @@ namespace {
 
 using algorithms::Formula;
 using algorithms::Index;
+using testing::broadcast_named;
 using testing::close;
 using testing::pick;
 using testing::Trial;

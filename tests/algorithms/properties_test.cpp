@@ -46,7 +46,7 @@ TEST_CASE("the same code multiplies over (min,+)") {
 TEST_CASE("contended is never faster than ideal, and the same where no link is shared") {
   CHECK(rc::check([] {
     Trial trial = any_trial_on_any_machine();
-    trial.network = ideal;
+    trial.contended = false;
     const auto ideal = trial.run();
     trial.contended = true;
     const auto contended = trial.run();

@@ -40,10 +40,10 @@ constexpr std::array<ReferenceRun, 9> reference_runs{{
 TEST_CASE("the reference times hold on both networks, however the costs are scaled") {
   for (const ReferenceRun& reference : reference_runs)
     for (const double scale : {1.0, 1e-20, 1e-9, 1e-3, 1e4, 1e9, 1e30})
-      for (const auto network : {ideal, contended}) {
+      for (const bool contended : {false, true}) {
         Trial trial = reference.trial();
         trial.costs = {10e-6 * scale, 10e-9 * scale, 0, 1e-9 * scale};
-        trial.network = network;
+        trial.contended = contended;
         const auto result = trial.run();
         INFO(trial.describe(), " contended=", contended, " took ", result.time);
         CHECK(close(result.time, (contended ? reference.contended_us : reference.ideal_us) * 1e-6 * scale, 1e-12));
@@ -57,10 +57,10 @@ TEST_CASE("the reference times hold on both networks, however the costs are scal
 // links in pairs, and so takes the time of 256 words more.
 TEST_CASE("any of the costs may be zero") {
   for (int kept = 0; kept < 8; ++kept)
-    for (const auto network : {ideal, contended}) {
+    for (const bool contended : {false, true}) {
       Trial trial("cannon", 64, 16);
       trial.costs = {kept & 1 ? 10e-6 : 0, kept & 2 ? 10e-9 : 0, 0, kept & 4 ? 1e-9 : 0};
-      trial.network = network;
+      trial.contended = contended;
       trial.variant.lockstep = true;  // both alignments then lose that time
       const platforms::Costs& costs = trial.costs;
       INFO(trial.describe());

@@ -72,7 +72,7 @@ Variant any_variant(const Algorithm& algorithm, int processors) {
                   .gather = one_in(4),
                   .deals_by_tree = one_in(2),
                   .all_ports = one_in(2)};
-  if (algorithm.has("broadcast")) variant.broadcast = all_broadcasts()[pick(0, 4)];
+  if (algorithm.has("broadcast")) variant.broadcast = simulator::collectives::broadcasts[pick(0, 4)];
   if (variant.broadcast->name == "ring") variant.packets = pick(1, 4);
   if (algorithm.has("layout"))
     variant.own["layout"] = std::string(std::array{"faces", "plane", "diagonal"}[pick(0, 2)]);

@@ -142,8 +142,9 @@ RequestPointer gather_varying(Communicator& comm, const Given& own, const Varyin
 }
 
 RequestPointer in_rounds(Communicator& comm, std::vector<Data> sends, const Parts& receives,
-                         const collectives::Method& method = collectives::all_to_all_by_shifts) {
-  return start_team(comm, method.title, [&method, sends = std::move(sends), receives](Team& team) mutable {
+                         const collectives::Method& method = collectives::all_to_all_by_shifts,
+                         std::string_view title = collectives::all_to_all_by_shifts.title) {
+  return start_team(comm, title, [&method, sends = std::move(sends), receives](Team& team) mutable {
     return exchange_in_rounds(team, &method, std::move(sends), receives);
   });
 }
@@ -169,7 +170,8 @@ RequestPointer all_to_all_varying(Communicator& comm, const Varying& out, const 
   check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   const bool has_pairs = std::has_single_bit(static_cast<unsigned>(comm.size()));
   return in_rounds(comm, packed_parts(comm, out, in), in.parts(comm.size()),
-                   has_pairs ? collectives::all_to_all_in_pairs : collectives::all_to_all_by_shifts);
+                   has_pairs ? collectives::all_to_all_in_pairs : collectives::all_to_all_by_shifts,
+                   collectives::all_to_all_in_pairs.title);
 }
 
 RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Varying& in) {
