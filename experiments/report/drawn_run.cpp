@@ -122,7 +122,7 @@ Json run_and_draw(const Point& point, const DrawingRequest& request) {
                    "the report has no explanation, timeline, links or step-through, as this engine records no events");
 
   RecordedRun recorded = record_run(dry_run_of(point, trace_level), trace_level, request);
-  const std::string left_out = recording < needed ? what_is_left_out(point, result, recording) : "";
+  const std::string left_out = trace_level < needed ? what_is_left_out(point, result, trace_level) : "";
   return request.wants_page ? page_of(point, result, std::move(recorded), left_out) : Json();
 }
 
