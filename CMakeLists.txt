@@ -6,15 +6,20 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Executables too: with -fPIE, meshmul would have its own std::cout and the like, which a user's program does not see.
+add_compile_options(-fPIC)
 # Fused multiply-adds would make simulated times differ in the last digit between processors.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-semantic-interposition)
-# g++ 12.2 can pack two values into a vector before it has loaded them, which crashes Bruck's all-gather.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
+# GCC's bug 111387 miscompiles loops in coroutines, such as the collectives; see tests/compiler/resumed_loop.cpp.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+  add_compile_options(-fno-tree-slp-vectorize)
+endif()
 
 # For the targets in which a simulation spends its time. At -O3, g++ 12 sees an overflow in fmt 9 where there is none.
 set(MESHMUL_HOT_OPTIONS $<$<CONFIG:Release>:-O3> $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+# For those that only prepare a run and present its result, where -O2 would slow the build more than it speeds a command.
+set(MESHMUL_COLD_OPTIONS $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
 
 option(MESHMUL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(MESHMUL_SANITIZE)
@@ -27,6 +32,7 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # What the program needs beside itself: in the build folder, and in the same layout once installed.
 set(MESHMUL_RESOURCES ${PROJECT_BINARY_DIR}/resources)
@@ -39,24 +45,83 @@ function(meshmul_ship folder)
   install(FILES ${ARGN} DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/${folder})
 endfunction()
 
-# A folder as the library `top_sub`. It can include its own headers and those of the layers that it USES, and no others:
-# its include path holds nothing but a link to the folder itself.
+# What only users' programs and real MPI runs need. ./meshmul leaves it out until a command asks for one of those.
+add_custom_target(mpi_support)
+function(meshmul_ship_for_mpi target name)
+  set(folder ${MESHMUL_RESOURCES}/mpi)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON
+    RUNTIME_OUTPUT_DIRECTORY ${folder} LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+  install(TARGETS ${target} DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/mpi)
+  add_dependencies(mpi_support ${target})
+endfunction()
+
+# The release preset reads the libraries' headers once for all layers. The others show that each file includes its own.
+option(MESHMUL_PRECOMPILE "Precompile the headers of the standard library, fmt and nlohmann_json" OFF)
+if(MESHMUL_PRECOMPILE)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(precompiled PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+  target_precompile_headers(precompiled PRIVATE precompiled.hpp)
+  # Collecting garbage takes g++ a tenth of its time, so it waits until it has 1 GiB.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
+endif()
+
+# Makes a folder, such as simulator/mpi/calls, into a target, simulator_mpi_calls. Its include path holds only links to
+# its own headers and to those of the layers that it names, so an include that runs the wrong way does not build.
+#   USES, PRIVATE       what it links; its users see the first kind too
+#   HEADERS_OF          layers that it includes and does not link
+#   WITH                further folders of the same layer
+#   OPTIONS             for the compiler
+#   OBJECT              an object library, in place of a static one
+#   SHARED, EXECUTABLE  a file of this name for mpi_support, in place of a static library
+#   FOREIGN             it is loaded into GCC or a user's program, which have neither sanitizers nor fmt
 function(meshmul_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;PRIVATE")
-  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE top)
-  string(REPLACE / _ name ${top}/${folder})
-  set(view ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${view}/${top})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${view}/${top}/${folder} SYMBOLIC)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(sources)
-    add_library(${name} STATIC ${sources})
-    target_include_directories(${name} PUBLIC ${view})
-    target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
-  else()
+  cmake_parse_arguments(PARSE_ARGV 1 layer "OBJECT;FOREIGN" "SHARED;EXECUTABLE" "USES;PRIVATE;HEADERS_OF;WITH;OPTIONS")
+  get_filename_component(path ${folder} ABSOLUTE)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+  string(REPLACE / _ name ${name})
+  set(views ${PROJECT_BINARY_DIR}/views)
+  set(sources "")
+  file(REMOVE_RECURSE ${views}/${name})
+  foreach(part ${folder} ${layer_WITH})
+    get_filename_component(path ${part} ABSOLUTE)
+    file(RELATIVE_PATH part ${PROJECT_SOURCE_DIR} ${path})
+    file(GLOB own_sources CONFIGURE_DEPENDS ${path}/*.cpp)
+    list(APPEND sources ${own_sources})
+    file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.hpp ${path}/*.h)
+    file(MAKE_DIRECTORY ${views}/${name}/${part})
+    foreach(header ${headers})
+      file(CREATE_LINK ${path}/${header} ${views}/${name}/${part}/${header} SYMBOLIC)
+    endforeach()
+  endforeach()
+  list(TRANSFORM layer_HEADERS_OF PREPEND ${views}/)
+
+  if(NOT sources)
     add_library(${name} INTERFACE)
-    target_include_directories(${name} INTERFACE ${view})
+    target_include_directories(${name} INTERFACE ${views}/${name} ${layer_HEADERS_OF})
     target_link_libraries(${name} INTERFACE ${layer_USES})
+    return()
+  elseif(layer_EXECUTABLE)
+    add_executable(${name} ${sources})
+  elseif(layer_SHARED)
+    add_library(${name} SHARED ${sources})
+  elseif(layer_OBJECT)
+    add_library(${name} OBJECT ${sources})
+  else()
+    add_library(${name} STATIC ${sources})
+  endif()
+  target_include_directories(${name} PUBLIC ${views}/${name} ${layer_HEADERS_OF})
+  target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+  target_compile_options(${name} PRIVATE ${layer_OPTIONS})
+  if(layer_SHARED OR layer_EXECUTABLE)
+    meshmul_ship_for_mpi(${name} ${layer_SHARED} ${layer_EXECUTABLE})
+  endif()
+  if(layer_FOREIGN)
+    target_compile_options(${name} PRIVATE -fno-sanitize=all)
+    target_link_options(${name} PRIVATE -fno-sanitize=all)
+  elseif(MESHMUL_PRECOMPILE)
+    target_link_libraries(${name} PRIVATE fmt::fmt)
+    target_precompile_headers(${name} REUSE_FROM precompiled)
   endif()
 endfunction()
 

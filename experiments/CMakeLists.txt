@@ -1,4 +1,3 @@
-find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 # Where it is built for TLS its header calls libcrypto, which its pkg-config file leaves out.
@@ -14,8 +13,8 @@ meshmul_layer(formats USES algorithms_matrices PRIVATE experiments_system)
 meshmul_layer(formulas USES platforms_base PRIVATE PkgConfig::MUPARSER)
 meshmul_layer(settings USES experiments_system experiments_formulas algorithms_methods platforms_files)
 meshmul_layer(running USES experiments_settings PRIVATE simulator_simgrid)
-meshmul_layer(programs USES experiments_running
-              PRIVATE simulator_mpi recording_format PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
+meshmul_layer(programs USES experiments_running simulator_mpi_programs
+              PRIVATE simulator_simgrid simulator_mpi_recording PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
 target_compile_definitions(experiments_programs PRIVATE MESHMUL_GCC_VERSION="${MESHMUL_GCC_VERSION}"
                                                         MESHMUL_SIMGRID_LIBRARY="${pkgcfg_lib_SIMGRID_simgrid}"
                                                         MESHMUL_SMPI_HEADERS="${SIMGRID_INCLUDEDIR}/smpi")
@@ -28,13 +27,25 @@ meshmul_layer(report USES experiments_sweeps)
 meshmul_layer(lab USES experiments_report PRIVATE PkgConfig::HTTPLIB Threads::Threads)
 meshmul_layer(cli USES experiments_lab experiments_graphs PRIVATE experiments_programs CLI11::CLI11)
 target_compile_definitions(experiments_cli PRIVATE MESHMUL_VERSION="${PROJECT_VERSION}")
+foreach(layer settings running programs workloads analysis marks sweeps report lab cli)
+  target_compile_options(experiments_${layer} PRIVATE ${MESHMUL_COLD_OPTIONS})
+endforeach()
 
-add_executable(meshmul main.cpp)
+# SimGrid's library exports the MPI symbols, so the worker has its own MpiProcessor, compiled for a real MPI.
+if(TARGET PkgConfig::OPEN_MPI)
+  meshmul_layer(workers EXECUTABLE mpi-worker HEADERS_OF experiments_workloads simulator_mpi
+                PRIVATE experiments_settings PkgConfig::OPEN_MPI OPTIONS -DMESHMUL_REAL_MPI)
+  target_sources(experiments_workers PRIVATE ../simulator/mpi/mpi_processor.cpp)
+endif()
+
+# The linker keeps the first copy of a template that it meets, so the layers that are optimised most come first.
+add_executable(meshmul)
+foreach(layer simulator_core simulator_simgrid algorithms_matrices algorithms_grid algorithms_methods platforms_model
+              experiments_formats experiments_formulas experiments_system experiments_graphs)
+  target_sources(meshmul PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+target_sources(meshmul PRIVATE main.cpp)
 target_link_libraries(meshmul PRIVATE experiments_cli)
-add_dependencies(meshmul program_calls)
-# With -fPIE it would have its own copies of std::cout and the like, which a user's program does not see.
-set_target_properties(meshmul PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_options(meshmul PRIVATE -fPIC)
 if(NOT MESHMUL_SANITIZE)
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
   target_link_libraries(experiments_workloads PRIVATE ${MIMALLOC_LIBRARY})
@@ -52,10 +63,6 @@ file(GLOB studies CONFIGURE_DEPENDS studies/*.json)
 meshmul_ship(studies ${studies})
 file(GLOB examples CONFIGURE_DEPENDS examples/*)
 meshmul_ship(examples ${examples})
-meshmul_ship(schema ${CMAKE_CURRENT_SOURCE_DIR}/experiment.schema.json)
-
-get_property(program_libraries GLOBAL PROPERTY MESHMUL_PROGRAM_LIBRARIES)
-add_dependencies(meshmul ${program_libraries})
+meshmul_ship(schema experiment.schema.json)
 
 add_subdirectory(report/page)
-add_subdirectory(workers)

@@ -23,6 +23,13 @@ meshmul_tests(programs_test experiments/programs experiments_programs)
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 meshmul_tests(algorithms_test algorithms algorithms_methods simulator_simgrid PkgConfig::MUPARSER)
 target_sources(algorithms_test PRIVATE algorithms/trial.cpp)
+
+add_executable(compiler_test EXCLUDE_FROM_ALL compiler/resumed_loop.cpp)
+target_compile_options(compiler_test PRIVATE ${MESHMUL_HOT_OPTIONS})
+set_target_properties(compiler_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(test_programs compiler_test)
+add_test(NAME compiler_test COMMAND compiler_test)
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_subdirectory(fuzz)
 endif()

@@ -1,4 +1,4 @@
 # Built by tests/fuzz/run.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp)
 target_link_libraries(fuzz PRIVATE experiments_lab experiments_settings experiments_formats simulator_simgrid
-                                   recording_format -fsanitize=fuzzer)
+                                   simulator_mpi_recording -fsanitize=fuzzer)

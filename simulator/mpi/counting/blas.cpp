@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "by_formula.hpp"
+#include "simulator/mpi/counting/by_formula.hpp"
 
 namespace {
 

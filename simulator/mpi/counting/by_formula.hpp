@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 namespace counting {
 

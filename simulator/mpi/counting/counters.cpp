@@ -1,4 +1,4 @@
-#include "counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 #include <algorithm>
 #include <atomic>

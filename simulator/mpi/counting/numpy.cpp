@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "by_formula.hpp"
+#include "simulator/mpi/counting/by_formula.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Stands in for the C library's sort and search, to count their comparisons.
 #include <cstdlib>
 
-#include "counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 namespace {
 

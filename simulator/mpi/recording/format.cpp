@@ -1,4 +1,4 @@
-#include "format.hpp"
+#include "simulator/mpi/recording/format.hpp"
 
 #include <algorithm>
 #include <charconv>

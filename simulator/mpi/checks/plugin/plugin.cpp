@@ -1,7 +1,7 @@
 // A plugin for GCC that makes a program tell the checks what only the compiler knows of a buffer: its type, its name,
 // and the size of the variable that it lies in.
-#include "../../counting/runtime_calls.hpp"
-#include "../layout.hpp"
+#include "simulator/mpi/checks/layout.hpp"
+#include "simulator/mpi/gcc/runtime_calls.hpp"
 
 #include <plugin-version.h>
 

@@ -1,5 +1,5 @@
 // Sizes are in bytes, and only those that mean something at this rank are read.
-#include "wrapping.hpp"
+#include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 namespace simulator::recording {
 namespace {

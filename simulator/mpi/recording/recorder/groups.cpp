@@ -1,7 +1,7 @@
 // Communicators and windows. However a communicator is made, it is recorded as a split that gives the same members.
 #include <numeric>
 
-#include "wrapping.hpp"
+#include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 namespace simulator::recording {
 namespace {

@@ -1,4 +1,4 @@
-#include "journal.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
 
 #include <unistd.h>
 
@@ -12,9 +12,9 @@
 #include <fstream>
 #include <utility>
 
-#include "../../counting/counters.hpp"
-#include "../format.hpp"
-#include "python.hpp"
+#include "simulator/mpi/counting/counters.hpp"
+#include "simulator/mpi/recording/format.hpp"
+#include "simulator/mpi/recording/recorder/python.hpp"
 
 namespace simulator::recording {
 namespace {

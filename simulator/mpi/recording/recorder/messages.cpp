@@ -1,5 +1,5 @@
 // A receive is recorded with the source and tag that it met, and a test only when it succeeds, as a wait.
-#include "wrapping.hpp"
+#include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 namespace simulator::recording {
 namespace {

@@ -6,7 +6,7 @@
 #include <ctime>
 #include <fstream>
 
-#include "wrapping.hpp"
+#include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 namespace simulator::recording {
 namespace {

@@ -1,11 +1,11 @@
 // Follows a Python program: where it is, and how many of its own lines it runs.
-#include "python.hpp"
+#include "simulator/mpi/recording/recorder/python.hpp"
 
 #include <filesystem>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "../../counting/counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 // Python's own functions, which are there only in a Python program.
 // NOLINTBEGIN(bugprone-reserved-identifier)

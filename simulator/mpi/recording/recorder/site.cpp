@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <span>
 
-#include "journal.hpp"
-#include "python.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
+#include "simulator/mpi/recording/recorder/python.hpp"
 
 namespace simulator::recording {
 namespace {

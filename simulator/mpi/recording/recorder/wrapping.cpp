@@ -1,4 +1,4 @@
-#include "wrapping.hpp"
+#include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 #include <thread>
 

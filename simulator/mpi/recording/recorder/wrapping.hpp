@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "../format.hpp"
-#include "journal.hpp"
+#include "simulator/mpi/recording/format.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
 
 // Stands in for the functions of Open MPI. Both MPI_X and PMPI_X are defined, since Fortran's bindings call the latter.
 // All their arguments are integers or pointers, which a 64-bit Linux passes alike, so one signature serves them all.

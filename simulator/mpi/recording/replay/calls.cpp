@@ -7,8 +7,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "../../counting/counters.hpp"
-#include "replay.hpp"
+#include "simulator/mpi/counting/counters.hpp"
+#include "simulator/mpi/recording/replay/replay.hpp"
 
 extern "C" void meshmul_record_phase(const char* name);
 

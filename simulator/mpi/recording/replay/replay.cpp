@@ -1,5 +1,5 @@
 // An MPI program that makes the calls of a recording again. It runs on the simulator like any other, under its rules.
-#include "replay.hpp"
+#include "simulator/mpi/recording/replay/replay.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@
 #include <cstdio>
 #include <new>
 
-#include "../../counting/counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 extern "C" {
 int meshmul_rank();

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "../format.hpp"
+#include "simulator/mpi/recording/format.hpp"
 
 namespace simulator::recording {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gcc.hpp"
+#include "simulator/mpi/gcc/gcc.hpp"
 
 // What is known of the function that a statement calls.
 namespace counting {

@@ -1,6 +1,6 @@
-#include "operations.hpp"
+#include "simulator/mpi/counting/plugin/operations.hpp"
 
-#include "callees.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
 
 namespace counting {
 namespace {

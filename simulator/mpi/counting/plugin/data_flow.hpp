@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gcc.hpp"
+#include "simulator/mpi/gcc/gcc.hpp"
 
 // Tells arithmetic on data from arithmetic on indices, by following where each value comes from and where it goes.
 namespace counting {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gcc.hpp"
+#include "simulator/mpi/gcc/gcc.hpp"
 
 // What one statement is, whatever its operands hold.
 namespace counting {

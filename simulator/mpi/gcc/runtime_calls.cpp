@@ -1,4 +1,4 @@
-#include "runtime_calls.hpp"
+#include "simulator/mpi/gcc/runtime_calls.hpp"
 
 namespace counting {
 

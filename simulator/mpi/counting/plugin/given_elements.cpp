@@ -1,7 +1,7 @@
-#include "given_elements.hpp"
+#include "simulator/mpi/counting/plugin/given_elements.hpp"
 
-#include "callees.hpp"
-#include "runtime_calls.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
+#include "simulator/mpi/gcc/runtime_calls.hpp"
 
 namespace counting {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data_flow.hpp"
+#include "simulator/mpi/counting/plugin/data_flow.hpp"
 
 // Makes a program say where it works without counting flops, and how much.
 namespace counting {

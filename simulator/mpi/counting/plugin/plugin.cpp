@@ -1,8 +1,8 @@
 // A plugin for GCC that makes a program count its flops. It sees every function before any is optimised or inlined.
-#include "callees.hpp"
-#include "given_elements.hpp"
-#include "runtime_calls.hpp"
-#include "uncounted_work.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
+#include "simulator/mpi/counting/plugin/given_elements.hpp"
+#include "simulator/mpi/counting/plugin/uncounted_work.hpp"
+#include "simulator/mpi/gcc/runtime_calls.hpp"
 
 #include <plugin-version.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data_flow.hpp"
+#include "simulator/mpi/counting/plugin/data_flow.hpp"
 
 // A function that is called out of sight has no copy for each way of calling it. So as the program runs, its caller
 // says which arguments are elements.

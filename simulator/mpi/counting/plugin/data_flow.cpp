@@ -1,7 +1,7 @@
-#include "data_flow.hpp"
+#include "simulator/mpi/counting/plugin/data_flow.hpp"
 
-#include "callees.hpp"
-#include "operations.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
+#include "simulator/mpi/counting/plugin/operations.hpp"
 
 namespace counting {
 namespace {

@@ -1,8 +1,8 @@
-#include "uncounted_work.hpp"
+#include "simulator/mpi/counting/plugin/uncounted_work.hpp"
 
-#include "callees.hpp"
-#include "counters.hpp"
-#include "runtime_calls.hpp"
+#include "simulator/mpi/counting/counters.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
+#include "simulator/mpi/gcc/runtime_calls.hpp"
 
 namespace counting {
 namespace {

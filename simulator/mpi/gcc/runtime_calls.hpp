@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gcc.hpp"
+#include "simulator/mpi/gcc/gcc.hpp"
 
 // Builds the statements by which a program reaches the counting library.
 namespace counting {

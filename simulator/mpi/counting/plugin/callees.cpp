@@ -1,8 +1,8 @@
-#include "callees.hpp"
+#include "simulator/mpi/counting/plugin/callees.hpp"
 
 #include <dlfcn.h>
 
-#include "operations.hpp"
+#include "simulator/mpi/counting/plugin/operations.hpp"
 
 namespace counting {
 namespace {
