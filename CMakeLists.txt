@@ -19,7 +19,7 @@ endif()
 # For the targets in which a simulation spends its time. At -O3, g++ 12 sees an overflow in fmt 9 where there is none.
 set(MESHMUL_HOT_OPTIONS $<$<CONFIG:Release>:-O3> $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 # For those that only prepare a run and present its result, where -O2 would slow the build more than it speeds a command.
-set(MESHMUL_COLD_OPTIONS $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
+set(MESHMUL_COLD_OPTIONS $<$<CONFIG:Release>:-Og>)
 
 option(MESHMUL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(MESHMUL_SANITIZE)
