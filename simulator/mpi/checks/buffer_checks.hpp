@@ -8,7 +8,7 @@ namespace simulator::mpi {
 enum class Access {
   read,
   write,
-  /// Of a window's memory, which any call may also use.
+  /// As a window's memory, which any call may also use.
   expose
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 using Stretches = std::vector<std::pair<MPI_Aint, MPI_Aint>>;
 
-// A copy would be exact, but a program that never waits for its requests would fill the memory with them.
+// A copy would be exact, but copies would fill the memory in a program that never waits for its requests.
 std::size_t hash_of(const Buffer& buffer) {
   std::size_t hash = 0;
   buffer.for_each_stretch(buffer.size(), [&](const std::byte* start, std::size_t size, std::size_t /*position*/) {

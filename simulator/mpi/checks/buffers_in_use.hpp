@@ -19,11 +19,12 @@ class BuffersInUse {
 
   /// Checks a buffer of the present call, by itself and against all that are in use.
   void claim(const Buffer& buffer, Access access);
-  /// Takes the present call's claims. Nothing may change what they read, nor what they write if that `has_arrived`.
+  /// Keeps the present call's claims after it returns. The program must not change a buffer that MPI reads, nor one
+  /// that MPI writes once its data `has_arrived`.
   Claims keep(bool has_arrived = false);
-  /// Reports those that have changed. A claim may be released twice.
+  /// Ends the claims, and reports buffers that have changed. A claim may be released twice.
   void release(const Claims& claims);
-  /// For a request that is freed, since its end cannot be known.
+  /// Drops the claims of a request that is freed, since its end cannot be known.
   void abandon(const Claims& claims);
 
   /// Reports buffers on the part of the stack that has been left.
@@ -40,7 +41,7 @@ class BuffersInUse {
   Use* first_within(MPI_Aint begin, MPI_Aint end) const;
   void remove(Use& use);
 
-  /// For each kind of access: by their first byte, and the greatest length among them.
+  /// For each kind of access: the buffers by address, and the length of the longest.
   std::array<ByAddress, 3> uses_;
   std::array<MPI_Aint, 3> longest_{};
   Claims of_call_;

@@ -21,7 +21,7 @@ struct OpenCollectives {
   /// The number of the first.
   std::int64_t first = 0;
   std::deque<std::vector<Arrival>> calls;
-  /// Once two calls differ, all later ones would.
+  /// Set at the first mismatch, since every later call would mismatch too.
   bool is_out_of_step = false;
 };
 
@@ -106,7 +106,7 @@ void compare_with_members(Communicator& comm, CollectiveArguments arguments) {
   ++open.first;
 }
 
-// Most follow one another, and are then claimed as one.
+// Adjacent pieces are claimed as one buffer.
 void claim_pieces(const std::vector<Buffer>& pieces, Access access) {
   for (auto next = pieces.begin(); next != pieces.end();) {
     const Buffer& first = *next;

@@ -9,16 +9,16 @@ namespace simulator::mpi {
 struct CollectiveArguments {
   std::optional<int> root;
   std::optional<std::string_view> operation;
-  /// Where all pieces are equal: one that this member sends, and one that it receives.
+  /// For a collective with equal pieces: one piece that this member sends, and one that it receives.
   std::optional<Buffer> sent, received;
-  /// Otherwise by member. A single piece is for the root, or else for all.
+  /// For unequal pieces: one for each member. A list of one is for the root, or for everybody if there is no root.
   std::vector<Buffer> sent_to, received_from;
-  /// Of MPI_Reduce_scatter.
+  /// The counts of MPI_Reduce_scatter.
   std::vector<int> counts;
 };
 
 /// Compares the running rank's present call with those of the members that have come before it, and claims its
-/// buffers. Those hold so many of the equal pieces.
+/// buffers, which hold `pieces_sent` and `pieces_received` equal pieces.
 void check_collective(Communicator& comm, const CollectiveArguments& arguments = {}, MPI_Aint pieces_sent = 1,
                       MPI_Aint pieces_received = 1);
 

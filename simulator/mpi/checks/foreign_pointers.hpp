@@ -6,7 +6,7 @@
 // and a wrong program would work.
 namespace simulator::mpi {
 
-/// Makes each such pointer lead nowhere, as under a real MPI. `site` is the receive.
+/// Makes each such pointer invalid, as it would be under a real MPI. `site` is the receive.
 void disable_foreign_pointers(const Buffer& buffer, int site);
 
 /// Restores them in data that is sent on, since they may be on their way back to their owner.

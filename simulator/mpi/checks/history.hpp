@@ -8,8 +8,8 @@
 
 namespace simulator::mpi {
 
-/// A vector clock that counts only choices between messages: how many of each rank's have led to a moment. It is empty,
-/// and costs nothing, in a program that makes none.
+/// A vector clock that ticks only when a rank chooses between messages, as in a wildcard receive. In a program without
+/// such choices it is empty, and costs nothing.
 class History {
  public:
   History() = default;

@@ -20,7 +20,7 @@ class Heap {
     bool may_be_string = false;
   };
 
-  /// With `lists_small` false, blocks under 1 KiB are left out, whose listing would take longer than their making.
+  /// With `lists_small` false, blocks under 1 KiB are left out, since listing one takes longer than allocating it.
   void add(const Block& block, bool lists_small);
   /// Forgets all that overlap the range.
   void clear(MPI_Aint begin, MPI_Aint end);
@@ -44,9 +44,9 @@ bool note_release(void* memory, std::string_view call, const void* return_addres
 
 /// What the compiler's plugin has said of one rank's variables.
 struct VariableNotes {
-  /// Of the next MPI call's buffers.
+  /// The variables that hold the next MPI call's buffers.
   std::vector<Allocation> buffers;
-  /// Those that were given to the functions which are now running.
+  /// The variables that were passed to the functions now on the stack.
   std::vector<Allocation> passed;
 };
 

@@ -78,13 +78,13 @@ bool checks_buffers();
 /// Logs a mistake, unless the checks are off or have already found another in that call of that rank.
 void report(const MistakeKind& kind, const Occasion& occasion, std::string text, int other_site = no_site);
 
-/// For a call that Open MPI refuses, and that can still be carried out. A program that handles its errors gets one.
+/// For a call that Open MPI refuses, but that can be carried out. A program that handles errors gets the error code.
 void report_invalid(int error_code, std::string text);
 template <class... Args>
 void require(bool holds, int error_code, fmt::format_string<Args...> otherwise, Args&&... args) {
   if (!holds) report_invalid(error_code, fmt::format(otherwise, std::forward<Args>(args)...));
 }
-/// Of a call that fails with that code.
+/// The kind of mistake for a call that fails with this code.
 MistakeKind invalid_call(int error_code);
 
 }  // namespace simulator::mpi

@@ -13,12 +13,12 @@ class RaceFinder {
  public:
   explicit RaceFinder(Rank rank) : rank_(rank) {}
 
-  /// A receive or a probe has met a message from the member `source`. The receives up to the ticket `earlier` were
-  /// posted before it. Gives what follows from that.
+  /// Notes that a receive or a probe matched a message from `source`. The receives up to the ticket `earlier` were
+  /// posted before it. Returns the vector clock of this choice, which is empty if there was none.
   History note_match(int site, const Envelope& wanted, int source, std::uint64_t earlier, const Mailbox& mailbox);
   /// A message to this rank is sent. `taker` is the ticket of the receive that waits for it, if one does.
   void note_send(const Envelope& envelope, const History& history, std::optional<std::uint64_t> taker) const;
-  /// A call such as MPI_Waitany has passed these requests over.
+  /// Notes that a call such as MPI_Waitany chose another request in preference to these.
   History note_first_of(int site, std::span<Request* const> others);
 
  private:
@@ -29,11 +29,11 @@ class RaceFinder {
 
   Rank rank_;
   int choices_ = 0;
-  /// By what was wanted and by site: the last match, and the last from another source.
+  /// For each wanted envelope and call site: the last match, and the last match from another source.
   std::map<Envelope, std::map<int, std::array<Match, 2>>> matches_;
 };
 
-/// For a request that has just ended, and that a call has passed over before.
+/// Logs a race if a request that was passed over, and has now ended, did not depend on that choice.
 void check_could_have_been_first(const Request& request);
 
 }  // namespace simulator::mpi

@@ -3,7 +3,7 @@
 namespace simulator::mpi {
 namespace {
 
-/// Goes round a datatype's signature for ever.
+/// A cursor over a datatype's signature, repeated without end.
 class Cursor {
  public:
   explicit Cursor(const Datatype& type) : parts_(type.signature), rest_(parts_[0].bytes) {}

@@ -12,7 +12,7 @@
 
 namespace {
 
-// Python loads its BLAS for one module alone, so every library may have to be asked.
+// Python loads its BLAS privately for one module, so the search may have to try every loaded library.
 void* find_routine(const char* name, void* ours) {
   if (void* next = dlsym(RTLD_NEXT, name)) return next;
   link_map* loaded = nullptr;
@@ -26,7 +26,7 @@ void* find_routine(const char* name, void* ours) {
   std::abort();
 }
 
-using counting::Counted;
+using counting::CountedRoutine;
 using Wide = std::int64_t;
 /// An argument that is only passed on: a pointer or an integer.
 using Any = void*;
@@ -59,7 +59,7 @@ struct FortranArray {
   extern "C" Result name parameters {                                                              \
     static auto* const real =                                                                      \
         reinterpret_cast<decltype(&name)>(find_routine(__func__, reinterpret_cast<void*>(&name))); \
-    const Counted counted(flops);                                                                  \
+    const CountedRoutine counted(flops);                                                           \
     return real arguments;                                                                         \
   }
 

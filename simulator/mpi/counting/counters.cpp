@@ -21,7 +21,7 @@ Places& places() {
   return *all;
 }
 
-std::atomic<bool> has_news = false;
+std::atomic<bool> has_new_steps = false;
 
 void add_steps(double*& slot, const char* place, double steps) {
   if (!slot) {
@@ -29,7 +29,7 @@ void add_steps(double*& slot, const char* place, double steps) {
     slot = &places().steps[place];
   }
   *slot += steps;
-  has_news.store(true, std::memory_order_relaxed);
+  has_new_steps.store(true, std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -57,11 +57,11 @@ void meshmul_note_operations(const char* place, double operations) {
 }
 
 void meshmul_take_uncounted(VisitWork visit, void* context) {
-  if (!has_news.load(std::memory_order_relaxed)) return;
-  has_news = false;
+  if (!has_new_steps.load(std::memory_order_relaxed)) return;
+  has_new_steps = false;
   const std::scoped_lock lock(places().mutex);
   for (auto& [place, steps] : places().steps) steps = std::max(steps, 0.0);
-  // Little work is put down to the busiest place, so that a log does not grow by every line that ran.
+  // Small amounts are added to the busiest place, so that the log does not get an entry for every line that ran.
   constexpr double little = 1000 * steps_in_an_operation;
   double& busiest =
       std::ranges::max_element(places().steps, {}, [](const auto& place) { return place.second; })->second;

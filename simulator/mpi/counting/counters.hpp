@@ -8,7 +8,7 @@ namespace counting {
 /// Uncounted work is measured in steps. One round of a loop that only fills, copies or waits is one step.
 constexpr int steps_in_an_operation = 100;
 
-/// The operations of a routine that may do any number.
+/// The operations charged to a routine whose work is unknown.
 constexpr double unknown_operations = 1e18;
 
 /// `place` stays valid until the process ends.
@@ -20,10 +20,10 @@ extern "C" {
 
 extern std::uint64_t meshmul_counted_flops;
 
-/// `slot` starts as null, and then keeps the place from being looked up again. Flops make up for steps, which may so
-/// be negative.
+/// `slot` starts as null, and caches the place's counter. `steps` may be negative, since counted flops cancel the
+/// tests that guard them.
 void meshmul_note_steps(double** slot, const char* place, std::int64_t steps);
-/// Of a routine in another file. `counted_mark` is null unless that file counts its own work.
+/// Notes a call of a routine in another file. `counted_mark` is null unless that file counts its own work.
 void meshmul_note_call(double** slot, const char* place, const void* counted_mark);
 void meshmul_note_operations(const char* place, double operations);
 

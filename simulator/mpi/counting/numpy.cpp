@@ -27,14 +27,14 @@ void run_counted(char** arrays, const std::ptrdiff_t* sizes, const std::ptrdiff_
   const CountedLoop& own = *static_cast<CountedLoop*>(data);
   std::int64_t elements = 1;
   for (const std::ptrdiff_t size : std::span(sizes, own.axes)) elements *= size;
-  // A single number, as in sqrt(p), is a size more often than data.
-  const counting::Counted counted(elements > 1 ? elements * own.flops : 0);
+  // Arithmetic on a scalar, as in sqrt(p), is usually on a size, so it is not counted.
+  const counting::CountedRoutine counted(elements > 1 ? elements * own.flops : 0);
   own.loop(arrays, sizes, strides, own.data);
 }
 
 }  // namespace
 
-/// `flops` has those of one element for each inner loop, and `axes` is how many sizes a loop is given.
+/// `flops` gives each inner loop's flops for one element, and `axes` is the number of sizes that a loop is given.
 extern "C" void meshmul_count_ufunc(Ufunc* ufunc, const int* flops, int axes) {
   // Several ufuncs may share a table, so each gets new ones, which last as long as the process.
   auto* const loops = new InnerLoop[ufunc->loop_count];

@@ -8,7 +8,7 @@ namespace {
 using Order = int (*)(const void*, const void*);
 using OrderWithContext = int (*)(const void*, const void*, void*);
 
-// `(a > b) - (a < b)` is one comparison. A function with more flops than that works something out, and keeps them.
+// `(a > b) - (a < b)` is one comparison. A comparator with more flops does real work, so all count.
 template <class Compare>
 int counted_comparison(const Compare& compare) {
   constexpr std::uint64_t three_way_flops = 3;

@@ -37,7 +37,7 @@
 
 namespace counting {
 
-/// All that a plugin does when GCC loads it. Gives 0, or 1 if it was built for another version.
+/// Registers the pass. Returns 0, or 1 if the plugin was built for another version of GCC.
 inline int add_pass(const plugin_name_args& plugin, const plugin_gcc_version& running, const plugin_gcc_version& built,
                     register_pass_info place) {
   if (std::string_view(running.basever) != built.basever) {
@@ -49,7 +49,7 @@ inline int add_pass(const plugin_name_args& plugin, const plugin_gcc_version& ru
   return 0;
 }
 
-/// In order, with each block's phi nodes first.
+/// The function's statements in order, with each block's phi nodes first.
 inline std::vector<gimple*> statements_of(const cgraph_node* node) {
   std::vector<gimple*> statements;
   basic_block block = nullptr;
@@ -85,7 +85,7 @@ inline std::vector<tree> operands_of(gimple* statement) {
   return operands;
 }
 
-/// Null if it has none.
+/// The value that the statement defines, or null.
 inline tree result_of(gimple* statement) {
   return is_a<gphi*>(statement) ? gimple_phi_result(statement) : gimple_get_lhs(statement);
 }
@@ -96,7 +96,7 @@ inline tree_code operation_of(gimple* statement) {
   return is_gimple_assign(statement) ? gimple_assign_rhs_code(statement) : ERROR_MARK;
 }
 
-/// Null for a parameter, and for what is no SSA name.
+/// The statement that defines an SSA name. Null for a parameter or any other value.
 inline gimple* definition_of(tree value) {
   return TREE_CODE(value) == SSA_NAME && !SSA_NAME_IS_DEFAULT_DEF(value) ? SSA_NAME_DEF_STMT(value) : nullptr;
 }
@@ -110,13 +110,13 @@ inline std::string_view name_of(tree declaration) {
   return declaration && DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
 }
 
-/// As the linker knows it.
+/// The declaration's name for the linker.
 inline std::string symbol_of(tree declaration) {
   const std::string_view name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
   return std::string(name.substr(name.starts_with('*') ? 1 : 0));
 }
 
-/// The innermost loop around it. The function's body is the outermost, of depth 0.
+/// The innermost loop around the statement. The function's body counts as a loop of depth 0.
 inline loop_p loop_of(gimple* statement) { return gimple_bb(statement)->loop_father; }
 
 inline bool leaves(edge branch, loop_p loop) {
@@ -132,8 +132,8 @@ inline bool decides_exit(gimple* statement) {
   });
 }
 
-/// Whether it joins a variable's first value with that from the last round of a loop.
-inline bool carries_round_loop(gimple* statement) {
+/// Whether it is a phi node in a loop's header, which carries a value from one iteration to the next.
+inline bool is_loop_phi(gimple* statement) {
   return is_a<gphi*>(statement) && loop_of(statement)->header == gimple_bb(statement);
 }
 

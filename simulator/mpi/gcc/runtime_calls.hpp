@@ -15,12 +15,12 @@ tree external_variable(const std::string& name, tree type);
 /// A call of a function of meshmul's libraries that returns nothing.
 gimple* runtime_call(const char* name, const std::vector<tree>& arguments);
 
-/// Makes it the present function while `edit` changes its statements, and then tells GCC of the changes.
+/// Makes `node` GCC's current function while `edit` changes its statements, and then tells GCC of the changes.
 void edit_function(cgraph_node* node, const std::function<void()>& edit);
 void insert_before(gimple* statement, gimple* added);
-/// Gives the name of the result.
+/// Inserts `left operation right` before the statement, and returns the result's SSA name.
 tree compute_before(gimple* statement, tree type, tree_code operation, tree left, tree right = nullptr);
-/// A local counter of the present function, which starts at 0. The optimiser takes it out of loops.
+/// A local counter of the current function, which starts at 0. The optimiser takes it out of loops.
 tree new_local_counter();
 void add_before(gimple* statement, tree counter, tree amount);
 

@@ -37,10 +37,10 @@ struct RecordedCall {
   std::vector<double> numbers;
 };
 
-/// What one rank did. Its views are of the recording's text.
+/// What one rank's lines declare, apart from its calls.
 struct RankLines {
   std::vector<Site> sites;
-  /// Of phases, and of places with uncounted work.
+  /// The names of phases, and of places with uncounted work.
   std::vector<std::string> names;
   /// The calls that could not be timed.
   std::set<std::string> untimed;
@@ -69,7 +69,7 @@ bool is_recording(std::string_view start_of_file);
 /// `ranks` are the texts for each rank.
 std::string write_recording(const Header& header, const std::vector<std::string>& ranks);
 
-// What is damaged or past a limit is a std::invalid_argument.
+// These throw std::invalid_argument for a recording that is damaged or past a limit.
 int ranks_in(std::string_view start_of_file);
 Recording split_recording(std::string_view text);
 void check_sum(std::string_view text);

@@ -26,7 +26,7 @@ std::string_view library_that_has(const std::string& symbol) {
   return dladdr(dlsym(counting_library, symbol.c_str()), &found) ? found.dli_fname : "";
 }
 
-/// Of the function that a statement names, unless its body is in this file.
+/// The symbol of the function that a statement calls, unless its body is in this file.
 std::string outside_symbol_of(gimple* statement) {
   tree function = is_gimple_call(statement) && !callee_of(statement) ? gimple_call_fndecl(statement) : nullptr;
   return function ? symbol_of(function) : "";
@@ -85,13 +85,13 @@ bool calls_unknown_routine(gimple* statement) {
          !contains_any(symbol, {"MPI", "mpi_", "meshmul_", "atexit", "blacs_", "numroc_", "descinit_", "indxl2g_"});
 }
 
-bool calls_out_of_sight(gimple* statement) {
+bool is_opaque_call(gimple* statement) {
   if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return false;
   tree function = gimple_call_fndecl(statement);
   return !function || (!DECL_IN_SYSTEM_HEADER(function) && calls_unknown_routine(statement));
 }
 
-bool may_be_called_out_of_sight(cgraph_node* node) {
+bool may_be_called_opaquely(cgraph_node* node) {
   return !DECL_EXTERNAL(node->decl) &&
          (node->address_taken || DECL_VIRTUAL_P(node->decl) || (TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl)));
 }
@@ -107,14 +107,14 @@ bool calls_lookup(gimple* statement) {
            is_among(name, {"operator[]", "at", "insert", "emplace", "erase"})));
 }
 
-bool may_be_seen(gimple* statement) {
+bool may_read_counts(gimple* statement) {
   if (!is_gimple_call(statement) || gimple_call_internal_p(statement) || is_mathematical(statement)) return false;
   if (gimple_call_flags(statement) & ECF_RETURNS_TWICE) return false;  // nothing may stand before setjmp
   cgraph_node* callee = callee_of(statement);
   if (!callee) return !library_name(statement).starts_with("meshmul_note_");
   static std::map<cgraph_node*, bool> known;
   const auto [entry, is_new] = known.try_emplace(callee, true);
-  if (is_new) entry->second = std::ranges::any_of(statements_of(callee), may_be_seen);
+  if (is_new) entry->second = std::ranges::any_of(statements_of(callee), may_read_counts);
   return entry->second;
 }
 

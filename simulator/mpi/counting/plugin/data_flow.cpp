@@ -67,8 +67,8 @@ class Flow {
         found.flops[statement] = flops;
       else if (is_uncounted_work(statement))
         found.uncounted.insert(statement);
-      if (const Elements arguments = special_arguments(statement)) found.special_calls[statement] = arguments;
-      if (calls_out_of_sight(statement) && data_in(statement)) found.calls_out_of_sight[statement] = data_in(statement);
+      if (const Elements arguments = special_arguments(statement)) found.specialised_calls[statement] = arguments;
+      if (is_opaque_call(statement) && data_in(statement)) found.opaque_calls[statement] = data_in(statement);
       if (may_count_flops(statement)) found.calls_with_flops.insert(statement);
     }
     for (gimple* statement : statements_)
@@ -111,8 +111,8 @@ class Flow {
     return elements;
   }
 
-  // A library gives an element when it is given an index or an iterator, or passes one on. So does the user's function
-  // that is out of sight, such as `get(a, i, j)`.
+  // A library gives an element when it is given an index or an iterator, or passes one on. So does an opaque call of
+  // the user's function, such as `get(a, i, j)`.
   unsigned origin_of_call(gimple* call, tree result) {
     if (reads_clock(call)) return from_clock;
     if (is_mathematical(call)) return origin_of_operands(call);
@@ -124,7 +124,7 @@ class Flow {
       if (is_pointer(result) || !is_pointer(argument)) origin |= origin_of(argument);
       if (is_pointer(result) && is_integer(argument) && !CONSTANT_CLASS_P(argument)) origin |= from_element;
     }
-    if ((origin & from_loop) && calls_out_of_sight(call)) origin |= from_element;
+    if ((origin & from_loop) && is_opaque_call(call)) origin |= from_element;
     return dereferences_iterator(call) ? from_element : origin;
   }
 
@@ -137,9 +137,9 @@ class Flow {
     }
     if (!is_pointer(result) && is_pointer(operands[0])) return 0;
     return origin_of_operands(statement) | (is_a<gphi*>(statement) && is_floating(result) ? from_real : 0U) |
-           (!carries_round_loop(statement) ? 0U
-            : is_floating(result)          ? from_loop | from_sequence
-                                           : from_loop);
+           (!is_loop_phi(statement) ? 0U
+            : is_floating(result)   ? from_loop | from_sequence
+                                    : from_loop);
   }
 
   // As `load(a, i, value)` does, where `value` is a reference.
@@ -201,7 +201,7 @@ class Flow {
   void use(tree value, unsigned how) {
     if (TREE_CODE(value) == ADDR_EXPR) value = TREE_OPERAND(value, 0);
     for (; handled_component_p(value); value = TREE_OPERAND(value, 0))
-      if (TREE_CODE(value) == ARRAY_REF) use(TREE_OPERAND(value, 1), to_steer);
+      if (TREE_CODE(value) == ARRAY_REF) use(TREE_OPERAND(value, 1), as_index);
     if (TREE_CODE(value) == MEM_REF) return use(TREE_OPERAND(value, 0), how);
     if (TREE_CODE(value) == SSA_NAME || DECL_P(value)) add(uses_, value, how);
   }
@@ -210,7 +210,7 @@ class Flow {
     tree result = result_of(statement);
     if (!result) return 0;
     if (TREE_CODE(result) == SSA_NAME || auto_var_in_fn_p(result, function_)) return uses_[result];
-    return bookkeeping.contains(array_of(result)) ? to_steer : to_keep;
+    return bookkeeping.contains(array_of(result)) ? as_index : to_keep;
   }
 
   unsigned use_of_argument(gimple* call, unsigned at) {
@@ -225,12 +225,12 @@ class Flow {
     if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE) ||
         name_of(gimple_call_fndecl(call)).starts_with("__atomic_"))
       return to_keep;
-    if (calls_out_of_sight(call) && is_integer(argument) && only_steers(use_of_result(call))) return to_steer;
+    if (is_opaque_call(call) && is_integer(argument) && only_steers(use_of_result(call))) return as_index;
     // Fortran passes the value of an expression in a temporary.
     const bool is_temporary = TREE_CODE(argument) == ADDR_EXPR && VAR_P(TREE_OPERAND(argument, 0)) &&
                               DECL_ARTIFICIAL(TREE_OPERAND(argument, 0)) && is_integer(TREE_OPERAND(argument, 0));
-    if (calls_mpi(call) && (is_integer(argument) || is_temporary)) return to_steer;
-    return is_integer(argument) && types_compatible_p(TREE_TYPE(argument), size_type_node) ? to_steer : to_keep;
+    if (calls_mpi(call) && (is_integer(argument) || is_temporary)) return as_index;
+    return is_integer(argument) && types_compatible_p(TREE_TYPE(argument), size_type_node) ? as_index : to_keep;
   }
 
   unsigned use_of_operands(gimple* statement) {
@@ -238,16 +238,16 @@ class Flow {
     const std::vector<tree> operands = operands_of(statement);
     const bool is_real = !operands.empty() && is_floating(operands[0]);
     if (is_comparison(statement)) {
-      if (tests_bound(statement)) return to_steer;
-      return !is_real ? to_decide : is_ordering(statement) ? to_keep : to_steer;
+      if (tests_bound(statement)) return as_index;
+      return !is_real ? to_decide : is_ordering(statement) ? to_keep : as_index;
     }
     tree result = result_of(statement);
-    if (is_real && result && is_integer(result) && !is_on_data(statement)) return to_steer;
-    return use_of_result(statement) | (carries_round_loop(statement) ? to_decide : 0U);
+    if (is_real && result && is_integer(result) && !is_on_data(statement)) return as_index;
+    return use_of_result(statement) | (is_loop_phi(statement) ? to_decide : 0U);
   }
 
   bool is_on_data(gimple* statement) { return origin_of_operands(statement) & (from_element | from_real); }
-  static bool only_steers(unsigned use) { return (use & ~to_decide) == to_steer; }
+  static bool only_steers(unsigned use) { return (use & ~to_decide) == as_index; }
 
   void follow_backward(gimple* statement) {
     if (tree result = result_of(statement)) use(result, 0);
@@ -257,7 +257,7 @@ class Flow {
       if (is_gimple_call(statement))
         use(operands[at], use_of_argument(statement, at));
       else
-        use(operands[at], is_offset ? to_steer : use_of_operands(statement));
+        use(operands[at], is_offset ? as_index : use_of_operands(statement));
     }
   }
 
@@ -285,7 +285,7 @@ class Flow {
     if (is_sum && !steps_.contains(statement)) return false;
     const unsigned use = use_of_result(statement);
     return !DECL_IN_SYSTEM_HEADER(function_) && is_integer(operands[0]) && flops_in(statement) > 0 &&
-           (use & to_decide) && !(use & to_steer);
+           (use & to_decide) && !(use & as_index);
   }
 
   // Such as `if (less(a, b))`, whose work was done elsewhere.
@@ -311,7 +311,7 @@ class Flow {
 
   bool may_count_flops(gimple* call) {
     cgraph_node* callee = callee_of(call);
-    if (!callee) return calls_out_of_sight(call) || calls_counting_library(call);
+    if (!callee) return is_opaque_call(call) || calls_counting_library(call);
     if (!is_counted(callee)) return false;
     const Findings& found = findings_for(callee, special_arguments(call));
     return !found.flops.empty() || !found.calls_with_flops.empty();
@@ -320,7 +320,7 @@ class Flow {
   tree function_;
   std::vector<gimple*> statements_;
   std::vector<tree> parameters_;
-  /// The function's own entry is for its result.
+  /// The entry for the function itself describes its result.
   std::map<tree, unsigned> origins_, uses_;
   std::set<tree> counters_;
   std::set<gimple*> steps_;
@@ -343,7 +343,7 @@ void note_bookkeeping(cgraph_node* node) {
 
 const Findings& findings_for(cgraph_node* node, Elements arguments) {
   static std::map<std::pair<cgraph_node*, Elements>, Findings> known;
-  // A function that calls itself meets this first guess.
+  // A recursive call finds this first guess.
   const auto [entry, is_new] = known.try_emplace({node, arguments}, Findings{.result_origin = from_real});
   if (is_new) entry->second = Flow(node, arguments).findings();
   return entry->second;

@@ -22,7 +22,7 @@ void tell_callee(gimple* call, tree elements) {
   insert_before(call, gimple_build_assign(given_elements(), elements));
 }
 
-/// At the present function's start: what its caller said, if it spoke of this very function.
+/// Reads at the function's start which arguments are elements: none, unless the caller's note names this function.
 tree ask_caller() {
   gimple* start = gimple_build_assign(called_function(), counter_value(0));
   gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), start);
@@ -54,10 +54,10 @@ void GivenElements::examine(cgraph_node* node) {
     };
     for (const auto& [statement, flops] : found.flops)
       if (!plain.flops.contains(statement)) note(statement).flops = flops;
-    for (const auto& [call, elements] : found.calls_out_of_sight)
-      if (!plain.calls_out_of_sight.contains(call)) note(call).gives |= elements;
-    for (const auto& [call, elements] : found.special_calls) {
-      if (plain.special_calls.contains(call) || DECL_EXTERNAL(callee_of(call)->decl)) continue;
+    for (const auto& [call, elements] : found.opaque_calls)
+      if (!plain.opaque_calls.contains(call)) note(call).gives |= elements;
+    for (const auto& [call, elements] : found.specialised_calls) {
+      if (plain.specialised_calls.contains(call) || DECL_EXTERNAL(callee_of(call)->decl)) continue;
       note(call).gives |= elements;
       examine(callee_of(call));
     }
@@ -65,7 +65,7 @@ void GivenElements::examine(cgraph_node* node) {
 }
 
 std::map<gimple*, tree> GivenElements::pass_on(const std::vector<gimple*>& statements, const Findings& found) const {
-  for (const auto& [call, elements] : found.calls_out_of_sight) tell_callee(call, counter_value(elements));
+  for (const auto& [call, elements] : found.opaque_calls) tell_callee(call, counter_value(elements));
   std::map<gimple*, tree> flops;
   tree given = nullptr;
   for (gimple* statement : statements) {

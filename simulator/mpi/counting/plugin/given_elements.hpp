@@ -2,8 +2,8 @@
 
 #include "simulator/mpi/counting/plugin/data_flow.hpp"
 
-// A function that is called out of sight has no copy for each way of calling it. So as the program runs, its caller
-// says which arguments are elements.
+// An opaque call cannot be sent to a specialised copy of its callee. So the caller says at run time which arguments
+// are elements of arrays.
 namespace counting {
 
 class GivenElements {
@@ -11,8 +11,8 @@ class GivenElements {
   /// Finds what the function does only for elements, itself or through others. Call it before any function is changed.
   void examine(cgraph_node* node);
 
-  /// Of the present function. Gives the flops that depend on its caller, as values that are known before each
-  /// statement.
+  /// Makes the current function tell its callees of elements. Returns, for each statement whose flops depend on the
+  /// caller, a value that holds them at run time.
   std::map<gimple*, tree> pass_on(const std::vector<gimple*>& statements, const Findings& found) const;
 
  private:

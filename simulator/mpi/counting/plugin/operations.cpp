@@ -85,7 +85,7 @@ tree without_copies(tree value) {
   return value;
 }
 
-/// Whether two values are written alike. It notes the statements that make the first alone.
+/// Whether two values are the same expression. Adds to `repeats` the statements that only compute it again.
 bool written_alike(tree again, tree first, std::vector<gimple*>& repeats, int depth = 0) {
   if (!again || !first) return again == first;
   again = without_copies(again);

@@ -2,7 +2,7 @@
 
 #include "simulator/mpi/gcc/gcc.hpp"
 
-// What one statement is, whatever its operands hold.
+// Classifies one statement, without regard to where its operands come from.
 namespace counting {
 
 /// Its flops if it works on data: 0 for what is not arithmetic, and for what a compiler may work out beforehand.

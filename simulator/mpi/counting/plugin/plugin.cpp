@@ -13,7 +13,7 @@ namespace {
 
 using Copy = std::pair<cgraph_node*, Elements>;
 
-/// The functions to count, with a copy for each way of calling one that counts differently.
+/// The functions to count. One is copied for each choice of element arguments that changes its count.
 class Versions {
  public:
   Versions() {
@@ -24,10 +24,10 @@ class Versions {
     }
     // No call is changed until all have been looked at.
     for (const auto& [function, arguments] : all_)
-      if (may_be_called_out_of_sight(function)) given_.examine(function);
+      if (may_be_called_opaquely(function)) given_.examine(function);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
     for (std::size_t at = 0; at < all_.size(); ++at)
-      for (const auto& [call, arguments] : findings_for(all_[at].first, all_[at].second).special_calls)
+      for (const auto& [call, arguments] : findings_for(all_[at].first, all_[at].second).specialised_calls)
         targets_[call] = copy_of(callee_of(call), arguments);
   }
 
@@ -72,7 +72,7 @@ void count_flops(const std::vector<gimple*>& statements, std::map<gimple*, tree>
   tree local = new_local_counter();
   for (gimple* statement : statements) {
     if (flops.contains(statement)) add_before(statement, local, flops.at(statement));
-    if (is_a<greturn*>(statement) || may_be_seen(statement)) hand_in_before(statement, local);
+    if (is_a<greturn*>(statement) || may_read_counts(statement)) hand_in_before(statement, local);
   }
 }
 
@@ -92,7 +92,7 @@ void redirect_to_counting_library(gimple* call) {
 
 void add_counting(const Versions& versions, cgraph_node* node, const Findings& found) {
   edit_function(node, [&] {
-    for (const auto& special : found.special_calls)
+    for (const auto& special : found.specialised_calls)
       gimple_call_set_fndecl(special.first, versions.target_of(special.first)->decl);
     const std::vector<gimple*> statements = statements_of(node);
     for (gimple* statement : statements) {

@@ -42,7 +42,7 @@ struct Loop {
   /// Its own statements, and not those of its inner loops.
   std::vector<gimple*> uncounted;
   gimple *first = nullptr, *recursion = nullptr;
-  /// Those of its inner loops too.
+  /// These include the statements of its inner loops.
   std::vector<std::pair<gimple*, int>> flops;
   std::vector<gimple*> seen;
 };
@@ -52,7 +52,7 @@ std::vector<Loop> loops_of(const std::vector<gimple*>& statements, const Finding
   for (gimple* statement : statements) {
     if (is_a<gphi*>(statement) || is_a<glabel*>(statement)) continue;
     Loop& own = loops[loop_of(statement)->num];
-    // What has no line was made by the compiler, as for OpenMP.
+    // A statement without a line was made by the compiler, as for OpenMP.
     if (found.uncounted.contains(statement) && gimple_has_location(statement)) own.uncounted.push_back(statement);
     if (!own.first && gimple_bb(statement) == loop_of(statement)->header && !bb_has_abnormal_pred(gimple_bb(statement)))
       own.first = statement;
@@ -61,13 +61,13 @@ std::vector<Loop> loops_of(const std::vector<gimple*>& statements, const Finding
         found.flops.contains(statement) ? found.flops.at(statement) : found.calls_with_flops.contains(statement);
     for (loop_p around = loop_of(statement); around; around = loop_outer(around)) {
       if (flops > 0) loops[around->num].flops.emplace_back(statement, flops);
-      if (may_be_seen(statement) || is_a<greturn*>(statement)) loops[around->num].seen.push_back(statement);
+      if (may_read_counts(statement) || is_a<greturn*>(statement)) loops[around->num].seen.push_back(statement);
     }
   }
   return loops;
 }
 
-// The steps are added up in a local counter, which is handed in where the loop ends or may be seen.
+// Steps add up in a local counter, which is flushed where the loop ends and where the counts may be read.
 void note_steps(loop_p loop, const std::vector<gimple*>& seen, const std::vector<std::pair<gimple*, int>>& steps) {
   const std::vector<tree> place =
       place_named((loop_outer(loop) ? "the loop" : "the code") + at_line_of(steps[0].first));
@@ -87,7 +87,7 @@ void note_steps(loop_p loop, const std::vector<gimple*>& seen, const std::vector
   }
 }
 
-// Tests that guard flops are left out, as indices are, but only as far as those flops are really done.
+// Tests that guard flops are free, as index arithmetic is: each flop that runs cancels some of them.
 std::vector<std::pair<gimple*, int>> steps_of_operations(const Loop& loop) {
   constexpr int guards_of_a_flop = 2;
   std::vector<std::pair<gimple*, int>> steps;

@@ -8,7 +8,7 @@ namespace counting {
 /// Tells other files that this one's functions count their own work.
 void declare_counted_functions();
 
-/// Of the present function. `statements` are those that it had before any were added.
+/// Instruments the current function. `statements` are those that it had before any were added.
 void note_uncounted_work(const std::vector<gimple*>& statements, const Findings& found);
 
 }  // namespace counting

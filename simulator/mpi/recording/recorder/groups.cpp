@@ -6,7 +6,7 @@
 namespace simulator::recording {
 namespace {
 
-/// The ranks that the members of `group` have in `whole`, which is freed.
+/// The ranks that the members of `group` have in `whole`. Frees `whole`.
 Numbers ranks_within(MPI_Group group, MPI_Group whole) {
   int size = 0;
   MPI_Group_size(group, &size);
@@ -31,7 +31,7 @@ Numbers without_edges(const std::vector<int>& neighbours) {
 
 void note_split(Call& call, MPI_Comm parent, const MPI_Comm* made) {
   const double number = number_of(parent);
-  if (!call.pass()) return;
+  if (!call.forward()) return;
   if (*made == MPI_COMM_NULL) return call.note({number, nobody, 0}, "Comm_split");
   MPI_Group group = group_of(*made);
   call.note({number, ranks_within(group, group_of(parent))[0], static_cast<double>(rank_in(*made))}, "Comm_split");
@@ -56,7 +56,7 @@ constexpr auto split_after(std::index_sequence<at...> /*arguments*/) {
 
 void on_duplicate(Call& call, MPI_Comm parent, MPI_Comm* made) {
   call.note({number_of(parent)}, call.request() ? "Comm_idup" : "Comm_dup");
-  if (call.pass()) journal().communicators.add(*made);
+  if (call.forward()) journal().communicators.add(*made);
 }
 
 void on_duplicate_with_info(Call& call, MPI_Comm parent, MPI_Info /*info*/, MPI_Comm* made) {
@@ -65,7 +65,7 @@ void on_duplicate_with_info(Call& call, MPI_Comm parent, MPI_Info /*info*/, MPI_
 
 void on_create_group(Call& call, MPI_Comm parent, MPI_Group group, int tag, MPI_Comm* made) {
   const Numbers start{number_of(parent), static_cast<double>(tag)};
-  if (!call.pass() || *made == MPI_COMM_NULL) return;
+  if (!call.forward() || *made == MPI_COMM_NULL) return;
   call.note(start + ranks_within(group, group_of(parent)));
   journal().communicators.add(*made);
 }
@@ -76,7 +76,7 @@ double window(MPI_Win handle) { return journal().windows(handle); }
 
 void note_window(Call& call, MPI_Comm comm, const MPI_Win* made) {
   call.note({number_of(comm)}, "Win_create");
-  if (call.pass()) journal().windows.add(*made);
+  if (call.forward()) journal().windows.add(*made);
 }
 
 void on_create_window(Call& call, void* /*base*/, MPI_Aint /*size*/, int /*unit*/, MPI_Info /*info*/, MPI_Comm comm,
@@ -104,7 +104,7 @@ void on_fence(Call& call, int assertions, MPI_Win handle) {
 }
 
 void on_lock(Call& call, int kind, int rank, int /*assertions*/, MPI_Win handle) {
-  journal().took_chances = true;
+  journal().is_nondeterministic = true;
   call.note({window(handle), peer(rank), kind == MPI_LOCK_EXCLUSIVE ? 1. : 0.});
 }
 
@@ -116,8 +116,8 @@ void on_epoch(Call& call, MPI_Group group, int /*assertions*/, MPI_Win handle) {
 }
 
 void on_test_window(Call& call, MPI_Win handle, const int* has_ended) {
-  journal().took_chances = true;
-  if (call.pass() && *has_ended) call.note({window(handle)}, "Win_wait");
+  journal().is_nondeterministic = true;
+  if (call.forward() && *has_ended) call.note({window(handle)}, "Win_wait");
 }
 
 void on_transfer(Call& call, void* /*data*/, int count, MPI_Datatype type, int rank, MPI_Aint /*place*/,
@@ -147,7 +147,7 @@ void on_fetch(Call& call, void* /*out*/, void* /*in*/, MPI_Datatype type, int ra
 
 void on_swap(Call& call, void* /*out*/, void* /*expected*/, void* /*in*/, MPI_Datatype type, int rank,
              MPI_Aint /*place*/, MPI_Win handle) {
-  journal().took_chances = true;  // it is timed as if it swapped
+  journal().is_nondeterministic = true;  // it is timed as if it swapped
   note_update(call, 1, type, rank, MPI_REPLACE, handle);
 }
 

@@ -14,7 +14,6 @@
 
 #include "simulator/mpi/counting/counters.hpp"
 #include "simulator/mpi/recording/format.hpp"
-#include "simulator/mpi/recording/recorder/python.hpp"
 
 namespace simulator::recording {
 namespace {
@@ -98,7 +97,7 @@ void Journal::write() {
   const std::string file = folder + ("/" + std::to_string(rank));
   std::ofstream out(file + ".part");
   out.imbue(std::locale::classic());
-  out << declarations_ << (took_chances ? "chance\n" : "") << (counts_python() ? "python\n" : "");
+  out << declarations_ << (is_nondeterministic ? "chance\n" : "") << (counts_python() ? "python\n" : "");
   for (const std::string& call : untimed) out << "untimed " << call << '\n';
   for (const Entry& entry : entries_) {
     out << (entry.name.empty() ? "work" : entry.name) << ' ' << entry.site << ' ' << entry.counted_flops << ' '

@@ -18,7 +18,7 @@ namespace simulator::recording {
 using Numbers = std::vector<double>;
 
 struct Entry {
-  /// Empty once it has been taken back.
+  /// Empty if the entry has been withdrawn.
   std::string_view name;
   std::size_t site = 0;
   std::uint64_t counted_flops = 0, host_nanoseconds = 0;
@@ -60,20 +60,20 @@ class Journal {
   void enter();
   void leave();
 
-  /// Takes the work since the entry before, and the line of the program that made the call.
+  /// Adds an entry, with the work since the previous one and the line of the program that made the call.
   Entry& add(std::string_view name, Numbers numbers);
-  /// The entry began an operation, and is given a number for it.
+  /// Numbers the request that the entry's call has started.
   void start(Entry& entry, const MPI_Request* request);
   /// Forgets a request that has ended. `place` is where the program kept it.
   std::optional<Started> take(MPI_Request request, const MPI_Request* place);
-  /// Of a phase, or of a place with uncounted work.
+  /// The number for the name of a phase, or of a place with uncounted work.
   double number_of_name(const char* name);
   void write();
 
   std::recursive_mutex mutex;
   /// Negative before MPI_Init.
   int rank = -1;
-  bool is_finalized = false, took_chances = false;
+  bool is_finalized = false, is_nondeterministic = false;
   std::set<std::string> untimed;
   Numbering<MPI_Comm> communicators;
   Numbering<MPI_Win> windows;
@@ -97,5 +97,13 @@ Journal& journal();
 /// A line that declares where the program is: `site LINE FILE` in Python, or else `address OFFSET EXECUTABLE`.
 /// Empty if that is not known.
 std::string current_site();
+
+bool is_python();
+
+/// `site LINE FILE`, or nothing if no Python code is running.
+std::string site_in_python();
+
+/// Whether numpy's arithmetic is counted in this process, and Python's own work noted.
+bool counts_python();
 
 }  // namespace simulator::recording

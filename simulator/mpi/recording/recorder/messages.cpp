@@ -1,11 +1,11 @@
-// A receive is recorded with the source and tag that it met, and a test only when it succeeds, as a wait.
+// A receive is recorded with the source and tag that it matched, and a test only when it succeeds, as a wait.
 #include "simulator/mpi/recording/recorder/wrapping.hpp"
 
 namespace simulator::recording {
 namespace {
 
 Numbers envelope(int rank, int tag) {
-  if (rank == MPI_ANY_SOURCE) journal().took_chances = true;
+  if (rank == MPI_ANY_SOURCE) journal().is_nondeterministic = true;
   return {peer(rank), static_cast<double>(tag == MPI_ANY_TAG ? any : tag)};
 }
 
@@ -24,14 +24,14 @@ void on_post(Call& call, void* /*data*/, int count, MPI_Datatype type, int rank,
 
 void on_receive(Call& call, void* /*data*/, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm) {
   const MPI_Status* status = call.keep_statuses(6);
-  call.pass();
+  call.forward();
   call.note(Numbers{number_of(comm)} + met(from, tag, status) + Numbers{bytes_of(count, type)});
 }
 
 void on_exchange(Call& call, void* /*out*/, int out_count, MPI_Datatype out_type, int to, int out_tag, void* /*in*/,
                  int in_count, MPI_Datatype in_type, int from, int in_tag, MPI_Comm comm) {
   const MPI_Status* status = call.keep_statuses(11);
-  call.pass();
+  call.forward();
   call.note(message(out_count, out_type, to, out_tag, comm) + met(from, in_tag, status) +
             Numbers{bytes_of(in_count, in_type)});
 }
@@ -39,14 +39,14 @@ void on_exchange(Call& call, void* /*out*/, int out_count, MPI_Datatype out_type
 void on_replace(Call& call, void* /*data*/, int count, MPI_Datatype type, int to, int out_tag, int from, int in_tag,
                 MPI_Comm comm) {
   const MPI_Status* status = call.keep_statuses(8);
-  call.pass();
+  call.forward();
   call.note(message(count, type, to, out_tag, comm) + met(from, in_tag, status));
 }
 
 void note_probe(Call& call, int from, int tag, MPI_Comm comm, const int* found, const MPI_Message* taken,
                 const MPI_Status* status) {
-  if (!call.pass()) return;
-  journal().took_chances |= found != nullptr;
+  if (!call.forward()) return;
+  journal().is_nondeterministic |= found != nullptr;
   if (found && !*found) return;
   const Numbers numbers = Numbers{number_of(comm)} + met(from, tag, status);
   if (!taken) return call.note(numbers, "Probe");
@@ -77,13 +77,13 @@ constexpr std::array<std::string_view, 5> started_names{"Isend", "Issend", "Ibse
 template <std::size_t kind>
 void on_prepare(Call& call, void* /*data*/, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
                 MPI_Request* request) {
-  if (call.pass())
+  if (call.forward())
     journal().persistent[*request] = {.name = started_names[kind], .numbers = message(count, type, rank, tag, comm)};
 }
 
 void on_start_all(Call& call, int count, MPI_Request* requests) {
   const std::vector<MPI_Request> before(requests, requests + count);
-  if (!call.pass()) return;
+  if (!call.forward()) return;
   for (int at = 0; at < count; ++at) {
     // Open MPI may give the request a new handle.
     auto known = journal().persistent.extract(before[at]);
@@ -103,7 +103,7 @@ class Awaited {
         places_(requests),
         handles_(requests, requests + count),
         statuses_(call.keep_statuses(statuses_argument, statuses)) {
-    call.pass();
+    call.forward();
   }
 
   /// `indices` is null when the first `count` have ended.
@@ -137,7 +137,7 @@ class Awaited {
 };
 
 Awaited by_chance(Awaited awaited) {
-  journal().took_chances = true;
+  journal().is_nondeterministic = true;
   return awaited;
 }
 

@@ -24,7 +24,7 @@ void refuse_mpich() {
 
 void on_init(Call& call) {
   refuse_mpich();
-  if (!call.pass()) return;
+  if (!call.forward()) return;
   journal().rank = rank_in(MPI_COMM_WORLD);
   MPI_Comm parent = MPI_COMM_NULL;
   MPI_Comm_get_parent(&parent);
@@ -44,11 +44,12 @@ void on_untimed(Call& call) { call.note_untimed(); }
 bool program_has_started = false;
 [[gnu::constructor]] void start_program() { program_has_started = true; }
 
-/// For what is not MPI's. Sleeps in Open MPI's own threads, or in a network driver as it loads, are not the program's.
+/// For calls other than MPI's. Sleeps in Open MPI's own threads, or in a network driver as it loads, are not the
+/// program's.
 template <class Work>
 auto noting(std::string_view name, const Numbers& numbers, Work work) {
-  if (!program_has_started || Inside::already() || gettid() != getpid()) return work();
-  const Inside inside;
+  if (!program_has_started || CallGuard::is_active() || gettid() != getpid()) return work();
+  const CallGuard guard;
   {
     const std::scoped_lock lock(journal().mutex);
     journal().add(name, numbers);

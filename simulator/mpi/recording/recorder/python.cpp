@@ -1,5 +1,5 @@
 // Follows a Python program: where it is, and how many of its own lines it runs.
-#include "simulator/mpi/recording/recorder/python.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
 
 #include <filesystem>
 #include <unordered_map>
@@ -131,7 +131,7 @@ void meshmul_trace_python(int (*is_users_code)(void*), int (*enter_function)(voi
   PyEval_SetTrace(trace, nullptr);
 }
 
-/// Puts a routine's work down to the user's line that is running.
+/// Charges a routine's work to the user's line that is running.
 void meshmul_note_python_routine(const char* name, double operations) {
   if (last_line) meshmul_note_operations((name + last_line->where).c_str(), operations);
 }

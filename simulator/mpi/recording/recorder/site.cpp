@@ -8,7 +8,6 @@
 #include <span>
 
 #include "simulator/mpi/recording/recorder/journal.hpp"
-#include "simulator/mpi/recording/recorder/python.hpp"
 
 namespace simulator::recording {
 namespace {

@@ -4,20 +4,20 @@
 
 namespace simulator::recording {
 
-Inside::Inside() {
+CallGuard::CallGuard() {
   ++depth;
   const std::scoped_lock lock(journal().mutex);
   journal().enter();
 }
 
-Inside::~Inside() {
+CallGuard::~CallGuard() {
   --depth;
   const std::scoped_lock lock(journal().mutex);
   journal().leave();
 }
 
-bool Call::pass() {
-  if (!std::exchange(has_passed_, true)) {
+bool Call::forward() {
+  if (!std::exchange(is_forwarded_, true)) {
     const bool is_locked = lock_.owns_lock();
     if (is_locked) lock_.unlock();
     result_ = std::apply(reinterpret_cast<int (*)(MESHMUL_WORDS)>(real_), words_);
@@ -36,8 +36,8 @@ MPI_Status* Call::keep_statuses(std::size_t argument, int count) {
 
 void Call::note(Numbers numbers, std::string_view name) {
   static const std::thread::id first_thread = std::this_thread::get_id();
-  if (std::this_thread::get_id() != first_thread) journal().took_chances = true;
-  if (!pass()) return note_untimed(" that failed");
+  if (std::this_thread::get_id() != first_thread) journal().is_nondeterministic = true;
+  if (!forward()) return note_untimed(" that failed");
   Entry& entry = journal().add(name.empty() ? name_ : name, std::move(numbers));
   if (request_) journal().start(entry, request_);
 }

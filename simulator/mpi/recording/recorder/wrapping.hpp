@@ -20,14 +20,14 @@ using Words = std::array<Word, 13>;
 static_assert(sizeof(Word) == 8);
 
 /// Marks the time in which the program is inside a call. Calls that MPI makes of itself are not the program's.
-class Inside {
+class CallGuard {
  public:
-  Inside();
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
-  ~Inside();
+  CallGuard();
+  CallGuard(const CallGuard&) = delete;
+  CallGuard& operator=(const CallGuard&) = delete;
+  ~CallGuard();
 
-  static bool already() { return depth > 0; }
+  static bool is_active() { return depth > 0; }
 
  private:
   static inline thread_local int depth = 0;
@@ -39,8 +39,8 @@ class Call {
   Call(std::string_view name, void* real, const Words& words) : name_(name), real_(real), words_(words) {}
 
   /// Makes the real call, once, and says whether it succeeded.
-  bool pass();
-  /// Before that, gives MPI a place for statuses that the program would ignore.
+  bool forward();
+  /// Gives MPI a place for statuses that the program would ignore. It must come before the real call.
   MPI_Status* keep_statuses(std::size_t argument, int count = 1);
   /// Makes the real call and records it, under its own name unless another is given.
   void note(Numbers numbers, std::string_view name = "");
@@ -49,8 +49,8 @@ class Call {
   /// `handler` takes this call and its first arguments. If `starts`, the next one is a request.
   template <class... Arguments>
   int handle(void (*handler)(Call&, Arguments...), bool starts) {
-    if (Inside::already()) return pass(), result_;
-    const Inside inside;
+    if (CallGuard::is_active()) return forward(), result_;
+    const CallGuard guard;
     lock_ = std::unique_lock(journal().mutex);
     if (starts) request_ = as<MPI_Request*>(words_[sizeof...(Arguments)]);
     try {
@@ -60,7 +60,7 @@ class Call {
     } catch (const UnknownHandle&) {
       note_untimed(" on an intercommunicator, or on what an untimed call made");
     }
-    pass();
+    forward();
     lock_.unlock();
     return result_;
   }
@@ -82,7 +82,7 @@ class Call {
   std::unique_lock<std::recursive_mutex> lock_;
   std::vector<MPI_Status> statuses_;
   MPI_Request* request_ = nullptr;
-  bool has_passed_ = false;
+  bool is_forwarded_ = false;
   int result_ = MPI_SUCCESS;
 };
 

@@ -58,25 +58,25 @@ void add_process_calls(Table& table) {
 
 void add_messages(Table& table) {
   const auto send = [](Replay& r, auto call) {
-    call(r.outbox(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.comm());
+    call(r.send_buffer(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.comm());
   };
   TWINS(Send, Isend, send);
   TWINS(Ssend, Issend, send);
   TWINS(Bsend, Ibsend, send);
   TWINS(Rsend, Irsend, send);
   table["Recv"] = [](Replay& r) {
-    MPI_Recv(r.inbox(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.tag(2), r.comm(), MPI_STATUS_IGNORE);
+    MPI_Recv(r.receive_buffer(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.tag(2), r.comm(), MPI_STATUS_IGNORE);
   };
   table["Irecv"] = [](Replay& r) {
     MPI_Request* request = r.new_request();
-    MPI_Irecv(r.inbox(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.tag(2), r.comm(), request);
+    MPI_Irecv(r.receive_buffer(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.tag(2), r.comm(), request);
   };
   table["Sendrecv"] = [](Replay& r) {
-    MPI_Sendrecv(r.outbox(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.inbox(r.whole(6)), r.whole(6),
-                 MPI_BYTE, r.peer(4), r.tag(5), r.comm(), MPI_STATUS_IGNORE);
+    MPI_Sendrecv(r.send_buffer(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.receive_buffer(r.whole(6)),
+                 r.whole(6), MPI_BYTE, r.peer(4), r.tag(5), r.comm(), MPI_STATUS_IGNORE);
   };
   table["Sendrecv_replace"] = [](Replay& r) {
-    MPI_Sendrecv_replace(r.inbox(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.peer(4), r.tag(5),
+    MPI_Sendrecv_replace(r.receive_buffer(r.whole(3)), r.whole(3), MPI_BYTE, r.peer(1), r.whole(2), r.peer(4), r.tag(5),
                          r.comm(), MPI_STATUS_IGNORE);
   };
   table["Probe"] = [](Replay& r) { MPI_Probe(r.peer(1), r.tag(2), r.comm(), MPI_STATUS_IGNORE); };
@@ -84,11 +84,11 @@ void add_messages(Table& table) {
     MPI_Mprobe(r.peer(1), r.tag(2), r.comm(), &r.messages[r.whole(3)], MPI_STATUS_IGNORE);
   };
   table["Mrecv"] = [](Replay& r) {
-    MPI_Mrecv(r.inbox(r.whole(1)), r.whole(1), MPI_BYTE, &r.messages.at(r.whole(0)), MPI_STATUS_IGNORE);
+    MPI_Mrecv(r.receive_buffer(r.whole(1)), r.whole(1), MPI_BYTE, &r.messages.at(r.whole(0)), MPI_STATUS_IGNORE);
   };
   table["Imrecv"] = [](Replay& r) {
     MPI_Request* request = r.new_request();
-    MPI_Imrecv(r.inbox(r.whole(1)), r.whole(1), MPI_BYTE, &r.messages.at(r.whole(0)), request);
+    MPI_Imrecv(r.receive_buffer(r.whole(1)), r.whole(1), MPI_BYTE, &r.messages.at(r.whole(0)), request);
   };
   table["Wait"] = [](Replay& r) {
     MPI_Wait(&r.requests.at(r.whole(0)), MPI_STATUS_IGNORE);
@@ -103,7 +103,7 @@ void add_messages(Table& table) {
     MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   };
   table["Request_free"] = [](Replay& r) { MPI_Request_free(&r.requests.at(r.whole(0))); };
-  table["Buffer_attach"] = [](Replay& r) { MPI_Buffer_attach(r.inbox(r.whole(0)), r.whole(0)); };
+  table["Buffer_attach"] = [](Replay& r) { MPI_Buffer_attach(r.receive_buffer(r.whole(0)), r.whole(0)); };
   table["Buffer_detach"] = [](Replay&) {
     void* buffer = nullptr;
     int size = 0;
@@ -114,10 +114,10 @@ void add_messages(Table& table) {
 void add_collectives(Table& table) {
   TWINS(Barrier, Ibarrier, [](Replay& r, auto call) { call(r.comm()); });
   TWINS(Bcast, Ibcast,
-        [](Replay& r, auto call) { call(r.inbox(r.real(2)), r.whole(2), MPI_BYTE, r.whole(1), r.comm()); });
+        [](Replay& r, auto call) { call(r.receive_buffer(r.real(2)), r.whole(2), MPI_BYTE, r.whole(1), r.comm()); });
   const auto tree = [](Replay& r, auto call) {
     const double all = r.real(2) * r.members();
-    call(r.outbox(all), r.whole(2), MPI_BYTE, r.inbox(all), r.whole(2), MPI_BYTE, r.whole(1), r.comm());
+    call(r.send_buffer(all), r.whole(2), MPI_BYTE, r.receive_buffer(all), r.whole(2), MPI_BYTE, r.whole(1), r.comm());
   };
   TWINS(Gather, Igather, tree);
   TWINS(Scatter, Iscatter, tree);
@@ -128,17 +128,17 @@ void add_collectives(Table& table) {
   };
   TWINS(Gatherv, Igatherv, [=](Replay& r, auto call) {
     const Pieces in = at_root(r);
-    call(r.outbox(r.real(2)), r.whole(2), MPI_BYTE, r.inbox(in.largest), in.sizes.data(), in.starts.data(), MPI_BYTE,
-         r.whole(1), r.comm());
+    call(r.send_buffer(r.real(2)), r.whole(2), MPI_BYTE, r.receive_buffer(in.largest), in.sizes.data(),
+         in.starts.data(), MPI_BYTE, r.whole(1), r.comm());
   });
   TWINS(Scatterv, Iscatterv, [=](Replay& r, auto call) {
     const Pieces out = at_root(r);
-    call(r.outbox(out.largest), out.sizes.data(), out.starts.data(), MPI_BYTE, r.inbox(r.real(2)), r.whole(2), MPI_BYTE,
-         r.whole(1), r.comm());
+    call(r.send_buffer(out.largest), out.sizes.data(), out.starts.data(), MPI_BYTE, r.receive_buffer(r.real(2)),
+         r.whole(2), MPI_BYTE, r.whole(1), r.comm());
   });
   const auto all = [](Replay& r, auto call) {
     const double bytes = r.real(1) * r.members();
-    call(r.outbox(bytes), r.whole(1), MPI_BYTE, r.inbox(bytes), r.whole(1), MPI_BYTE, r.comm());
+    call(r.send_buffer(bytes), r.whole(1), MPI_BYTE, r.receive_buffer(bytes), r.whole(1), MPI_BYTE, r.comm());
   };
   TWINS(Allgather, Iallgather, all);
   TWINS(Alltoall, Ialltoall, all);
@@ -146,15 +146,15 @@ void add_collectives(Table& table) {
     const Pieces in(r.list(1, r.members()));
     int me = 0;
     MPI_Comm_rank(r.comm(), &me);
-    call(r.outbox(in.largest), in.sizes[me], MPI_BYTE, r.inbox(in.largest), in.sizes.data(), in.starts.data(), MPI_BYTE,
-         r.comm());
+    call(r.send_buffer(in.largest), in.sizes[me], MPI_BYTE, r.receive_buffer(in.largest), in.sizes.data(),
+         in.starts.data(), MPI_BYTE, r.comm());
   });
   const auto uneven = [](auto types_for) {
     return [=](Replay& r, auto call) {
       const Pieces out(r.list(1, r.members())), in(r.list(1 + r.members(), r.members()));
       const std::vector<MPI_Datatype> types(r.members(), MPI_BYTE);
-      call(r.outbox(out.largest), out.sizes.data(), out.starts.data(), types_for(types), r.inbox(in.largest),
-           in.sizes.data(), in.starts.data(), types_for(types), r.comm());
+      call(r.send_buffer(out.largest), out.sizes.data(), out.starts.data(), types_for(types),
+           r.receive_buffer(in.largest), in.sizes.data(), in.starts.data(), types_for(types), r.comm());
     };
   };
   TWINS(Alltoallv, Ialltoallv, uneven([](const auto& types) { return types[0]; }));
@@ -165,7 +165,8 @@ void add_reductions(Table& table) {
   // `more` follows the operation among the arguments.
   const auto reduce = [](Replay& r, auto call, auto count, double items, auto... more) {
     const double bytes = items * r.real(1);
-    call(r.outbox(bytes), r.inbox(bytes), count, r.item(r.whole(1), r.whole(2)), r.operation(r.whole(3)), more...);
+    call(r.send_buffer(bytes), r.receive_buffer(bytes), count, r.item(r.whole(1), r.whole(2)), r.operation(r.whole(3)),
+         more...);
   };
   const auto for_all = [=](Replay& r, auto call) { reduce(r, call, r.whole(4), r.real(4), r.comm()); };
   TWINS(Reduce, Ireduce, [=](Replay& r, auto call) { reduce(r, call, r.whole(4), r.real(4), r.whole(5), r.comm()); });
@@ -187,29 +188,29 @@ void add_neighbour_collectives(Table& table) {
     int sources = 0, destinations = 0, is_weighted = 0;
     MPI_Dist_graph_neighbors_count(r.comm(), &sources, &destinations, &is_weighted);
     Pieces out(r.list(2, destinations)), in(std::vector(sources, r.whole(1)));
-    return std::tuple(r.outbox(1. * out.largest * destinations), out, r.inbox(r.real(1) * sources), in);
+    return std::tuple(r.send_buffer(1. * out.largest * destinations), out, r.receive_buffer(r.real(1) * sources), in);
   };
   const auto even = [=](Replay& r, auto call) {
-    const auto [outbox, out, inbox, in] = pieces(r);
-    call(outbox, out.largest, MPI_BYTE, inbox, in.largest, MPI_BYTE, r.comm());
+    const auto [send_buffer, out, receive_buffer, in] = pieces(r);
+    call(send_buffer, out.largest, MPI_BYTE, receive_buffer, in.largest, MPI_BYTE, r.comm());
   };
   TWINS(Neighbor_allgather, Ineighbor_allgather, even);
   TWINS(Neighbor_alltoall, Ineighbor_alltoall, even);
   TWINS(Neighbor_allgatherv, Ineighbor_allgatherv, [=](Replay& r, auto call) {
-    const auto [outbox, out, inbox, in] = pieces(r);
-    call(outbox, out.largest, MPI_BYTE, inbox, in.sizes.data(), in.starts.data(), MPI_BYTE, r.comm());
+    const auto [send_buffer, out, receive_buffer, in] = pieces(r);
+    call(send_buffer, out.largest, MPI_BYTE, receive_buffer, in.sizes.data(), in.starts.data(), MPI_BYTE, r.comm());
   });
   TWINS(Neighbor_alltoallv, Ineighbor_alltoallv, [=](Replay& r, auto call) {
-    const auto [outbox, out, inbox, in] = pieces(r);
-    call(outbox, out.sizes.data(), out.starts.data(), MPI_BYTE, inbox, in.sizes.data(), in.starts.data(), MPI_BYTE,
-         r.comm());
+    const auto [send_buffer, out, receive_buffer, in] = pieces(r);
+    call(send_buffer, out.sizes.data(), out.starts.data(), MPI_BYTE, receive_buffer, in.sizes.data(), in.starts.data(),
+         MPI_BYTE, r.comm());
   });
   TWINS(Neighbor_alltoallw, Ineighbor_alltoallw, [=](Replay& r, auto call) {
-    const auto [outbox, out, inbox, in] = pieces(r);
+    const auto [send_buffer, out, receive_buffer, in] = pieces(r);
     const std::vector<MPI_Aint> starts(out.sizes.size() + in.sizes.size());
     const std::vector<MPI_Datatype> types(starts.size(), MPI_BYTE);
-    call(outbox, out.sizes.data(), starts.data(), types.data(), inbox, in.sizes.data(), starts.data(), types.data(),
-         r.comm());
+    call(send_buffer, out.sizes.data(), starts.data(), types.data(), receive_buffer, in.sizes.data(), starts.data(),
+         types.data(), r.comm());
   });
 }
 
@@ -247,7 +248,7 @@ void add_communicators(Table& table) {
 
 void add_windows(Table& table) {
   table["Win_create"] = [](Replay& r) {
-    MPI_Win_create(r.inbox(INT_MAX), INT_MAX, 1, MPI_INFO_NULL, r.comm(), &r.windows.emplace_back());
+    MPI_Win_create(r.receive_buffer(INT_MAX), INT_MAX, 1, MPI_INFO_NULL, r.comm(), &r.windows.emplace_back());
   };
   table["Win_free"] = [](Replay& r) { MPI_Win_free(&r.window()); };
   table["Win_fence"] = [](Replay& r) {
@@ -278,14 +279,14 @@ void add_windows(Table& table) {
   table["Win_start"] = epoch(MPI_Win_start);
 
   const auto transfer = [](Replay& r, auto call, auto... op) {
-    call(r.outbox(r.real(2)), r.whole(2), MPI_BYTE, r.peer(1), 0, r.whole(2), MPI_BYTE, op..., r.window());
+    call(r.send_buffer(r.real(2)), r.whole(2), MPI_BYTE, r.peer(1), 0, r.whole(2), MPI_BYTE, op..., r.window());
   };
   TWINS(Put, Rput, transfer);
   TWINS(Get, Rget, transfer);
   TWINS(Accumulate, Raccumulate, [=](Replay& r, auto call) { transfer(r, call, MPI_REPLACE); });
   TWINS(Get_accumulate, Rget_accumulate, [](Replay& r, auto call) {
-    call(r.outbox(r.real(2)), r.whole(2), MPI_BYTE, r.inbox(r.real(2)), r.whole(2), MPI_BYTE, r.peer(1), 0, r.whole(2),
-         MPI_BYTE, r.whole(3) ? MPI_REPLACE : MPI_NO_OP, r.window());
+    call(r.send_buffer(r.real(2)), r.whole(2), MPI_BYTE, r.receive_buffer(r.real(2)), r.whole(2), MPI_BYTE, r.peer(1),
+         0, r.whole(2), MPI_BYTE, r.whole(3) ? MPI_REPLACE : MPI_NO_OP, r.window());
   });
   table["Fetch_and_op"] = table["Compare_and_swap"] = table["Get_accumulate"];
 }

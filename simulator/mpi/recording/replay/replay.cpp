@@ -59,12 +59,12 @@ MPI_Request* Replay::new_request() {
 }
 
 MPI_Datatype Replay::item(int bytes, int elements) {
-  // Only a pair is one element of these sizes.
+  // A single element of one of these sizes can only be one of MPI's pair types.
   if (elements == 1 && (bytes == 6 || bytes == 12 || bytes == 20))
     return bytes == 6 ? MPI_SHORT_INT : bytes == 12 ? MPI_DOUBLE_INT : MPI_LONG_DOUBLE_INT;
   const auto [known, is_new] = items_.try_emplace({bytes, elements});
   if (!is_new) return known->second;
-  // From the fewest elements that fill the bytes, large ones are halved until there are enough.
+  // Starts with the fewest elements that fill the bytes, and splits large ones until there are enough.
   const std::array<MPI_Datatype, 6> types{MPI_INT8_T,  MPI_INT16_T,          MPI_INT32_T,
                                           MPI_INT64_T, MPI_C_DOUBLE_COMPLEX, MPI_C_LONG_DOUBLE_COMPLEX};
   std::array<int, 6> counts{bytes & 1, bytes >> 1 & 1, bytes >> 2 & 1, bytes >> 3 & 1, bytes >> 4 & 1, bytes >> 5};
@@ -91,7 +91,7 @@ MPI_Op Replay::operation(bool commutes) {
 }
 
 // The old memory stays, since a request may be using it. A page costs something only once it is written.
-void* Replay::Box::of_size(double bytes) {
+void* Replay::Scratch::of_size(double bytes) {
   if (bytes <= size) return memory;
   size = std::clamp(2 * bytes, 65536., 1e15);
   memory = mmap(nullptr, static_cast<std::size_t>(size), PROT_READ | PROT_WRITE,

@@ -29,7 +29,7 @@ class Replay {
   std::vector<int> rest(std::size_t first) const { return list(first, numbers_.size() - first); }
   const char* name(std::size_t at) const { return lines_->names.at(whole(at)).c_str(); }
 
-  /// Each is named by the call's first number.
+  /// The communicator or window that the call's first number names.
   MPI_Comm& comm() { return communicators.at(whole(0)); }
   MPI_Win& window() { return windows.at(whole(0)); }
   int members();
@@ -37,14 +37,14 @@ class Replay {
   /// Takes the last number off the call, and gives the place for the request of that number.
   MPI_Request* new_request();
 
-  /// So many elements that fill so many bytes.
+  /// A datatype with this size and this number of elements.
   MPI_Datatype item(int bytes, int elements);
   /// An operation that leaves its operands alone.
   MPI_Op operation(bool commutes);
 
-  /// For what nobody reads, so all calls use the same memory.
-  void* outbox(double bytes) { return outbox_.of_size(bytes); }
-  void* inbox(double bytes) { return inbox_.of_size(bytes); }
+  /// Nobody reads a replay's messages, so all calls share these buffers.
+  void* send_buffer(double bytes) { return send_buffer_.of_size(bytes); }
+  void* receive_buffer(double bytes) { return receive_buffer_.of_size(bytes); }
 
   std::vector<MPI_Comm> communicators{MPI_COMM_WORLD, MPI_COMM_SELF};
   std::vector<MPI_Win> windows;
@@ -52,13 +52,13 @@ class Replay {
   std::map<int, MPI_Message> messages;
 
  private:
-  struct Box {
+  struct Scratch {
     void* of_size(double bytes);
     void* memory = nullptr;
     double size = -1;
   };
 
-  Box outbox_, inbox_;
+  Scratch send_buffer_, receive_buffer_;
   std::vector<double> numbers_;
   const RankLines* lines_ = nullptr;
   std::map<std::pair<int, int>, MPI_Datatype> items_;
@@ -67,7 +67,7 @@ class Replay {
 
 using Replayer = std::function<void(Replay&)>;
 
-/// By the names in a recording.
+/// The function that replays each call, by its name in a recording.
 const std::map<std::string_view, Replayer>& replayers();
 
 }  // namespace simulator::recording
