@@ -1,11 +1,11 @@
 // Follows a Python program: where it is, and how many of its own lines it runs.
-#include "python.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
 
 #include <filesystem>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "../../counting/counters.hpp"
+#include "simulator/mpi/counting/counters.hpp"
 
 // Python's own functions, which are there only in a Python program.
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -131,7 +131,7 @@ void meshmul_trace_python(int (*is_users_code)(void*), int (*enter_function)(voi
   PyEval_SetTrace(trace, nullptr);
 }
 
-/// Puts a routine's work down to the user's line that is running.
+/// Charges a routine's work to the user's line that is running.
 void meshmul_note_python_routine(const char* name, double operations) {
   if (last_line) meshmul_note_operations((name + last_line->where).c_str(), operations);
 }

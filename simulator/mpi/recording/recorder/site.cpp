@@ -7,8 +7,7 @@
 #include <filesystem>
 #include <span>
 
-#include "journal.hpp"
-#include "python.hpp"
+#include "simulator/mpi/recording/recorder/journal.hpp"
 
 namespace simulator::recording {
 namespace {
