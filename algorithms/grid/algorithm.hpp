@@ -42,7 +42,7 @@ struct Formula {
 
 struct Algorithm {
   std::string_view name, summary;
-  /// Those that not every algorithm has: its own, and those of the vocabulary that it uses.
+  /// Its own settings, and the shared ones that it uses.
   std::vector<const platforms::Setting*> settings;
 
   /// Sets the plan's grid and blocks, and fills in those of its own settings that were not given.

@@ -5,9 +5,9 @@
 namespace algorithms {
 namespace {
 
-// For the phases of the vocabulary.
+// For the phases that all algorithms share.
 std::string usual_rule(const Plan& plan, const simulator::Phase& phase) {
-  const std::string_view how = plan.variant.deals_by_tree ? "by a binomial tree" : "one message for each block";
+  const std::string_view how = plan.variant.distributes_by_tree ? "by a binomial tree" : "one message for each block";
   if (phase.name == "scatter") return fmt::format("Processor 0 sends out A and B, {}.", how);
   if (phase.name == "gather") return fmt::format("Processor 0 collects C, {}.", how);
   if (phase.name == "multiply") return "Each processor adds the product of its A and its B to its C.";

@@ -103,7 +103,7 @@ std::string CostTerms::needs_lockstep(bool runs_ahead) const {
   return runs_ahead && !plan_.variant.lockstep ? "steps overlap without lockstep" : "";
 }
 
-std::string CostTerms::dealing() const {
+std::string CostTerms::distribution() const {
   // The owners of a matrix, and the words of each. Unless each has one block, all processors have equal shares.
   const auto shares_of = [&](char matrix) -> CostSymbols {
     const BlockPart part = *share_of(plan_, 0).of(matrix);
@@ -112,9 +112,10 @@ std::string CostTerms::dealing() const {
     if (part.pieces == 1 && part.col != BlockName::all) return {words(matrix), blocks};
     return {fmt::format("{}*{}/p", words(matrix), blocks), "p"};
   };
-  const auto moving = (plan_.variant.deals_by_tree ? collectives::scatter_by_tree : collectives::scatter_flat).cost;
+  const auto moving =
+      (plan_.variant.distributes_by_tree ? collectives::scatter_by_tree : collectives::scatter_flat).cost;
   const CostSymbols a = shares_of('A'), b = shares_of('B');
-  const std::string inputs = !plan_.variant.deals_by_tree && a.members == b.members
+  const std::string inputs = !plan_.variant.distributes_by_tree && a.members == b.members
                                  ? a.others() + "*" + sum(message_of(a.words), message_of(b.words))
                                  : sum(moving(a), moving(b));
   return total({plan_.variant.scatter ? inputs : "0", plan_.variant.gather ? moving(shares_of('C')) : "0"});
@@ -122,7 +123,7 @@ std::string CostTerms::dealing() const {
 
 Formula CostTerms::exact(const std::string& time, std::initializer_list<std::string> flaws,
                          const std::string& at_least) const {
-  Formula formula{"exact", total({time, dealing()}), "this schedule on the ideal network"};
+  Formula formula{"exact", total({time, distribution()}), "this schedule on the ideal network"};
   if (plan_.processors() == 1) {
     formula.text = plan_.sizes.is_square() ? "2*n^3*t_flop" : "2*rows*inner*cols*t_flop";
     return formula;
@@ -130,7 +131,7 @@ Formula CostTerms::exact(const std::string& time, std::initializer_list<std::str
   if (!plan_.has_even_blocks()) formula.fails_because = "the blocks are uneven";
   for (const std::string& flaw : flaws)
     if (formula.fails_because.empty()) formula.fails_because = flaw;
-  if (!formula.fails_because.empty() && !at_least.empty()) formula.at_least = total({at_least, dealing()});
+  if (!formula.fails_because.empty() && !at_least.empty()) formula.at_least = total({at_least, distribution()});
   return formula;
 }
 

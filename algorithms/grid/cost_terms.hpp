@@ -66,7 +66,7 @@ class CostTerms {
 
  private:
   std::string side(const char* length, Index size, const std::string& parts_symbol, int parts) const;
-  std::string dealing() const;
+  std::string distribution() const;
 
   const Plan& plan_;
   Cuts cuts_;

@@ -51,7 +51,7 @@ double bytes_of_notes(const Plan& plan) {
 
 MessageLimit longest_message(const Plan& plan) {
   const double side = std::ranges::max(plan.grid);
-  if (plan.variant.deals_by_tree)
+  if (plan.variant.distributes_by_tree)
     return {std::max({whole_matrix(plan, 'A'), whole_matrix(plan, 'B'), whole_matrix(plan, 'C')}),
             1.0 + plan.processors()};
   return {largest_holding(plan) * (plan.algorithm->collects ? std::ceil(side / 2) : 1), 1 + side};

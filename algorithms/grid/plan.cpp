@@ -45,7 +45,7 @@ Plan make_plan(const Algorithm& algorithm, Sizes sizes, int processors, Variant 
   if (plan.variant.packets > words && plan.variant.partitioning != Partitioning::fractional)
     throw platforms::UnsupportedSetting("packets is {}, but the smallest block that is broadcast has only {} words",
                                         plan.variant.packets, words);
-  if (plan.variant.deals_by_tree) plan.owners = owners_in(plan);
+  if (plan.variant.distributes_by_tree) plan.owners = owners_in(plan);
   return plan;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "algorithms/grid/dealing.hpp"
+#include "algorithms/grid/distribution.hpp"
 #include "algorithms/matrices/on_all_cores.hpp"
 
 namespace algorithms {

@@ -21,7 +21,7 @@ Part run_program(simulator::Processor& processor, const Problem& problem);
 Part run_program(simulator::Processor& processor, const Problem& problem, std::vector<TilePointer> inputs);
 std::vector<TilePointer> input_tiles(const Problem& problem, Rank rank);
 
-/// Does the arithmetic that the tiles still owe, and puts them together. `done` counts the blocks of C.
+/// Does the deferred arithmetic of the tiles, and puts them together. `done` counts the blocks of C.
 Matrix assemble_product(const Problem& problem, std::vector<TilePointer> tiles, int threads,
                         std::atomic<double>* done = nullptr);
 

@@ -9,7 +9,7 @@ namespace {
 using platforms::Kind;
 using platforms::Setting;
 
-constexpr std::array<std::string_view, 2> dealing_names{"flat", "tree"};
+constexpr std::array<std::string_view, 2> distribution_names{"flat", "tree"};
 
 constexpr std::array<std::pair<const Setting*, bool Variant::*>, 5> switches{{
     {&lockstep_setting, &Variant::lockstep},
@@ -39,20 +39,20 @@ constinit const Setting overlap_setting{"overlap", Kind::yes_no, "communicate wh
 constinit const Setting last_shift_setting{"last_shift", Kind::yes_no, "shift after the last multiply too", "no"};
 constinit const Setting scatter_setting{"scatter", Kind::yes_no, "include sending A and B out from processor 0", "no"};
 constinit const Setting gather_setting{"gather", Kind::yes_no, "include collecting C on processor 0", "no"};
-constinit const Setting dealing_setting{"distribution", Kind::choice,
-                                        "scatter and gather block by block, or by a binomial tree; flat unless given",
-                                        "", dealing_names};
+constinit const Setting distribution_setting{
+    "distribution", Kind::choice, "scatter and gather block by block, or by a binomial tree; flat unless given", "",
+    distribution_names};
 
-std::span<const Setting* const> vocabulary_settings() {
+std::span<const Setting* const> shared_settings() {
   static constexpr std::array list{&broadcast_setting, &packets_setting, &partition_setting,
                                    &lockstep_setting,  &overlap_setting, &last_shift_setting,
-                                   &scatter_setting,   &gather_setting,  &dealing_setting};
+                                   &scatter_setting,   &gather_setting,  &distribution_setting};
   return list;
 }
 
 std::span<const Setting* const> settings_of_every_algorithm() {
   static constexpr std::array list{&partition_setting, &lockstep_setting, &scatter_setting, &gather_setting,
-                                   &dealing_setting};
+                                   &distribution_setting};
   return list;
 }
 
@@ -83,7 +83,7 @@ Variant variant_of(platforms::Given settings) {
   variant.packets = static_cast<int>(take(packets_setting.name, 1.0));
   if (take(partition_setting.name, std::string()) == "pad") variant.partitioning = Partitioning::pad;
   for (const auto& [setting, member] : switches) variant.*member = take(setting->name, false);
-  variant.deals_by_tree = take(dealing_setting.name, std::string()) == "tree";
+  variant.distributes_by_tree = take(distribution_setting.name, std::string()) == "tree";
   variant.all_ports = take("ports", std::string()) == "all";
   variant.own = std::move(settings);
   return variant;

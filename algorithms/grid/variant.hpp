@@ -17,7 +17,7 @@ struct Variant {
   int packets = 1;
   Partitioning partitioning = Partitioning::uneven;
   bool lockstep = false, overlap = false, last_shift = false, scatter = false, gather = false;
-  bool deals_by_tree = false;
+  bool distributes_by_tree = false;
   bool all_ports = false;
   /// The settings that the algorithm declares and reads itself.
   platforms::Given own;
@@ -35,10 +35,11 @@ struct Variant {
 /// The shared settings that an algorithm lists if it uses them.
 extern const platforms::Setting broadcast_setting, packets_setting, overlap_setting, last_shift_setting;
 /// Those that every algorithm has.
-extern const platforms::Setting partition_setting, lockstep_setting, scatter_setting, gather_setting, dealing_setting;
+extern const platforms::Setting partition_setting, lockstep_setting, scatter_setting, gather_setting,
+    distribution_setting;
 
 /// All the settings that have a typed member above, and those of them that no algorithm has to list.
-std::span<const platforms::Setting* const> vocabulary_settings();
+std::span<const platforms::Setting* const> shared_settings();
 std::span<const platforms::Setting* const> settings_of_every_algorithm();
 
 /// From values for those, for `ports`, and for an algorithm's own. What is missing keeps its default.

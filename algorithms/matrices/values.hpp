@@ -25,7 +25,7 @@ class Values {
   };
 
   Values(Index count, Fill fill) : count_(count), fill_(std::move(fill)) {}
-  /// Values that only pass on those of others. Copying them does not keep them.
+  /// A view of other values. Reading it makes no lasting copy.
   static std::shared_ptr<Values> passing(Index count, Fill fill);
 
   /// Only the sole owner may add a term: to all others the values never change.

@@ -11,7 +11,7 @@ using platforms::Given;
 
 constexpr std::array packets_worth_trying{1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0};
 
-/// The values of the vocabulary's settings to try, the defaults first.
+/// The values of the shared settings to try, the defaults first.
 std::vector<Given> variants_worth_trying(const Algorithm& algorithm, const Given& fixed) {
   const auto is_open = [&](const platforms::Setting& setting) {
     return algorithm.has(setting.name) && !fixed.contains(setting.name);

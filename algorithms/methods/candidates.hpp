@@ -19,7 +19,7 @@ std::vector<Candidate> candidates_of(const Algorithm& algorithm, const Sizes& si
 
 /// No run of the plan has a lower peak on its fullest processor.
 double least_memory_words(const Plan& plan);
-/// Nor fewer flops on its busiest.
+/// No run of the plan has fewer flops on its busiest processor.
 double least_flops(const Plan& plan);
 
 }  // namespace algorithms

@@ -23,7 +23,7 @@ std::vector<std::string_view> algorithms_that_list(const Setting& setting) {
 
 const std::vector<const Setting*>& all_variant_settings() {
   static const auto all = [] {
-    std::vector<const Setting*> list(vocabulary_settings().begin(), vocabulary_settings().end());
+    std::vector<const Setting*> list(shared_settings().begin(), shared_settings().end());
     for (const Algorithm* algorithm : all_algorithms())
       for (const Setting* own : algorithm->settings)
         if (std::ranges::count(list, own) == 0) list.insert(std::ranges::find(list, &lockstep_setting), own);
@@ -38,7 +38,7 @@ std::string reason_to_leave_out(const Setting& setting, const Algorithm& algorit
     return fmt::format("it applies to {}, not to {}", fmt::join(algorithms_that_list(setting), ", "), algorithm.name);
   if (&setting == &packets_setting && variant_of(read).broadcast->cuts != collectives::Cuts::into_packets)
     return "only the ring broadcast is cut into packets";
-  if (&setting == &dealing_setting && !variant_of(read).scatter && !variant_of(read).gather)
+  if (&setting == &distribution_setting && !variant_of(read).scatter && !variant_of(read).gather)
     return "it needs scatter or gather";
   return "";
 }

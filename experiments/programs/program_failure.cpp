@@ -16,11 +16,11 @@ namespace {
 
 using simulator::Awaited;
 using simulator::ProgramLog;
+using simulator::RankStatus;
 using simulator::UnreceivedMessage;
-using simulator::Whereabouts;
 using Sites = std::vector<simulator::Site>;
 
-std::string doing(const Whereabouts& rank, const Sites& sites) {
+std::string doing(const RankStatus& rank, const Sites& sites) {
   if (rank.exit_status)
     return *rank.exit_status == 0 ? "ended" : fmt::format("ended with status {}", *rank.exit_status);
   if (rank.site == simulator::no_site) return "before MPI_Init";
@@ -67,7 +67,7 @@ std::string who_is_where(const ProgramLog& log, const Sites& sites, int left_out
 }
 
 bool is_awaited_from_its_sender(const UnreceivedMessage& message, const ProgramLog& log) {
-  const Whereabouts& receiver = log.ranks[message.to];
+  const RankStatus& receiver = log.ranks[message.to];
   return !receiver.exit_status && (receiver.awaited.from == message.from || receiver.awaited.from == Awaited::anybody);
 }
 
@@ -93,7 +93,7 @@ std::string advice_on_buffering(const ProgramLog& log, const platforms::Costs& c
   if (std::ranges::any_of(log.unreceived, [&](const auto& one) { return is_awaited_from_its_sender(one, log); }))
     return "";
   std::optional<std::size_t> unbuffered;
-  for (const Whereabouts& rank : log.ranks)
+  for (const RankStatus& rank : log.ranks)
     if (!rank.exit_status && rank.awaited.to >= 0 && !log.ranks[rank.awaited.to].exit_status)
       unbuffered = std::max(unbuffered, rank.awaited.unbuffered_bytes);
   if (!unbuffered) return "";
@@ -111,7 +111,7 @@ std::string advice_on_buffering(const ProgramLog& log, const platforms::Costs& c
 
 std::string describe_sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
   using enum ProgramLog::Ending;
-  const Whereabouts& rank = log.ranks[log.culprit];
+  const RankStatus& rank = log.ranks[log.culprit];
   const std::string own_line = rank.is_inside ? "" : at_line(sites, log.last_site);
   const std::string where = own_line.empty() ? " " + doing(rank, sites) : own_line;
   switch (log.ending) {
@@ -172,7 +172,7 @@ std::optional<Failure> failure_of(const ProgramLog& log, const Sites& sites, con
                                   const platforms::Costs& costs) {
   using enum ProgramLog::Ending;
   if (log.ending != finished && log.ending != deadlock) return sudden_end(log, sites, program.timeout);
-  if (std::ranges::any_of(log.ranks, [](const Whereabouts& rank) { return rank.exit_status.value_or(0) != 0; }))
+  if (std::ranges::any_of(log.ranks, [](const RankStatus& rank) { return rank.exit_status.value_or(0) != 0; }))
     return Failure{"the program failed: " + who_is_where(log, sites)};
   return log.ending == deadlock ? std::optional(deadlock_of(log, sites, costs)) : std::nullopt;
 }

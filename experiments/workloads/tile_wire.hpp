@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "algorithms/grid/footprint.hpp"
-#include "simulator/mpi/wire_format.hpp"
 
 namespace experiments {
 

@@ -205,6 +205,20 @@ void write_tables(pugi::xml_node root, const Tables& tables) {
     add_row(table, {{"rows", rows}, {"inner", inner}, {"cols", cols}}, time);
 }
 
+// SimGrid would read 400MBps as 400, and 0,5 as 0.
+void check_profile(const std::filesystem::path& path) {
+  const std::string text = read_text_file(path, "profile", limits::settings_file_bytes);
+  int number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (trim(line).starts_with('#') || trim(line).starts_with('%')) continue;
+    for (const std::string_view word : words_of(line))
+      if (!to_number(word) && !std::ranges::all_of(word, [](unsigned char letter) { return std::isupper(letter); }))
+        throw InputError("{}, line {}: {} is not a plain number; write seconds and bytes a second, as in 0.001 4e8",
+                         path.string(), number, in_quotes(word));
+  }
+}
+
 // Only messages are timed by SimGrid, and a run that ignored another profile would give a plausible wrong time.
 void read_profiles(pugi::xml_node element, SimGridFile& platform) {
   if (std::string_view(element.name()) == "trace_connect")
@@ -213,10 +227,11 @@ void read_profiles(pugi::xml_node element, SimGridFile& platform) {
     const std::string_view name = attribute.name();
     if (!name.ends_with("_file") || *attribute.value() == '\0') continue;
     if (name != "bandwidth_file" && name != "latency_file")
-      throw InputError("hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have a profile; remove {}={}",
-                       name, in_quotes(attribute.value()));
-    if (!is_regular_file(platform.profiles.emplace_back(platform.folder / attribute.value())))
-      throw InputError("cannot find the profile {}", platform.profiles.back().string());
+      throw InputError(
+          "hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have a profile; "
+          "remove {}={}",
+          name, in_quotes(attribute.value()));
+    check_profile(platform.profiles.emplace_back(platform.folder / attribute.value()));
   }
 }
 

@@ -13,7 +13,7 @@ std::vector<Setting> machine_settings() {
   const auto time = [](std::string_view name, Per per, std::string_view help, std::string_view default_text = "") {
     return Setting{.name = name, .kind = cost, .help = help, .default_text = default_text, .per = per};
   };
-  // Its default is true of any machine.
+  // Its default value is accepted even where the setting does not apply.
   const auto optional = [](Setting setting) {
     setting.default_asks_nothing = true;
     return setting;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +27,14 @@ struct Payload {
   std::shared_ptr<const Buffer> buffer;
   /// What the message is charged for.
   double words = 0;
+};
+
+/// What a receiver must know of the buffers, on an engine whose processors share no memory.
+struct WireFormat {
+  /// The most numbers that `Buffer::write` gives in this run.
+  int longest = 0;
+  /// The reverse of `Buffer::write`.
+  std::function<Payload(std::span<const double>)> read;
 };
 
 /// A stretch of the algorithm that every processor enters, in the same order. The texts must outlive the run.

@@ -4,8 +4,13 @@
 #include <memory>
 #include <vector>
 
-#include "simulator/mpi/mpi_api.hpp"
-#include "simulator/mpi/wire_format.hpp"
+#include "simulator/api/processor.hpp"
+
+#ifdef MESHMUL_REAL_MPI
+#include <mpi.h>
+#else
+#include <smpi/smpi.h>
+#endif
 
 namespace simulator {
 

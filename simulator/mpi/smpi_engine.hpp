@@ -1,7 +1,6 @@
 #pragma once
 
 #include "simulator/api/job.hpp"
-#include "simulator/mpi/wire_format.hpp"
 
 namespace simulator {
 

@@ -70,7 +70,7 @@ Variant any_variant(const Algorithm& algorithm, int processors) {
                   .last_shift = algorithm.has("last_shift") && one_in(2),
                   .scatter = one_in(4),
                   .gather = one_in(4),
-                  .deals_by_tree = one_in(2),
+                  .distributes_by_tree = one_in(2),
                   .all_ports = one_in(2)};
   if (algorithm.has("broadcast")) variant.broadcast = simulator::collectives::broadcasts[pick(0, 4)];
   if (variant.broadcast->name == "ring") variant.packets = pick(1, 4);
@@ -106,7 +106,7 @@ std::string Trial::describe() const {
                     "by_tree={} "
                     "all_ports={} {} {} mapping={} t_s={} t_w={} t_h={} t_flop={}",
                     v.broadcast->name, v.packets, static_cast<int>(v.partitioning), v.lockstep, v.overlap, v.last_shift,
-                    v.scatter, v.gather, v.deals_by_tree, v.all_ports, topology,
+                    v.scatter, v.gather, v.distributes_by_tree, v.all_ports, topology,
                     platforms::switching_names[static_cast<int>(switching)], static_cast<int>(mapping), costs.t_s,
                     costs.t_w, costs.t_h, costs.t_flop);
 }

@@ -112,7 +112,8 @@ RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all
 }
 
 RequestPointer flat(Communicator& comm, const std::vector<Outgoing>& sends, const std::vector<Incoming>& receives) {
-  return start_team(comm, "flat", [=](Team& team) { return exchange_at_once(team, sends, receives); });
+  return start_collective_call(comm, "flat",
+                               [=](CollectiveCall& call) { return exchange_at_once(call, sends, receives); });
 }
 
 RequestPointer scatter_varying(Communicator& comm, const Varying& all, const Given& own, int root) {
@@ -144,9 +145,10 @@ RequestPointer gather_varying(Communicator& comm, const Given& own, const Varyin
 RequestPointer in_rounds(Communicator& comm, std::vector<Data> sends, const Parts& receives,
                          const collectives::Method& method = collectives::all_to_all_by_shifts,
                          std::string_view title = collectives::all_to_all_by_shifts.title) {
-  return start_team(comm, title, [&method, sends = std::move(sends), receives](Team& team) mutable {
-    return exchange_in_rounds(team, &method, std::move(sends), receives);
-  });
+  return start_collective_call(comm, title,
+                               [&method, sends = std::move(sends), receives](CollectiveCall& call) mutable {
+                                 return exchange_in_rounds(call, &method, std::move(sends), receives);
+                               });
 }
 
 RequestPointer all_gather_varying(Communicator& comm, const Given& own, const Varying& all) {

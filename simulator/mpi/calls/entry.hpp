@@ -88,7 +88,7 @@ inline MPI_Info handle_of(const Info& info) { return infos().add(std::make_share
 
 /// What the program holds of a request.
 struct RequestHandle {
-  /// Null while a persistent request rests.
+  /// Null while a persistent request is inactive.
   RequestPointer active;
   ErrorScope scope;
   /// Of a persistent request.

@@ -3,7 +3,7 @@
 namespace simulator::mpi {
 namespace {
 
-using ProbedLetter = MatchQueue<Letter>::Entry;
+using ProbedLetter = MatchQueue<PostedSend>::Entry;
 
 constexpr MPI_Status status_of_nobody{MPI_PROC_NULL, MPI_ANY_TAG, MPI_SUCCESS, 0, 0};
 
@@ -41,11 +41,11 @@ class Send {
     if (!to_) return finished_request();
     claimed(buffer_, Access::read);
     if (mode_ == SendMode::buffered) take_attached_room(buffer_);
-    if (is_ready_ && !world().process(*to_).mailbox.receipts.find_accepting(envelope_))
+    if (is_ready_ && !world().process(*to_).mailbox.posted.find_accepting(envelope_))
       report(mistake::early_send, here(), fmt::format("rank {} has not yet posted the receive", *to_));
     RequestPointer request =
-        world().held ? world().held->hold(self().poster(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type())
-                     : post_send(self().poster(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type());
+        world().held ? world().held->hold(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type())
+                     : post_send(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type());
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
     if (mode_ != SendMode::buffered) return request;
@@ -86,7 +86,7 @@ class Receive {
 
   RequestPointer operator()() const {
     if (wanted_.is_nobody()) return finished_request(status_of_nobody);
-    RequestPointer request = post_receive(self().poster(), wanted_.envelope, claimed(buffer_, Access::write));
+    RequestPointer request = post_receive(self().context(), wanted_.envelope, claimed(buffer_, Access::write));
     request->awaited = wanted_.awaited;
     return request;
   }
@@ -121,27 +121,27 @@ bool probe(const Wanted& wanted, bool blocks, MPI_Status* status, MPI_Message* t
   if (taken) *taken = MPI_MESSAGE_NO_PROC;
   if (wanted.is_nobody()) return give_status(status, status_of_nobody), true;
   Process& process = self();
-  MatchQueue<Letter>& letters = process.mailbox.letters;
-  std::optional<MatchQueue<Letter>::Ticket> ticket;
-  const auto has_come = [&] { return (ticket = letters.find_accepted_by(wanted.envelope)).has_value(); };
+  MatchQueue<PostedSend>& unexpected = process.mailbox.unexpected;
+  std::optional<MatchQueue<PostedSend>::Ticket> ticket;
+  const auto has_come = [&] { return (ticket = unexpected.find_accepted_by(wanted.envelope)).has_value(); };
   process.where.awaited = wanted.awaited;
   if (blocks) process.wait_until(has_come);
   if (!blocks && !process.poll(has_come)) return false;
-  process.go_on_from(letters[*ticket].half.posted, letters[*ticket].half.from);
-  process.history.include(letters[*ticket].half.history);
+  process.advance_clock(unexpected[*ticket].half.posted, unexpected[*ticket].half.from);
+  process.history.include(unexpected[*ticket].half.history);
   process.history.include(process.races.note_match(process.where.site, wanted.envelope,
-                                                   letters[*ticket].envelope.source,
-                                                   process.mailbox.receipts.last_ticket(), process.mailbox));
-  give_status(status, status_of(letters[*ticket]));
-  if (taken) *taken = probed_letters().add(std::make_shared<ProbedLetter>(letters.take(*ticket)));
+                                                   unexpected[*ticket].envelope.source,
+                                                   process.mailbox.posted.last_ticket(), process.mailbox));
+  give_status(status, status_of(unexpected[*ticket]));
+  if (taken) *taken = probed_letters().add(std::make_shared<ProbedLetter>(unexpected.take(*ticket)));
   return true;
 }
 
 RequestPointer receive_probed(const Buffer& buffer, MPI_Message& message) {
   if (message == MPI_MESSAGE_NO_PROC) return finished_request(status_of_nobody);
-  ProbedLetter letter = std::move(*probed_letters()[message]);
+  ProbedLetter sent = std::move(*probed_letters()[message]);
   probed_letters().free(message);
-  return receive_letter(self().poster(), std::move(letter), claimed(buffer, Access::write));
+  return receive_probed(self().context(), std::move(sent), claimed(buffer, Access::write));
 }
 
 }  // namespace

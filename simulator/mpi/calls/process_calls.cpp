@@ -213,12 +213,12 @@ int smpi_gettimeofday(timeval* time, struct timezone*) { return give_time("getti
 unsigned smpi_sleep(unsigned seconds) { return sleep_for("sleep", CALLER, seconds); }
 int smpi_usleep(useconds_t microseconds) { return sleep_for("usleep", CALLER, microseconds / 1e6); }
 int smpi_nanosleep(const timespec* time, timespec*) { return sleep_for("nanosleep", CALLER, seconds_in(*time)); }
-int smpi_getopt(int count, char* const* words, const char* letters) { return getopt(count, words, letters); }
-int smpi_getopt_long(int count, char* const* words, const char* letters, const option* options, int* index) {
-  return getopt_long(count, words, letters, options, index);
+int smpi_getopt(int count, char* const* words, const char* unexpected) { return getopt(count, words, unexpected); }
+int smpi_getopt_long(int count, char* const* words, const char* unexpected, const option* options, int* index) {
+  return getopt_long(count, words, unexpected, options, index);
 }
-int smpi_getopt_long_only(int count, char* const* words, const char* letters, const option* options, int* index) {
-  return getopt_long_only(count, words, letters, options, index);
+int smpi_getopt_long_only(int count, char* const* words, const char* unexpected, const option* options, int* index) {
+  return getopt_long_only(count, words, unexpected, options, index);
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name, bugprone-reserved-identifier)

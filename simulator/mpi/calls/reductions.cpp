@@ -68,13 +68,13 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
                           into({result, counts[comm.me], type}, root_rank(comm, 0)));
 }
 
-Task scan_task(Team& team, Data operand, Reduction reduction, bool is_inclusive) {
+Task scan_task(CollectiveCall& call, Data operand, Reduction reduction, bool is_inclusive) {
   Collective scan{collectives::scan_flat, Pieces(2), 0, reduction, 1};
   scan.pieces.put(0, 1, operand);
-  const Data earlier = co_await follow_schedule(team, scan, team.me() > 0);
+  const Data earlier = co_await follow_schedule(call, scan, call.me() > 0);
   if (!is_inclusive) co_return earlier;
-  if (team.me() == 0) co_return operand;
-  co_return co_await team.combine(reduction, earlier, operand);
+  if (call.me() == 0) co_return operand;
+  co_return co_await call.combine(reduction, earlier, operand);
 }
 
 RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, bool is_inclusive) {
@@ -82,8 +82,9 @@ RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type
   check_reduction(comm, reduction, {own, count, type},
                   is_inclusive || comm.me > 0 ? Given{result, count, type}.piece() : std::nullopt);
   const Data operand = operand_of(own, result, count, type);
-  return start_team(
-      comm, collectives::scan_flat.title, [=](Team& team) { return scan_task(team, operand, reduction, is_inclusive); },
+  return start_collective_call(
+      comm, collectives::scan_flat.title,
+      [=](CollectiveCall& call) { return scan_task(call, operand, reduction, is_inclusive); },
       into({result, is_inclusive || comm.me > 0 ? count : 0, type}, root_rank(comm, 0)));
 }
 

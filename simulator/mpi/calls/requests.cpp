@@ -7,7 +7,7 @@ namespace {
 
 using RequestList = std::span<MPI_Request>;
 
-/// Null for the null handle, and for a persistent request that rests.
+/// Null for the null handle, and for a persistent request that is inactive.
 Request* active_request(MPI_Request handle) {
   return handle == MPI_REQUEST_NULL ? nullptr : requests()[handle]->active.get();
 }
@@ -72,7 +72,8 @@ void finish_all(RequestList list, MPI_Status* statuses) {
   finish_chosen(list, indices, statuses);
 }
 
-/// Waits or polls once for `is_ready`, unless no request is active. A deadlock is told by the first that is unfinished.
+/// Waits or polls once for `is_ready`, unless no request is active. A deadlock report names the first unfinished
+/// request.
 bool await_requests(RequestList list, bool blocks, const std::function<bool()>& is_ready) {
   if (std::ranges::none_of(list, active_request)) return true;
   if (const auto unfinished = std::ranges::find_if_not(list, is_settled); unfinished != list.end())

@@ -11,7 +11,7 @@ namespace {
 struct Arrival {
   int member;
   std::string_view call;
-  Occasion occasion;
+  CallPlace occasion;
   CollectiveArguments arguments;
 };
 

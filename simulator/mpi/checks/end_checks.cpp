@@ -1,19 +1,19 @@
 #include "simulator/mpi/checks/end_checks.hpp"
 
 #include "simulator/mpi/checks/collective_checks.hpp"
-#include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
 namespace {
 
 void check_messages(const Process& receiver) {
-  receiver.mailbox.letters.for_each([&](const Envelope& envelope, const Letter& letter) {
-    if (!letter.type || (letter.send && letter.send->was_cancelled)) return;
+  receiver.mailbox.unexpected.for_each([&](const Envelope& envelope, const PostedSend& sent) {
+    if (!sent.type || (sent.send && sent.send->was_cancelled)) return;
     const auto tag = static_cast<int>(envelope.tag);
-    world().log.unreceived.push_back({letter.from, receiver.rank, tag, letter.site});
+    world().log.unreceived.push_back({sent.from, receiver.rank, tag, sent.site});
     if (receiver.has_left_mpi())
-      report(mistake::unreceived, {letter.from, letter.site, letter.posted.time},
+      report(mistake::unreceived, {sent.from, sent.site, sent.posted.time},
              fmt::format("rank {} never receives this message, which has tag {}", receiver.rank, tag));
   });
 }
@@ -28,9 +28,9 @@ void check_requests(const Process& process) {
     });
   }
   // A recording does not show that a receive was cancelled.
-  process.mailbox.receipts.for_each([&](const Envelope& /*wanted*/, const Receipt& receipt) {
-    if (receipt.request->buffer && checks_buffers())
-      report(mistake::unfinished, {process.rank, receipt.site, receipt.posted.time}, "no message ever comes for it");
+  process.mailbox.posted.for_each([&](const Envelope& /*wanted*/, const PostedReceive& receive) {
+    if (receive.request->buffer && checks_buffers())
+      report(mistake::unfinished, {process.rank, receive.site, receive.posted.time}, "no message ever comes for it");
   });
 }
 
@@ -52,8 +52,8 @@ void check_end_of_run() {
 
 void check_crash() {
   const Process& process = self();
-  const Occasion crash{process.rank, process.where.is_inside ? process.where.site : world().log.last_site,
-                       world().run.now()};
+  const CallPlace crash{process.rank, process.where.is_inside ? process.where.site : world().log.last_site,
+                        world().run.now()};
   if (const auto pointer = stack_pointer_at_signal(); pointer && process.has_overflowed(*pointer))
     report(mistake::stack, crash,
            fmt::format("the local variables need more than the stack's {} MiB", rank_stack_bytes >> 20));

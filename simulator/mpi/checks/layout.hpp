@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-// The layout of a C type is a text with a letter for each byte, such as `i---....d-------` for a struct of an int and a
+// The layout of a C type is a text with a sent for each byte, such as `i---....d-------` for a struct of an int and a
 // double. The compiler's plugin writes it, and the checks compare datatypes with it.
 namespace simulator::mpi {
 

@@ -30,12 +30,12 @@ std::string_view remedy_for(int error_code) {
 
 }  // namespace
 
-Occasion here() { return {self().rank, self().where.site, world().run.now()}; }
+CallPlace here() { return {self().rank, self().where.site, world().run.now()}; }
 
 bool checks_calls() { return world().program.checks != Checks::off; }
 bool checks_buffers() { return checks_calls() && !world().program.is_replay; }
 
-void report(const MistakeKind& kind, const Occasion& occasion, std::string text, int other_site) {
+void report(const MistakeKind& kind, const CallPlace& occasion, std::string text, int other_site) {
   if (!checks_calls()) return;
   FoundMistake* same = nullptr;
   for (FoundMistake& known : world().log.mistakes) {

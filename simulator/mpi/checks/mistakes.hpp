@@ -62,21 +62,21 @@ constexpr MistakeKind buffer_full{"attached buffer",
 }  // namespace mistake
 
 /// A call on one rank.
-struct Occasion {
+struct CallPlace {
   Rank rank = 0;
   int site = no_site;
   double time = 0;
 };
 
 /// The running rank's present call.
-Occasion here();
+CallPlace here();
 
 /// Whether the checks are on, and whether they also see the program's buffers, as they do not in a replay.
 bool checks_calls();
 bool checks_buffers();
 
 /// Logs a mistake, unless the checks are off or have already found another in that call of that rank.
-void report(const MistakeKind& kind, const Occasion& occasion, std::string text, int other_site = no_site);
+void report(const MistakeKind& kind, const CallPlace& occasion, std::string text, int other_site = no_site);
 
 /// For a call that Open MPI refuses, but that can be carried out. A program that handles errors gets the error code.
 void report_invalid(int error_code, std::string text);

@@ -8,7 +8,7 @@ History RaceFinder::note_match(int site, const Envelope& wanted, int source, std
                                const Mailbox& mailbox) {
   std::set<int>& races = world().log.races;
   if (wanted.source != MPI_ANY_SOURCE || races.contains(site)) return {};
-  mailbox.letters.for_each([&](const Envelope& other, const Letter& /*letter*/) {
+  mailbox.unexpected.for_each([&](const Envelope& other, const PostedSend& /*sent*/) {
     if (other.source != source && wanted.accepts(other)) races.insert(site);
   });
   auto& [last, from_another] = matches_[wanted][site];

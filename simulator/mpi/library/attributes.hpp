@@ -9,7 +9,7 @@ namespace simulator::mpi {
 /// Hints, in the order given. None of them changes what a call does.
 using Info = std::vector<std::pair<std::string, std::string>>;
 
-/// The values that a program hangs on a communicator, datatype or window. `owner` is that object's handle.
+/// The values that a program attaches to a communicator, datatype or window. `owner` is that object's handle.
 class Attributes {
  public:
   using Copy = int (*)(void* owner, int key, void* extra, void* value, void* copy, int* keep);

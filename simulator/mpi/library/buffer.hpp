@@ -15,7 +15,7 @@ struct Allocation {
   /// The program's name for it, and the layout of what it holds from `pointer` on. Each may be empty.
   std::string_view name, layout;
   MPI_Aint pointer = 0;
-  /// It is another rank's, and so has no room.
+  /// It belongs to another rank, so none of it may be used.
   bool is_foreign = false;
 
   bool is_known() const { return end != PTRDIFF_MAX; }

@@ -11,8 +11,8 @@ using collectives::Round;
 
 using OpenReceives = std::vector<std::pair<Round, RequestPointer>>;
 
-Task finish_rounds(Team& team, Collective& collective, OpenReceives& open) {
-  co_await team.all_done();
+Task finish_rounds(CollectiveCall& call, Collective& collective, OpenReceives& open) {
+  co_await call.all_done();
   Pieces& pieces = collective.pieces;
   for (const auto& [round, request] : open) {
     const Part part = round.receive;
@@ -20,7 +20,7 @@ Task finish_rounds(Team& team, Collective& collective, OpenReceives& open) {
     if (round.received != Received::replaces) {
       Data own = pieces.get(part.first, part.count);
       if (round.received == Received::is_left_operand) std::swap(own, data);
-      data = co_await team.combine(*collective.reduction, own, data);
+      data = co_await call.combine(*collective.reduction, own, data);
     } else if (const auto expected = pieces.expected_bytes(part.first, part.count);
                expected && *expected != data.size()) {
       fail(MPI_ERR_TRUNCATE, "this rank expects {} bytes from rank {}, which sends {}; all must give the same amount",
@@ -42,51 +42,52 @@ Collective gathering(const Communicator& comm, const collectives::Method& method
   return {.method = method, .pieces = std::move(pieces), .root = root, .count = comm.size()};
 }
 
-Task follow_schedule(Team& team, Collective& collective, bool has_result) {
+Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_result) {
   Pieces& pieces = collective.pieces;
   OpenReceives open;
   for (const Round& round :
-       collective.method.schedule({team.me(), team.size(), collective.root, world().program.methods.packets})) {
+       collective.method.schedule({call.me(), call.size(), collective.root, world().program.methods.packets})) {
     const auto is_sent = [&](Part part) {
       return part && !(round.skips_empty && pieces.expected_bytes(part.first, part.count) == 0);
     };
     if (is_sent(round.send))
-      team.post_send(round.send.member, pieces.get(round.send.first, round.send.count),
+      call.post_send(round.send.member, pieces.get(round.send.first, round.send.count),
                      round.is_blocking ? SendMode::blocking : SendMode::standard);
-    if (is_sent(round.receive)) open.emplace_back(round, team.post_receive(round.receive.member));
-    if (!round.goes_on) co_await finish_rounds(team, collective, open);
+    if (is_sent(round.receive)) open.emplace_back(round, call.post_receive(round.receive.member));
+    if (!round.goes_on) co_await finish_rounds(call, collective, open);
   }
-  co_await finish_rounds(team, collective, open);
+  co_await finish_rounds(call, collective, open);
   co_return has_result ? pieces.get(collective.first, collective.count) : Data();
 }
 
 RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish) {
   const std::string_view title = collective.title;
-  return start_team(
+  return start_collective_call(
       comm, title,
-      [collective = std::move(collective), has_result = finish != nullptr](Team& team) mutable {
-        return follow_schedule(team, collective, has_result);
+      [collective = std::move(collective), has_result = finish != nullptr](CollectiveCall& call) mutable {
+        return follow_schedule(call, collective, has_result);
       },
       finish);
 }
 
-Task exchange_at_once(Team& team, std::vector<Outgoing> sends, std::vector<Incoming> receives) {
+Task exchange_at_once(CollectiveCall& call, std::vector<Outgoing> sends, std::vector<Incoming> receives) {
   std::vector<RequestPointer> posted;
   posted.reserve(receives.size());
-  for (const Incoming& incoming : receives) posted.push_back(team.post_receive(incoming.from));
-  for (const Outgoing& outgoing : sends) team.post_send(outgoing.to, outgoing.data);
-  co_await team.all_done();
+  for (const Incoming& incoming : receives) posted.push_back(call.post_receive(incoming.from));
+  for (const Outgoing& outgoing : sends) call.post_send(outgoing.to, outgoing.data);
+  co_await call.all_done();
   for (std::size_t at = 0; at < receives.size(); ++at) receives[at].buffer.unpack(posted[at]->data, posted[at]->from);
   co_return {};
 }
 
-Task exchange_in_rounds(Team& team, const collectives::Method* method, std::vector<Data> sends, Parts receives) {
+Task exchange_in_rounds(CollectiveCall& call, const collectives::Method* method, std::vector<Data> sends,
+                        Parts receives) {
   const auto data_for = [&](int member) { return sends[sends.size() == 1 ? 0 : member]; };
-  receives(team.me()).unpack(data_for(team.me()), team.rank_of(team.me()));
-  for (const Round& round : method->schedule({team.me(), team.size()})) {
-    team.post_send(round.send.member, data_for(round.send.first));
-    const RequestPointer got = team.post_receive(round.receive.member);
-    co_await team.all_done();
+  receives(call.me()).unpack(data_for(call.me()), call.rank_of(call.me()));
+  for (const Round& round : method->schedule({call.me(), call.size()})) {
+    call.post_send(round.send.member, data_for(round.send.first));
+    const RequestPointer got = call.post_receive(round.receive.member);
+    co_await call.all_done();
     receives(round.receive.first).unpack(got->data, got->from);
   }
   co_return {};

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "simulator/collectives/methods.hpp"
+#include "simulator/mpi/library/collective_call.hpp"
 #include "simulator/mpi/library/pieces.hpp"
-#include "simulator/mpi/library/team.hpp"
 
 // Carries out the collectives' schedules with a program's bytes.
 namespace simulator::mpi {
@@ -31,7 +31,7 @@ Collective barrier_collective();
 Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own, int root = 0);
 
 /// Gives the result if `has_result`.
-Task follow_schedule(Team& team, Collective& collective, bool has_result);
+Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_result);
 /// Starts it for the running rank. `finish` is empty on a member that gets no result.
 RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish);
 
@@ -44,9 +44,10 @@ struct Incoming {
   Buffer buffer;
 };
 /// Posts all the receives, and then all the sends.
-Task exchange_at_once(Team& team, std::vector<Outgoing> sends, std::vector<Incoming> receives);
+Task exchange_at_once(CollectiveCall& call, std::vector<Outgoing> sends, std::vector<Incoming> receives);
 /// Follows an all-to-all method, and unpacks each piece as it comes. `sends` has something for each member, or one
 /// thing for all.
-Task exchange_in_rounds(Team& team, const collectives::Method* method, std::vector<Data> sends, Parts receives);
+Task exchange_in_rounds(CollectiveCall& call, const collectives::Method* method, std::vector<Data> sends,
+                        Parts receives);
 
 }  // namespace simulator::mpi

@@ -8,8 +8,8 @@ namespace {
 /// Those below are of MPI_COMM_WORLD and MPI_COMM_SELF.
 int last_context = 1;
 
-struct OpenMeeting {
-  std::shared_ptr<Meeting> meeting;
+struct OpenSetupBarrier {
+  std::shared_ptr<SetupBarrier> meeting;
   std::vector<RequestPointer> waiting;
   Timestamp latest;
   History history;
@@ -42,15 +42,15 @@ Communicator& communicator(MPI_Comm handle) {
   return comm;
 }
 
-std::shared_ptr<const Meeting> meet(const Communicator& parent, const Group& group, std::any brought) {
-  static std::map<std::tuple<int, const Group*, std::string_view>, OpenMeeting> meetings;
+std::shared_ptr<const SetupBarrier> meet(const Communicator& parent, const Group& group, std::any brought) {
+  static std::map<std::tuple<int, const Group*, std::string_view>, OpenSetupBarrier> meetings;
   Process& process = self();
   // MPI_Init and MPI_Init_thread are one call.
   const std::string_view call = process.call().starts_with("MPI_Init") ? "MPI_Init" : process.call();
   const auto place = meetings.try_emplace({parent.context, &group, call}).first;
-  OpenMeeting& open = place->second;
+  OpenSetupBarrier& open = place->second;
   if (!open.meeting)
-    open.meeting = std::make_shared<Meeting>(Meeting{++last_context, std::vector<std::any>(group.size())});
+    open.meeting = std::make_shared<SetupBarrier>(SetupBarrier{++last_context, std::vector<std::any>(group.size())});
   const auto meeting = open.meeting;
   meeting->brought[group.member_of(process.rank)] = std::move(brought);
   open.latest.advance_to(process.now(), process.rank);

@@ -49,8 +49,8 @@ Handles<MPI_Comm, Communicator>& communicators();
 Communicator& communicator(MPI_Comm handle);
 
 /// Members who have waited for each other, at no cost, to set something up.
-struct Meeting {
-  /// Unique, and so fit for a context.
+struct SetupBarrier {
+  /// A unique number, which can serve as a context.
   int number = 0;
   /// What each member brought.
   std::vector<std::any> brought;
@@ -62,8 +62,8 @@ struct Meeting {
 };
 
 /// Returns when all of `group`, which is within `parent`, have come to the same call.
-std::shared_ptr<const Meeting> meet(const Communicator& parent, const Group& group, std::any brought = {});
-inline std::shared_ptr<const Meeting> meet(const Communicator& comm, std::any brought = {}) {
+std::shared_ptr<const SetupBarrier> meet(const Communicator& parent, const Group& group, std::any brought = {});
+inline std::shared_ptr<const SetupBarrier> meet(const Communicator& comm, std::any brought = {}) {
   return meet(comm, *comm.group, std::move(brought));
 }
 

@@ -46,7 +46,7 @@ void Descriptors::will_change(int which) {
   installed[which] = unknown;
 }
 
-bool Descriptors::put_aside() {
+bool Descriptors::save() {
   for (int which = 0; which <= folder; ++which) {
     Saved& saved = saved_[which];
     if (!saved.may_change) continue;
@@ -59,7 +59,7 @@ bool Descriptors::put_aside() {
   return true;
 }
 
-void Descriptors::take_up() const {
+void Descriptors::restore() const {
   for (int which = 0; which <= folder; ++which) {
     const int wanted = saved_[which].descriptor;
     if (std::exchange(installed[which], wanted) == wanted) continue;

@@ -18,8 +18,8 @@ class Descriptors {
   /// The running rank is about to redirect or close that one.
   void will_change(int which);
   /// When the rank stops running. It fails if the process can open no more files.
-  [[nodiscard]] bool put_aside();
-  void take_up() const;
+  [[nodiscard]] bool save();
+  void restore() const;
 
  private:
   struct Saved {

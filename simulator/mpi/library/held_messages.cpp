@@ -13,13 +13,13 @@ HeldMessages::HeldMessages(std::uint64_t seed, int ranks)
 
 double HeldMessages::draw() { return std::ldexp(static_cast<double>(generator_() >> 11), -53); }
 
-RequestPointer HeldMessages::hold(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
-                                  std::shared_ptr<const Datatype> type) {
-  const auto whole = std::make_shared<Request>(poster.rank);
-  if ((buffers_sends_ || world().program.buffered) && mode != SendMode::synchronous) whole->complete(poster.now);
-  double& due = last_due_[{poster.rank, to}];
-  due = std::max(due, now_ + slowness_[poster.rank] * draw());
-  due_.emplace(due, [=, from = poster.rank, now = poster.now, origin = poster.origin, history = poster.history,
+RequestPointer HeldMessages::hold(const PostContext& context, Rank to, const Envelope& envelope, Data data,
+                                  SendMode mode, std::shared_ptr<const Datatype> type) {
+  const auto whole = std::make_shared<Request>(context.rank);
+  if ((buffers_sends_ || world().program.buffered) && mode != SendMode::synchronous) whole->complete(context.now);
+  double& due = last_due_[{context.rank, to}];
+  due = std::max(due, now_ + slowness_[context.rank] * draw());
+  due_.emplace(due, [=, from = context.rank, now = context.now, origin = context.origin, history = context.history,
                      data = std::move(data), type = std::move(type)]() mutable {
     if (world().run.now() > now.time) world().run.idle(now, from, world().run.now() - now.time, origin);
     const RequestPointer send = post_send({from, now, origin, history}, to, envelope, data, mode, type);

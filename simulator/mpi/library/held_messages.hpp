@@ -14,7 +14,7 @@ class HeldMessages {
   HeldMessages(std::uint64_t seed, int ranks);
 
   /// In place of `post_send`.
-  RequestPointer hold(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+  RequestPointer hold(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                       std::shared_ptr<const Datatype> type);
   /// Says whether there was one.
   bool release_one();
@@ -26,11 +26,11 @@ class HeldMessages {
   double draw();
 
   std::mt19937_64 generator_;
-  /// MPI leaves that open too.
+  /// Whether a standard send returns before its receive, which MPI also leaves open.
   bool buffers_sends_;
   /// How slow each rank's messages are. They differ widely, so that one rank may fall far behind.
   std::vector<double> slowness_;
-  /// On a clock that only orders them.
+  /// The times below are not simulated times. They only order the messages.
   double now_ = 0;
   std::multimap<double, std::function<void()>> due_;
   std::map<std::pair<Rank, Rank>, double> last_due_;

@@ -27,7 +27,7 @@ LibcState::LibcState()
   initstate_r(1, table_.data(), table_.size(), &additive);
 }
 
-void LibcState::put_aside() {
+void LibcState::save() {
   // The next rank's descriptors may lead elsewhere, and output keeps the order of time.
   for (std::FILE* output : {files_[1], files_[2]})
     if (__fpending(output) > 0) std::fflush(output);
@@ -40,7 +40,7 @@ void LibcState::put_aside() {
   }
 }
 
-void LibcState::take_up() const {
+void LibcState::restore() const {
   std::tie(optind, opterr, optopt, optarg, environ) = std::tie(optind_, opterr_, optopt_, optarg_, environ_);
   std::tie(stdin, stdout, stderr) = std::tuple_cat(variables_);
   for (std::size_t at = 0; at < streams_.size(); ++at) {

@@ -22,9 +22,9 @@ class LibcState {
   LibcState(const LibcState&) = delete;
   LibcState& operator=(const LibcState&) = delete;
 
-  /// For what lies in the libraries' own variables: when the rank stops running, and when it goes on.
-  void put_aside();
-  void take_up() const;
+  /// These save and restore the libraries' own variables, when the rank stops running and when it goes on.
+  void save();
+  void restore() const;
 
   bool is_standard(const std::FILE* stream) const { return std::ranges::count(files_, stream) > 0; }
   /// Gives the running rank a list of environment variables that nobody else uses.

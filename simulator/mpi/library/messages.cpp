@@ -21,34 +21,34 @@ void hand_to_receiver(Request& request, Data data) {
   }
 }
 
-void check_signature(const Letter& letter, const Receipt& receipt) {
-  const Buffer& buffer = *receipt.request->buffer;
-  if (const auto differ = first_difference(*letter.type, *buffer.type(), std::min(letter.data.size(), buffer.size())))
-    report(mistake::signature, {receipt.request->owner, receipt.site, world().run.now()},
-           fmt::format("it expects {} where rank {} sends {}, with {{other}}", in_words(differ->second), letter.from,
+void check_signature(const PostedSend& sent, const PostedReceive& receive) {
+  const Buffer& buffer = *receive.request->buffer;
+  if (const auto differ = first_difference(*sent.type, *buffer.type(), std::min(sent.data.size(), buffer.size())))
+    report(mistake::signature, {receive.request->owner, receive.site, world().run.now()},
+           fmt::format("it expects {} where rank {} sends {}, with {{other}}", in_words(differ->second), sent.from,
                        in_words(differ->first)),
-           letter.site);
+           sent.site);
 }
 
-void pair_halves(MatchQueue<Letter>::Entry letter, const Receipt& receipt) {
-  if (letter.half.type) check_signature(letter.half, receipt);
-  receipt.request->history.include(letter.half.history);
-  if (letter.half.is_synchronous) {
-    letter.half.send->history = receipt.history;
-    letter.half.send->history.include(receipt.request->history);
+void pair_halves(MatchQueue<PostedSend>::Entry sent, const PostedReceive& receive) {
+  if (sent.half.type) check_signature(sent.half, receive);
+  receive.request->history.include(sent.half.history);
+  if (sent.half.is_synchronous) {
+    sent.half.send->history = receive.history;
+    sent.half.send->history.include(receive.request->history);
   }
-  receipt.request->status = status_of(letter);
-  receipt.request->from = letter.half.from;
+  receive.request->status = status_of(sent);
+  receive.request->from = sent.half.from;
   ++world().under_way;
-  Message& message = *letter.half.message;
-  world().run.post_receive(message, receipt.posted);
-  world().run.when_ended(message, [&message, request = receipt.request, site = receipt.site,
-                                   data = std::move(letter.half.data)]() mutable {
-    --world().under_way;
-    hand_to_receiver(*request, std::move(data));
-    request->complete(message.stamp);
-    world().run.release(message, message.to, site);
-  });
+  Message& message = *sent.half.message;
+  world().run.post_receive(message, receive.posted);
+  world().run.when_ended(
+      message, [&message, request = receive.request, site = receive.site, data = std::move(sent.half.data)]() mutable {
+        --world().under_way;
+        hand_to_receiver(*request, std::move(data));
+        request->complete(message.stamp);
+        world().run.release(message, message.to, site);
+      });
 }
 
 /// Gives the message that the receiver is to post. `request` is null if nobody waits for the send.
@@ -65,82 +65,83 @@ Message& start_send(Rank from, Rank to, const Send& send, const Timestamp& poste
   return message;
 }
 
-Receipt new_receipt(const Poster& poster, std::optional<Buffer> buffer) {
-  Receipt receipt{std::make_shared<Request>(poster.rank), poster.now, poster.origin.site, poster.history};
-  receipt.request->buffer = std::move(buffer);
+PostedReceive new_receive(const PostContext& context, std::optional<Buffer> buffer) {
+  PostedReceive receive{std::make_shared<Request>(context.rank), context.now, context.origin.site, context.history};
+  receive.request->buffer = std::move(buffer);
   world().note_progress();
-  return receipt;
+  return receive;
 }
 
 }  // namespace
 
-MPI_Status status_of(const MatchQueue<Letter>::Entry& letter) {
-  MPI_Status status{letter.envelope.source, static_cast<int>(letter.envelope.tag), MPI_SUCCESS};
-  set_bytes(status, letter.half.data.size());
+MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
+  MPI_Status status{sent.envelope.source, static_cast<int>(sent.envelope.tag), MPI_SUCCESS};
+  set_bytes(status, sent.half.data.size());
   return status;
 }
 
-RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                          std::shared_ptr<const Datatype> type) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),
-                  .origin = poster.origin,
+                  .origin = context.origin,
                   .is_synchronous = is_synchronous,
                   .is_blocking = mode == SendMode::blocking && !is_buffered};
-  const auto request = std::make_shared<Request>(poster.rank);
+  const auto request = std::make_shared<Request>(context.rank);
   if (is_buffered)
-    request->complete(poster.now);
+    request->complete(context.now);
   else if (!is_synchronous)
     request->awaited.unbuffered_bytes = data.size();
   world().note_progress();
-  Message& message = start_send(poster.rank, to, send, poster.now, is_buffered ? nullptr : request);
-  Letter letter{poster.rank,        std::move(data), &message, poster.now,    std::move(type),
-                poster.origin.site, poster.history,  request,  is_synchronous};
+  Message& message = start_send(context.rank, to, send, context.now, is_buffered ? nullptr : request);
+  PostedSend sent{context.rank,        std::move(data), &message, context.now,   std::move(type),
+                  context.origin.site, context.history, request,  is_synchronous};
   Process& receiver = world().process(to);
-  const auto ticket = receiver.mailbox.receipts.find_accepting(envelope);
-  receiver.races.note_send(envelope, poster.history, ticket);
+  const auto ticket = receiver.mailbox.posted.find_accepting(envelope);
+  receiver.races.note_send(envelope, context.history, ticket);
   if (ticket) {
-    const auto [wanted, receipt] = receiver.mailbox.receipts.take(*ticket);
-    receipt.request->history =
-        receiver.races.note_match(receipt.site, wanted, envelope.source, *ticket - 1, receiver.mailbox);
-    pair_halves({envelope, std::move(letter)}, receipt);
+    const auto [wanted, receive] = receiver.mailbox.posted.take(*ticket);
+    receive.request->history =
+        receiver.races.note_match(receive.site, wanted, envelope.source, *ticket - 1, receiver.mailbox);
+    pair_halves({envelope, std::move(sent)}, receive);
   } else {
-    receiver.mailbox.letters.add(envelope, std::move(letter));
+    receiver.mailbox.unexpected.add(envelope, std::move(sent));
     receiver.notice(nullptr);
   }
   return request;
 }
 
-RequestPointer post_receive(const Poster& poster, const Envelope& wanted, std::optional<Buffer> buffer) {
-  Receipt receipt = new_receipt(poster, std::move(buffer));
-  RequestPointer request = receipt.request;
-  Process& process = world().process(poster.rank);
+RequestPointer post_receive(const PostContext& context, const Envelope& wanted, std::optional<Buffer> buffer) {
+  PostedReceive receive = new_receive(context, std::move(buffer));
+  RequestPointer request = receive.request;
+  Process& process = world().process(context.rank);
   Mailbox& mailbox = process.mailbox;
-  if (const auto ticket = mailbox.letters.find_accepted_by(wanted)) {
-    request->history = process.races.note_match(receipt.site, wanted, mailbox.letters[*ticket].envelope.source,
-                                                mailbox.receipts.last_ticket(), mailbox);
-    pair_halves(mailbox.letters.take(*ticket), receipt);
+  if (const auto ticket = mailbox.unexpected.find_accepted_by(wanted)) {
+    request->history = process.races.note_match(receive.site, wanted, mailbox.unexpected[*ticket].envelope.source,
+                                                mailbox.posted.last_ticket(), mailbox);
+    pair_halves(mailbox.unexpected.take(*ticket), receive);
     return request;
   }
-  request->withdraw = [&receipts = mailbox.receipts, ticket = mailbox.receipts.add(wanted, std::move(receipt))] {
-    if (!receipts.holds(ticket)) return false;
-    receipts.take(ticket);
+  request->withdraw = [&posted = mailbox.posted, ticket = mailbox.posted.add(wanted, std::move(receive))] {
+    if (!posted.holds(ticket)) return false;
+    posted.take(ticket);
     return true;
   };
   return request;
 }
 
-RequestPointer receive_letter(const Poster& poster, MatchQueue<Letter>::Entry letter, const Buffer& buffer) {
-  const Receipt receipt = new_receipt(poster, buffer);
-  pair_halves(std::move(letter), receipt);
-  return receipt.request;
+RequestPointer receive_probed(const PostContext& context, MatchQueue<PostedSend>::Entry sent, const Buffer& buffer) {
+  const PostedReceive receive = new_receive(context, buffer);
+  pair_halves(std::move(sent), receive);
+  return receive.request;
 }
 
-RequestPointer post_transfer(const Poster& poster, Rank from, Rank to, std::size_t bytes) {
-  const Receipt receipt = new_receipt(poster, std::nullopt);
-  pair_halves({{}, {from, {}, &start_send(from, to, {words_in(bytes), poster.origin}, poster.now, nullptr)}}, receipt);
-  return receipt.request;
+RequestPointer post_transfer(const PostContext& context, Rank from, Rank to, std::size_t bytes) {
+  const PostedReceive receive = new_receive(context, std::nullopt);
+  pair_halves({{}, {from, {}, &start_send(from, to, {words_in(bytes), context.origin}, context.now, nullptr)}},
+              receive);
+  return receive.request;
 }
 
 }  // namespace simulator::mpi

@@ -8,7 +8,7 @@
 namespace simulator::mpi {
 
 /// Who posts half a message, when, and from which call.
-struct Poster {
+struct PostContext {
   Rank rank;
   const Timestamp& now;
   Origin origin;
@@ -25,11 +25,11 @@ enum class SendMode {
 };
 
 /// A message that has been sent and not yet matched.
-struct Letter {
+struct PostedSend {
   Rank from = 0;
   Data data;
   Message* message = nullptr;
-  /// For a probe, whose path goes through the sending.
+  /// When it was posted. A probe's critical path continues from there.
   Timestamp posted;
   /// Null unless it is the program's own message.
   std::shared_ptr<const Datatype> type;
@@ -39,7 +39,7 @@ struct Letter {
   bool is_synchronous = false;
 };
 
-struct Receipt {
+struct PostedReceive {
   RequestPointer request;
   Timestamp posted;
   int site = no_site;
@@ -47,19 +47,19 @@ struct Receipt {
 };
 
 struct Mailbox {
-  MatchQueue<Letter> letters;
-  MatchQueue<Receipt> receipts;
+  MatchQueue<PostedSend> unexpected;
+  MatchQueue<PostedReceive> posted;
 };
 
-RequestPointer post_send(const Poster& poster, Rank to, const Envelope& envelope, Data data, SendMode mode,
+RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                          std::shared_ptr<const Datatype> type = nullptr);
 /// Without a buffer, the data stays with the request.
-RequestPointer post_receive(const Poster& poster, const Envelope& wanted, std::optional<Buffer> buffer);
+RequestPointer post_receive(const PostContext& context, const Envelope& wanted, std::optional<Buffer> buffer);
 /// Receives a message that a probe has taken from the mailbox.
-RequestPointer receive_letter(const Poster& poster, MatchQueue<Letter>::Entry letter, const Buffer& buffer);
-MPI_Status status_of(const MatchQueue<Letter>::Entry& letter);
+RequestPointer receive_probed(const PostContext& context, MatchQueue<PostedSend>::Entry sent, const Buffer& buffer);
+MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent);
 
-/// The time of a one-sided message, which needs no other half. The request is the poster's.
-RequestPointer post_transfer(const Poster& poster, Rank from, Rank to, std::size_t bytes);
+/// The time of a one-sided message, which needs no other half. The request is the context's.
+RequestPointer post_transfer(const PostContext& context, Rank from, Rank to, std::size_t bytes);
 
 }  // namespace simulator::mpi

@@ -202,7 +202,9 @@ void Process::notice(const Request* request) const {
   if (is_blocked_ && (!blocked_on_ || blocked_on_ == request)) world().run.wake(rank);
 }
 
-void Process::go_on_from(const Timestamp& end, Rank sender) const { world().run.clock(rank).advance_to(end, sender); }
+void Process::advance_clock(const Timestamp& end, Rank sender) const {
+  world().run.clock(rank).advance_to(end, sender);
+}
 
 void Process::wait(const Request& request) {
   wait_without_error(request);
@@ -216,7 +218,7 @@ void Process::wait_without_error(const Request& request) {
     blocked_on_ = &request;
     while (!request.is_done) block();
   }
-  go_on_from(request.end, request.from);
+  advance_clock(request.end, request.from);
   history.include(request.history);
   freed_receives.clear();
 }

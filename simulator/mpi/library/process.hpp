@@ -30,7 +30,7 @@ class Process {
 
   Timestamp& now();
   Origin origin() const { return {last_mark_, where.site}; }
-  Poster poster() { return {rank, now(), origin(), history}; }
+  PostContext context() { return {rank, now(), origin(), history}; }
 
   void compute(double flops);
   void compute_for_host_seconds(double seconds);
@@ -44,8 +44,8 @@ class Process {
   /// Blocks until the request is done, and goes on from its end. Its error, if any, is thrown.
   void wait(const Request& request);
   void wait_without_error(const Request& request);
-  /// Takes up a chain that has ended by now, if it ended later than the rank's own.
-  void go_on_from(const Timestamp& end, Rank sender) const;
+  /// Moves the rank's clock to `end`, if that is later.
+  void advance_clock(const Timestamp& end, Rank sender) const;
   /// Blocks until something that arrives at this rank makes `is_ready` true.
   void wait_until(const std::function<bool()>& is_ready);
   /// Takes a little time, and then says whether it `is_ready`.
@@ -65,11 +65,11 @@ class Process {
   void forget_counted_flops() const { copy_->take_counted_flops(); }
 
   const Rank rank;
-  Whereabouts& where;
+  RankStatus& where;
   Stage stage = Stage::before_init;
   int thread_support = MPI_THREAD_SINGLE;
   Communicator world_communicator, own_communicator;
-  /// Whose handler gets an error in the present call.
+  /// The object whose error handler applies in the present call.
   ErrorScope error_scope;
   Mailbox mailbox;
   std::span<std::byte> attached_buffer;
@@ -89,9 +89,9 @@ class Process {
   BuffersInUse buffers;
   VariableNotes variables;
   /// Where each request that it has yet to complete was started.
-  std::map<MPI_Request, Occasion> open_requests;
-  /// Those since it last waited for anything, of whose end it can know nothing.
-  std::vector<std::pair<RequestPointer, Occasion>> freed_receives;
+  std::map<MPI_Request, CallPlace> open_requests;
+  /// The receives that it has freed since it last waited. It cannot know whether they have ended.
+  std::vector<std::pair<RequestPointer, CallPlace>> freed_receives;
   int pointer_received_at = no_site;
   History history;
   RaceFinder races{rank};

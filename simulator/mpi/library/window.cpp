@@ -3,7 +3,7 @@
 #include "simulator/mpi/checks/collective_checks.hpp"
 #include "simulator/mpi/checks/signature.hpp"
 #include "simulator/mpi/library/collectives.hpp"
-#include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/library/world.hpp"
 #include "simulator/mpi/library/zeroed_memory.hpp"
 
@@ -82,9 +82,9 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   std::tie(made->flavour, made->base, made->size, made->unit) = std::tie(flavour, base, size, unit);
   if (flavour == MPI_WIN_FLAVOR_ALLOCATE) made->base = (made->allocation_ = zeroed_memory(size)).get();
   // The members tell each other where their memory is. That takes the time of these messages, which wait for all.
-  static std::map<int, std::shared_ptr<Meeting>> opening;
-  std::shared_ptr<Meeting>& peers = opening[made->comm.context];
-  if (!peers) peers = std::make_shared<Meeting>(Meeting{0, std::vector<std::any>(parent.size())});
+  static std::map<int, std::shared_ptr<SetupBarrier>> opening;
+  std::shared_ptr<SetupBarrier>& peers = opening[made->comm.context];
+  if (!peers) peers = std::make_shared<SetupBarrier>(SetupBarrier{0, std::vector<std::any>(parent.size())});
   peers->brought[parent.me] = made;
   made->peers_ = peers;
   Collective addresses = gathering(made->comm, collectives::all_gather_by_doubling, Data(sizeof(void*)));
@@ -152,8 +152,8 @@ std::vector<RequestPointer> Window::signal(const Group& others, int tag, bool se
   for (const Rank rank : others.ranks()) {
     const int member = checked(comm.group->member_of(rank));
     if (member == comm.me) continue;
-    requests.push_back(sends ? post_send(self().poster(), rank, {comm.context, comm.me, tag}, {}, SendMode::standard)
-                             : post_receive(self().poster(), {comm.context, member, tag}, std::nullopt));
+    requests.push_back(sends ? post_send(self().context(), rank, {comm.context, comm.me, tag}, {}, SendMode::standard)
+                             : post_receive(self().context(), {comm.context, member, tag}, std::nullopt));
   }
   return requests;
 }
@@ -238,7 +238,7 @@ Buffer Window::memory_of(const Target& target) const {
 
 RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) {
   const Rank other = comm.group->rank_of(member), own = self().rank, to = is_outward ? other : own;
-  RequestPointer request = post_transfer(self().poster(), is_outward ? own : other, to, bytes);
+  RequestPointer request = post_transfer(self().context(), is_outward ? own : other, to, bytes);
   request->then = [own, to](const Request& done) {
     for (const Rank rank : {own, to}) world().process(rank).notice(&done);
   };

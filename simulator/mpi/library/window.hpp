@@ -89,7 +89,7 @@ class Window : public ErrorScope {
   void barrier();
   std::vector<RequestPointer> signal(const Group& others, int tag, bool sends);
 
-  std::shared_ptr<const Meeting> peers_;
+  std::shared_ptr<const SetupBarrier> peers_;
   std::shared_ptr<void> allocation_;
   Lock lock_, atomic_;
   bool is_in_fence_ = false, is_exposed_ = false;

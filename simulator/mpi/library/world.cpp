@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "simulator/mpi/checks/end_checks.hpp"
-#include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/programs/shared_process.hpp"
 
 namespace simulator::mpi {
@@ -35,7 +35,7 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
   const Group& everybody = Group::of(ranks);
   log.ranks.resize(ranks.size());
   host_libc_.copy_environment();  // a rank's setenv may free the present list
-  host_libc_.put_aside();
+  host_libc_.save();
   const Descriptors without_input = host_descriptors_.without_input();
   for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
   running_ = &processes_.front();
@@ -52,11 +52,11 @@ void World::run_all() {
   });
   const int signal = surviving_signals(
       program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
-  if (installed_) installed_->libc.put_aside();
+  if (installed_) installed_->libc.save();
   note_output();
   installed_ = nullptr;
-  host_descriptors_.take_up();
-  host_libc_.take_up();
+  host_descriptors_.restore();
+  host_libc_.restore();
   if (signal != 0) {
     if (signal == SIGVTALRM)
       blame(Ending::error,
@@ -88,12 +88,12 @@ void World::run_all() {
 void World::resume(Process& process) {
   running_ = &process;
   if (installed_ == &process) return;
-  if (installed_) installed_->libc.put_aside();
+  if (installed_) installed_->libc.save();
   note_output();
   Process* const previous = std::exchange(installed_, &process);
-  const bool is_saved = !previous || previous->descriptors.put_aside();
-  process.descriptors.take_up();
-  process.libc.take_up();
+  const bool is_saved = !previous || previous->descriptors.save();
+  process.descriptors.restore();
+  process.libc.restore();
   if (!is_saved) stop(Ending::error, "the ranks together have more files open than `ulimit -n` allows");
 }
 

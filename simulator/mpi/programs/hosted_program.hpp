@@ -95,7 +95,7 @@ struct Awaited {
   std::optional<std::size_t> unbuffered_bytes;
 };
 
-struct Whereabouts {
+struct RankStatus {
   /// The call that it is in, or else the last that it made.
   int site = no_site;
   bool is_inside = false;
@@ -125,7 +125,7 @@ struct ProgramLog {
   std::optional<MistakeKind> error_kind;
   /// Where in its own code the culprit crashed or ran out of time.
   int last_site = no_site;
-  std::vector<Whereabouts> ranks;
+  std::vector<RankStatus> ranks;
 
   /// Its trace has every event, and no frames. It is empty after a crash or a timeout.
   Outcome outcome;

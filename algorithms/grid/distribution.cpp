@@ -1,4 +1,4 @@
-#include "algorithms/grid/dealing.hpp"
+#include "algorithms/grid/distribution.hpp"
 
 #include "algorithms/grid/line.hpp"
 
@@ -68,14 +68,14 @@ void gather_by_tree(Worker& self, std::vector<Block>& blocks) {
 
 void scatter_inputs(Worker& self, std::vector<Block>& blocks) {
   self.phase("scatter");
-  (self.variant().deals_by_tree ? scatter_by_tree : scatter_flat)(self, blocks);
+  (self.variant().distributes_by_tree ? scatter_by_tree : scatter_flat)(self, blocks);
   self.processor().barrier();
 }
 
 void gather_product(Worker& self, std::vector<Block>& blocks) {
   self.processor().barrier();
   self.phase("gather");
-  (self.variant().deals_by_tree ? gather_by_tree : gather_flat)(self, blocks);
+  (self.variant().distributes_by_tree ? gather_by_tree : gather_flat)(self, blocks);
 }
 
 }  // namespace algorithms

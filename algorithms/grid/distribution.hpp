@@ -1,6 +1,7 @@
 #pragma once
 
-// The blocks' way from and to processor 0, for `scatter` and `gather`. A barrier parts each from the algorithm.
+// Sends the blocks out from processor 0 for `scatter`, and back for `gather`. A barrier separates each from the
+// algorithm.
 
 #include "algorithms/grid/worker.hpp"
 

@@ -1,4 +1,4 @@
-#include "simulator/mpi/library/sudden_end.hpp"
+#include "simulator/mpi/library/signals.hpp"
 
 #include <cxxabi.h>
 #include <execinfo.h>

@@ -1,4 +1,4 @@
-#include "simulator/mpi/library/team.hpp"
+#include "simulator/mpi/library/collective_call.hpp"
 
 #include "simulator/mpi/library/world.hpp"
 
@@ -10,20 +10,20 @@ std::int64_t collective_tag(Communicator& comm, std::string_view call) {
   return static_cast<std::int64_t>(std::hash<std::string_view>()(call) / 4) + comm.collective_calls[call]++;
 }
 
-Detached carry_out(std::shared_ptr<Team> team, TeamWork work, Finish finish) {
+Detached carry_out(std::shared_ptr<CollectiveCall> call, CollectiveBody work, Finish finish) {
   try {
-    const Data result = co_await work(*team);
+    const Data result = co_await work(*call);
     if (finish && !world().is_unloading) finish(result);
   } catch (const Error& error) {
-    team->whole->error = error;
+    call->whole->error = error;
   }
-  team->whole->complete(team->now());
+  call->whole->complete(call->now());
 }
 
 }  // namespace
 
 // The program's own messages have the contexts from 0 up, so its wildcards take none of these.
-Team::Team(Communicator& comm)
+CollectiveCall::CollectiveCall(Communicator& comm)
     : whole(std::make_shared<Request>(self().rank)),
       group_(*comm.group),
       me_(comm.me),
@@ -34,11 +34,11 @@ Team::Team(Communicator& comm)
   whole->history = self().history;
 }
 
-void Team::go_on_if_done() {
+void CollectiveCall::go_on_if_done() {
   if (--pending_ == 0 && waiting_) std::exchange(waiting_, {}).resume();
 }
 
-void Team::expect(const RequestPointer& request, Rank sender) {
+void CollectiveCall::expect(const RequestPointer& request, Rank sender) {
   if (request->is_done) return;
   ++pending_;
   request->then = [this, sender](const Request& done) {
@@ -48,17 +48,17 @@ void Team::expect(const RequestPointer& request, Rank sender) {
   };
 }
 
-void Team::post_send(int to, const Data& data, SendMode mode) {
-  expect(mpi::post_send(poster(), rank_of(to), {context_, me_, tag_}, data, mode), rank_of(me_));
+void CollectiveCall::post_send(int to, const Data& data, SendMode mode) {
+  expect(mpi::post_send(context(), rank_of(to), {context_, me_, tag_}, data, mode), rank_of(me_));
 }
 
-RequestPointer Team::post_receive(int from) {
-  RequestPointer request = mpi::post_receive(poster(), {context_, from, tag_}, std::nullopt);
+RequestPointer CollectiveCall::post_receive(int from) {
+  RequestPointer request = mpi::post_receive(context(), {context_, from, tag_}, std::nullopt);
   expect(request, rank_of(from));
   return request;
 }
 
-Team::Step Team::combine(const Reduction& reduction, const Data& left, const Data& right) {
+CollectiveCall::Step CollectiveCall::combine(const Reduction& reduction, const Data& left, const Data& right) {
   combined_ = world().on_behalf_of(whole->owner, [&] { return reduction(left, right); });
   if (world().program.compute != Compute::counted || left.size() == 0) return all_done();
   world().run.compute(now_, whole->owner, {reduction.flops(left)},
@@ -72,11 +72,12 @@ Team::Step Team::combine(const Reduction& reduction, const Data& left, const Dat
   return all_done();
 }
 
-RequestPointer start_team(Communicator& comm, std::string_view method_name, TeamWork work, Finish finish) {
+RequestPointer start_collective_call(Communicator& comm, std::string_view method_name, CollectiveBody work,
+                                     Finish finish) {
   world().name_method(self().call(), method_name);
-  const auto team = std::make_shared<Team>(comm);
-  carry_out(team, std::move(work), std::move(finish));
-  return team->whole;
+  const auto call = std::make_shared<CollectiveCall>(comm);
+  carry_out(call, std::move(work), std::move(finish));
+  return call->whole;
 }
 
 }  // namespace simulator::mpi

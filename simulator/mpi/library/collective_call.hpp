@@ -6,20 +6,20 @@
 
 namespace simulator::mpi {
 
-/// One member's messages in one collective call. It has a clock of its own, so the rank may do other things meanwhile.
-class Team {
+/// One member's side of one collective call. It has a clock of its own, so the rank may do other things meanwhile.
+class CollectiveCall {
  public:
   /// Awaiting it waits for all that has been posted, and gives the result of `combine`.
   struct [[nodiscard]] Step {
-    Team& team;
+    CollectiveCall& call;
 
-    bool await_ready() const { return team.pending_ == 0; }
-    void await_suspend(std::coroutine_handle<> waiting) const { team.waiting_ = waiting; }
-    Data await_resume() const { return std::move(team.combined_); }
+    bool await_ready() const { return call.pending_ == 0; }
+    void await_suspend(std::coroutine_handle<> waiting) const { call.waiting_ = waiting; }
+    Data await_resume() const { return std::move(call.combined_); }
   };
 
   /// For the running rank's present call.
-  explicit Team(Communicator& comm);
+  explicit CollectiveCall(Communicator& comm);
 
   int size() const { return group_.size(); }
   int me() const { return me_; }
@@ -37,7 +37,7 @@ class Team {
   const RequestPointer whole;
 
  private:
-  Poster poster() const { return {rank_of(me_), now_, origin_, whole->history}; }
+  PostContext context() const { return {rank_of(me_), now_, origin_, whole->history}; }
   void expect(const RequestPointer& request, Rank sender);
   void go_on_if_done();
 
@@ -51,10 +51,11 @@ class Team {
   Data combined_;
 };
 
-using TeamWork = std::function<Task(Team&)>;
+using CollectiveBody = std::function<Task(CollectiveCall&)>;
 using Finish = std::function<void(const Data& result)>;
 
 /// Starts the running rank's part in a collective, and names its method. `finish` puts the result in its place.
-RequestPointer start_team(Communicator& comm, std::string_view method_name, TeamWork work, Finish finish = {});
+RequestPointer start_collective_call(Communicator& comm, std::string_view method_name, CollectiveBody work,
+                                     Finish finish = {});
 
 }  // namespace simulator::mpi
