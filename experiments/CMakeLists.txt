@@ -7,17 +7,20 @@ if(HTTPLIB_CFLAGS MATCHES CPPHTTPLIB_OPENSSL_SUPPORT)
   target_link_libraries(PkgConfig::HTTPLIB INTERFACE OpenSSL::Crypto)
 endif()
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET GLOBAL muparser)
+pkg_check_modules(EIGEN REQUIRED IMPORTED_TARGET GLOBAL eigen3)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw)
 pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
 
 meshmul_layer(system USES platforms_base nlohmann_json::nlohmann_json PRIVATE PkgConfig::SECCOMP)
 meshmul_layer(formats USES algorithms_matrices PRIVATE experiments_system)
-meshmul_layer(formulas USES platforms_base PRIVATE PkgConfig::MUPARSER)
+meshmul_layer(formulas USES platforms_base PRIVATE PkgConfig::MUPARSER PkgConfig::EIGEN)
 meshmul_layer(settings USES experiments_system experiments_formulas algorithms_methods platforms_files)
 meshmul_layer(running USES experiments_settings PRIVATE simulator_simgrid)
 meshmul_layer(programs USES experiments_running
-              PRIVATE simulator_mpi recording_format PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
+              PRIVATE simulator_mpi recording_format PkgConfig::OPENBLAS PkgConfig::LIBELF PkgConfig::LIBDW ${CMAKE_DL_LIBS})
 target_compile_definitions(experiments_programs PRIVATE MESHMUL_GCC_VERSION="${MESHMUL_GCC_VERSION}"
                                                         MESHMUL_SIMGRID_LIBRARY="${pkgcfg_lib_SIMGRID_simgrid}"
+                                                        MESHMUL_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}:/usr/lib64:/usr/lib"
                                                         MESHMUL_SMPI_HEADERS="${SIMGRID_INCLUDEDIR}/smpi")
 meshmul_layer(workloads USES experiments_running experiments_formats PRIVATE experiments_programs simulator_mpi)
 meshmul_layer(analysis USES experiments_workloads)

@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "experiments/cli/command_line.hpp"
-#include "experiments/cli/outputs.hpp"
+#include "experiments/cli/command.hpp"
+#include "experiments/cli/options.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace {

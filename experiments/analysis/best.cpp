@@ -15,7 +15,7 @@
 
 // Branch and bound. A candidate's formula gives a time that it cannot beat, so one whose bound is above the last place
 // of the ranking is pruned. The others are simulated, the most promising for their cost first, within a budget. Shared
-// links are dear to simulate and only add time, so a large run is first simulated without them, for a tighter bound.
+// links are slow to simulate and only add time, so a large run is first simulated without them, for a tighter bound.
 namespace experiments {
 namespace {
 
@@ -26,9 +26,9 @@ struct Entry {
   std::size_t order;
   /// Its time in lockstep on equal blocks, and the least that it can take.
   double estimate, bound;
-  /// Of its next simulation, in products and messages.
+  /// The work of its next simulation, in products and messages.
   double work;
-  /// Set while that is to be on the ideal network: the work of the real one.
+  /// Set if that simulation is on the ideal network: the work of simulating on the real one afterwards.
   std::optional<double> later_work;
 
   double real_work() const { return later_work.value_or(work); }
@@ -90,13 +90,12 @@ class Search {
     if (!open_.empty()) best_.least_unsimulated = std::ranges::min(open_, {}, &Entry::bound).bound;
     best_.ranking = ranking();
     for (const auto& [order, placed] : fitting_)
-      if (placed.point.plan()->algorithm != best_.ranking[0].point.plan()->algorithm)
-        keep_faster(best_.other_algorithm, placed);
+      if (placed.algorithm() != best_.ranking[0].algorithm()) keep_faster(best_.other_algorithm, placed);
     return std::move(best_);
   }
 
  private:
-  static void keep_faster(std::optional<Placed>& kept, const Placed& placed) {
+  static void keep_faster(std::optional<RankedRun>& kept, const RankedRun& placed) {
     if (!kept || placed.time() < kept->time()) kept = placed;
   }
 
@@ -110,7 +109,7 @@ class Search {
     settings["ports"] = std::string(problem.machine.all_ports ? "all" : "one");
     const auto& algorithm = algorithms::algorithm_named(value_text(fixed.at("algorithm")));
     Symbols symbols = symbols_of(problem);
-    for (auto& [chosen, plan, exact] : candidates_of(algorithm, problem.plan()->sizes, problem.p, settings)) {
+    for (auto& [chosen, plan, exact] : candidates_of(algorithm, plan_of(problem).sizes, problem.p, settings)) {
       const std::size_t order = best_.counts.tried++;
       if (!fits(least_memory_words(plan))) {
         ++best_.counts.pruned_by_memory;
@@ -145,7 +144,7 @@ class Search {
     return seeds;
   }
 
-  // Those that may win come first. Those that may only be placed get no more than half of the budget.
+  // Those that may win come first. Those that can only reach a lower place get no more than half of the budget.
   std::vector<Entry> take_batch() {
     constexpr std::size_t at_a_time = 8;
     const double first = time_of_place(1), last = time_of_place(question_.places);
@@ -221,7 +220,7 @@ class Search {
       take_in(*entries[at], {std::move(points[at]), std::move(results[at]), entries[at]->chosen});
   }
 
-  void take_in(Entry entry, Placed placed) {
+  void take_in(Entry entry, RankedRun placed) {
     if (entry.bound > 0) least_share_of_bound_ = std::min(least_share_of_bound_, placed.time() / entry.bound);
     const bool does_fit = fits(*placed.result.memory_words);
     if (entry.later_work && does_fit) {
@@ -239,26 +238,26 @@ class Search {
     }
   }
 
-  // Of runs that are alike, the first to be listed has the fewest settings.
-  std::vector<const Placed*> leaders() const {
-    std::vector<const Placed*> distinct;
+  // Among equivalent runs it keeps the first, which has the fewest settings.
+  std::vector<const RankedRun*> leaders() const {
+    std::vector<const RankedRun*> distinct;
     for (const auto& entry : fitting_)
       if (std::ranges::none_of(distinct,
-                               [&](const Placed* kept) { return are_alike(kept->result, entry.second.result); }))
+                               [&](const RankedRun* kept) { return are_alike(kept->result, entry.second.result); }))
         distinct.push_back(&entry.second);
-    std::ranges::stable_sort(distinct, {}, &Placed::time);
+    std::ranges::stable_sort(distinct, {}, &RankedRun::time);
     distinct.resize(std::min(distinct.size(), question_.places));
     return distinct;
   }
 
-  std::vector<Placed> ranking() const {
-    std::vector<Placed> placed;
-    for (const Placed* leader : leaders()) placed.push_back(*leader);
+  std::vector<RankedRun> ranking() const {
+    std::vector<RankedRun> placed;
+    for (const RankedRun* leader : leaders()) placed.push_back(*leader);
     return placed;
   }
 
   double time_of_place(std::size_t place) const {
-    const std::vector<const Placed*> placed = leaders();
+    const std::vector<const RankedRun*> placed = leaders();
     return placed.size() < place ? HUGE_VAL : placed[place - 1]->time();
   }
 
@@ -268,14 +267,14 @@ class Search {
   FormulaCache formulas_;
   std::vector<Entry> open_;
   /// By the order in which they were listed.
-  std::map<std::size_t, Placed> fitting_;
+  std::map<std::size_t, RankedRun> fitting_;
   double budget_ = 0, spent_ = 0, least_share_of_bound_ = 1;
 };
 
 }  // namespace
 
 std::string Best::winner() const {
-  std::string name = ranking.empty() ? "" : std::string(ranking[0].point.plan()->algorithm->name);
+  std::string name = ranking.empty() ? "" : std::string(ranking[0].algorithm());
   double time = ranking.empty() ? HUGE_VAL : ranking[0].time() * (1 - rounding_share);
   for (const FormulaTime& rival : rivals)
     if (rival.time && *rival.time < time) std::tie(name, time) = std::pair(rival.name, *rival.time);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiments/running/results.hpp"
+#include "experiments/workloads/multiplication.hpp"
 
 namespace experiments {
 
@@ -15,18 +16,19 @@ struct BestQuestion {
   std::vector<UserFormula> rivals;
 };
 
-struct Placed {
+struct RankedRun {
   /// Its `given` settings make the command that runs it.
   Point point;
   Result result;
   /// What the search chose.
   Given chosen;
 
+  std::string_view algorithm() const { return plan_of(point).algorithm->name; }
   double time() const { return *result.time; }
   double memory_bytes() const { return *result.memory_words * point.machine.costs.word_bytes; }
 };
 
-/// What became of the candidates. The first is the sum of the others.
+/// The candidates by outcome. `tried` is the sum of the others.
 struct SearchCounts {
   std::size_t tried = 0, simulated = 0, pruned_as_slow = 0, pruned_by_memory = 0, impossible = 0, over_budget = 0;
 };
@@ -34,10 +36,10 @@ struct SearchCounts {
 struct Best {
   /// The problem and the machine, with some algorithm.
   Point problem;
-  /// The fastest that fit, in order. Of runs that are alike in time, traffic and memory it has one.
-  std::vector<Placed> ranking;
-  /// The fastest that was simulated of another algorithm than the winner's, and of those that do not fit.
-  std::optional<Placed> other_algorithm, too_large;
+  /// The fastest runs that fit in memory, in order. Runs with equal time, traffic and memory count once.
+  std::vector<RankedRun> ranking;
+  /// The fastest simulated run of another algorithm than the winner's, and the fastest that does not fit.
+  std::optional<RankedRun> other_algorithm, too_large;
   SearchCounts counts;
   /// Whether formulas are true lower bounds on this machine.
   bool bounds_hold = true;
@@ -57,6 +59,6 @@ bool is_a_tie(const Best& best);
 /// Why the first of the ranking wins, in a sentence.
 std::string why_it_wins(const Best& best);
 /// Such as `summa, grid 8x12, panel 4, overlap`.
-std::string choice_in_words(const Placed& placed);
+std::string choice_in_words(const RankedRun& placed);
 
 }  // namespace experiments

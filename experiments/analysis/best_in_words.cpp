@@ -16,14 +16,14 @@ struct Saving {
   std::string clause;
 };
 
-Saving fewer_on_the_path(const CostKind& kind, const Placed& winner, const Placed& loser) {
+Saving fewer_on_the_path(const CostKind& kind, const RankedRun& winner, const RankedRun& loser) {
   const double own = *winner.result.path.*kind.counted, theirs = *loser.result.path.*kind.counted;
   Saving saving{theirs * loser.point.machine.costs.*kind.cost - own * winner.point.machine.costs.*kind.cost,
                 fmt::format("its critical path has {} rather than {}", count_of(std::round(own), kind.in_words),
                             format_count(std::round(theirs)))};
   const int used = winner.point.machine.ranks(), used_by_loser = loser.point.machine.ranks();
   if (kind.cost != &platforms::Costs::t_flop) {
-    if (winner.point.plan()->variant.overlap)
+    if (plan_of(winner.point).variant.overlap)
       saving.clause += ", not counting those that overlap hides behind products";
   } else if (used > used_by_loser) {
     saving.clause = fmt::format("it shares the arithmetic among {} processors rather than {}", format_count(used),
@@ -34,7 +34,7 @@ Saving fewer_on_the_path(const CostKind& kind, const Placed& winner, const Place
   return saving;
 }
 
-Saving largest_saving(const Placed& winner, const Placed& loser) {
+Saving largest_saving(const RankedRun& winner, const RankedRun& loser) {
   const simulator::PathTerms &own = *winner.result.path, &theirs = *loser.result.path;
   std::vector<Saving> savings{
       {theirs.contention - own.contention,
@@ -47,8 +47,8 @@ Saving largest_saving(const Placed& winner, const Placed& loser) {
 
 }  // namespace
 
-std::string choice_in_words(const Placed& placed) {
-  std::string words(placed.point.plan()->algorithm->name);
+std::string choice_in_words(const RankedRun& placed) {
+  std::string words(placed.algorithm());
   for (const platforms::Setting& setting : all_settings()) {
     const auto found = placed.chosen.find(setting.name);
     if (found == placed.chosen.end()) continue;
@@ -63,11 +63,11 @@ bool is_a_tie(const Best& best) {
 }
 
 std::string why_it_wins(const Best& best) {
-  const Placed& winner = best.ranking.front();
-  const std::string_view name = winner.point.plan()->algorithm->name;
+  const RankedRun& winner = best.ranking.front();
+  const std::string_view name = winner.algorithm();
   if (!best.other_algorithm && best.ranking.size() == 1)
     return fmt::format("{} wins because no different run that fits could be faster.", name);
-  const Placed& loser = best.other_algorithm ? *best.other_algorithm : best.ranking[1];
+  const RankedRun& loser = best.other_algorithm ? *best.other_algorithm : best.ranking[1];
   const double lead = 1 - winner.time() / loser.time();
   if (!(lead > rounding_share)) return fmt::format("{} only ties with {}.", name, choice_in_words(loser));
   return fmt::format("{} takes {}% less time than {} ({}), mainly because {}.", name, format_ratio(100 * lead, 1),

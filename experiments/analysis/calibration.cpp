@@ -5,8 +5,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis/least_squares.hpp"
 #include "experiments/formats/timing_file.hpp"
+#include "experiments/formulas/least_squares.hpp"
 #include "experiments/system/median.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/workloads/real_run.hpp"
@@ -66,7 +66,7 @@ platforms::ProductTable read_product_table(const std::filesystem::path& file, Ca
 }
 
 // A job may have two nodes and still put both ranks of its ping-pong on the first.
-void doubt_placements(const BenchmarkFiles& files, Calibration& calibration) {
+void check_placements(const BenchmarkFiles& files, Calibration& calibration) {
   constexpr double fastest_network = 0.6e-6;
   const MessageTable &between = calibration.tables.messages, &within = calibration.tables.node_messages;
   if (between.empty()) return;
@@ -110,7 +110,7 @@ Calibration read_calibration(const BenchmarkFiles& files) {
       calibration.tables.node_messages = MessageTable(std::move(rows));
   }
   if (files.products) calibration.tables.products = read_product_table(*files.products, calibration);
-  doubt_placements(files, calibration);
+  check_placements(files, calibration);
   return calibration;
 }
 
@@ -153,16 +153,16 @@ std::vector<MeasuredProduct> square_products(const platforms::Tables& tables) {
 
 platforms::Costs fit_constant_costs(const platforms::Tables& tables, double word_bytes) {
   // On relative error: t_s/time + t_w·words/time should be 1.
-  Column startups, words, flops;
+  Vector startups, words, flops;
   for (const auto& [bytes, time] : tables.messages.rows()) {
     startups.push_back(1 / time);
     words.push_back(bytes / word_bytes / time);
   }
   for (const MeasuredProduct& square : square_products(tables))
     flops.push_back(2 * std::pow(square.rows, 3) / square.time);
-  const std::vector<double> message = non_negative_least_squares({startups, words}, Column(words.size(), 1));
+  const std::vector<double> message = non_negative_least_squares({startups, words}, Vector(words.size(), 1));
   return {
-      .t_s = message[0], .t_w = message[1], .t_flop = non_negative_least_squares({flops}, Column(flops.size(), 1))[0]};
+      .t_s = message[0], .t_w = message[1], .t_flop = non_negative_least_squares({flops}, Vector(flops.size(), 1))[0]};
 }
 
 }  // namespace experiments

@@ -14,7 +14,7 @@ struct Calibration {
   platforms::Tables tables;
   /// One way, where only one size was measured within a node.
   std::optional<double> node_start_up;
-  /// A line on each table, for the machine file's comment.
+  /// A line about each table, for the machine file's comment.
   std::vector<std::string> sources;
   std::vector<std::string> notices;
   bool oversubscribed = false;

@@ -24,8 +24,8 @@ Winner winner_of(double first, double second) {
 
 // Follows the lead from probe to probe. `narrow` finds where between two of them it passed to the given side.
 template <class WinnerAt, class Narrow>
-Race follow_lead(const std::set<double>& probes, const WinnerAt& winner_at, const Narrow& narrow) {
-  Race race;
+LeadChanges follow_lead(const std::set<double>& probes, const WinnerAt& winner_at, const Narrow& narrow) {
+  LeadChanges race;
   Winner leader;
   double last_led = 0;
   for (const double probe : probes) {
@@ -39,7 +39,7 @@ Race follow_lead(const std::set<double>& probes, const WinnerAt& winner_at, cons
   return race;
 }
 
-Race race_of_formulas(const Rival& first, const Rival& second, double from, double to) {
+LeadChanges race_of_formulas(const Rival& first, const Rival& second, double from, double to) {
   std::set<double> probes{to};
   for (int probe = 0; from * std::pow(1.02, probe) < to; ++probe) probes.insert(from * std::pow(1.02, probe));
   const auto winner_at = [&](double n) { return winner_of(first.formula_time(n), second.formula_time(n)); };
@@ -49,7 +49,7 @@ Race race_of_formulas(const Rival& first, const Rival& second, double from, doub
   });
 }
 
-// At each of the orders. The simulations share the cores.
+// The winner at each order. The simulations share the cores.
 std::vector<Winner> simulated_winners(const Rival& first, const Rival& second, const std::vector<double>& orders,
                                       const PoolProgress& progress) {
   std::vector<Point> points;
@@ -67,9 +67,9 @@ std::vector<Winner> simulated_winners(const Rival& first, const Rival& second, c
   return winners;
 }
 
-// A simulation is dear, so the probes are far apart, except where the formulas cross. They count in steps.
-Race race_of_simulations(const Rival& first, const Rival& second, double from, double to, double step,
-                         const std::vector<double>& hints) {
+// A simulation is slow, so the probes are far apart, except where the formulas cross. They count in steps.
+LeadChanges race_of_simulations(const Rival& first, const Rival& second, double from, double to, double step,
+                                const std::vector<double>& hints) {
   const double low = std::ceil(from / step), high = std::floor(to / step);
   std::set<double> probes{high};
   for (int probe = 0; std::ldexp(low, 2 * probe) < high; ++probe) probes.insert(std::ldexp(low, 2 * probe));
@@ -113,7 +113,7 @@ Crossover find_crossover(const Rival& first, const Rival& second) {
   const double from = std::max(first.least(), second.least()), to = std::min(first.largest(), second.largest());
   if (const double needed = std::ceil(from / step) * step; needed > to)
     throw platforms::InputError("the first order that suits both grids is {}; raise --max-n", needed);
-  const Race formulas = race_of_formulas(first, second, from, to);
+  const LeadChanges formulas = race_of_formulas(first, second, from, to);
   return {formulas, race_of_simulations(first, second, from, to, step, formulas.crossings), from, to, step};
 }
 

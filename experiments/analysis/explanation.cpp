@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis/sentences.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"
 #include "experiments/running/run.hpp"

@@ -27,7 +27,7 @@ struct Explanation {
 /// textbook's, or else the first that the point has.
 std::optional<algorithms::Formula> formula_to_explain(Point& point, const std::optional<std::string>& against);
 
-/// Of a run that is ok.
+/// The run must be ok.
 Explanation explanation_of(const Point& point, const Result& result, PathAccount account,
                            const std::optional<algorithms::Formula>& formula);
 
@@ -42,5 +42,14 @@ ExplainedRun explain(Point point, const std::optional<std::string>& against);
 
 /// Adds `gap` and `explanation` to a record or a page's data, as docs/analysis.md describes them.
 void add_explanation(Json& object, const Explanation& explanation, const Result& result);
+
+/// The explanation in plain words: the verdict, and then each cause from the largest down.
+std::vector<std::string> sentences_about(const Point& point, const Result& result, const Explanation& explanation);
+
+/// Such as `a slow node`, for one that adds `time`.
+std::string deviation_in_words(platforms::Deviation cause, double time);
+
+/// Such as `65,536` or `18.52`.
+std::string format_coefficient(double value);
 
 }  // namespace experiments

@@ -4,34 +4,60 @@
 #include <string>
 #include <vector>
 
-#include "experiments/analysis/least_squares.hpp"
-#include "experiments/analysis/time_model.hpp"
+#include "experiments/analysis/coefficients.hpp"
+#include "experiments/formulas/least_squares.hpp"
 
 namespace experiments {
+
+/// t_h is not fitted, since measured times can hardly tell it from t_s.
+inline bool is_fittable(const CostKind& kind) { return kind.cost != &platforms::Costs::t_h; }
+
+/// Positions in `all_costs`.
+using CostChoice = std::vector<std::size_t>;
+
+/// The times of some runs, as a function of the costs that are being fitted.
+class TimeModel {
+ public:
+  /// `name` is `simulation`, or a formula's name or text.
+  TimeModel(std::string name, std::vector<Point> points, CostChoice fitted);
+
+  const std::string& name() const { return name_; }
+  const CostChoice& fitted() const { return fitted_; }
+
+  /// The time of every run at these costs. Each run keeps its own values of those that are not fitted.
+  std::vector<Coefficients> at(const platforms::Costs& costs) const;
+
+ private:
+  std::string name_;
+  std::vector<Point> points_;
+  CostChoice fitted_;
+  /// One for each point; none for the simulation.
+  std::vector<algorithms::Formula> formulas_;
+};
 
 struct Fit {
   std::string model;
   CostChoice fitted;
   platforms::Costs costs;
   /// The model's time for each measurement, and model/measured − 1.
-  std::vector<TimeSlopes> rows;
-  Column errors;
+  std::vector<Coefficients> rows;
+  Vector errors;
 
   double rms_error() const;
 };
 
 /// The costs, none negative, at which the model's relative errors have the least sum of squares.
-Fit fit_costs(const TimeModel& model, const Column& times, const platforms::Costs& start);
+Fit fit_costs(const TimeModel& model, const std::vector<double>& times, const platforms::Costs& start);
 
 /// The best fit from several starts, if the model has corners in which one start may get stuck.
-Fit fit_costs_from_anywhere(const TimeModel& model, const Column& times, const platforms::Costs& start);
+Fit fit_costs_from_anywhere(const TimeModel& model, const std::vector<double>& times, const platforms::Costs& start);
 
 /// How well the measurements determine the costs.
 struct Confidence {
-  /// Standard errors, by position in `fittable_costs`. There is none for a cost that is fixed or undetermined.
-  std::array<std::optional<double>, fittable_costs.size()> uncertainty;
+  /// Standard errors, by position in `all_costs`. There is none for a cost that is fixed or undetermined.
+  std::array<std::optional<double>, all_costs.size()> uncertainty;
   std::vector<std::string> warnings;
 };
-Confidence confidence_in(const Fit& fit, const Column& times);
+Confidence confidence_in(const Fit& fit, const std::vector<double>& times);
 
 }  // namespace experiments

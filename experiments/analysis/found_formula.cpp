@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "experiments/analysis/sentences.hpp"
+#include "experiments/analysis/explanation.hpp"
 #include "experiments/formulas/term_search.hpp"
 #include "platforms/base/errors.hpp"
 
@@ -203,7 +203,7 @@ FoundFormula find_formula(const Given& given, const std::vector<Value>& processo
     for (const CountedRun& run : *some)
       if (*run.result.time > 0)
         found.error = std::max(found.error, std::abs(time_of(found.formula, run) / *run.result.time - 1));
-  if (found.range && runs[0].point.plan()) found.difference = difference_from_exact(runs, counter.side());
+  if (found.range && runs[0].point.model()) found.difference = difference_from_exact(runs, counter.side());
 
   for (const auto* notices : {&runs[0].result.notices, &counter.notices()})
     found.notices.insert(found.notices.begin(), notices->begin(), notices->end());

@@ -24,7 +24,7 @@ struct FoundFormula {
   std::string reason;
   /// How far an exact formula was checked. One that is not exact has a range if it holds among the given runs.
   std::optional<FormulaRange> range;
-  /// Of an exact formula in both n and p, as `CostFormula` gives it.
+  /// Set for an exact formula in both n and p, as `CostFormula` gives it.
   std::optional<std::string> isoefficiency;
   /// The largest relative error in time.
   double error = 0;

@@ -68,7 +68,7 @@ class FormulaCheck {
       const Sample small = pattern.with_small_blocks(fewest->sample);
       if (small.n < smallest->sample.n) holds_at("smaller n", small);
     }
-    // Each takes three runs, so the dearest stay out.
+    // Each takes three runs, so the slowest are left out.
     Runs cheap = further_.runs;
     std::erase_if(cheap, [&](const CountedRun& run) { return !is_affordable(run.sample, 3); });
     check_at_extreme_costs(cheap);
@@ -133,7 +133,7 @@ class FormulaCheck {
   // the most flops, it is the longest at any costs. A run in which only one of the three takes time finds that most.
   void check_at_extreme_costs(const Runs& earlier) {
     if (earlier.empty() || !further_.fault.empty()) return;
-    std::vector<Trial> trials;
+    std::vector<CountRequest> trials;
     for (const Sample& sample : edges_of(earlier))
       for (const PathCount& count : path_counts) trials.push_back({sample, &count});
     try {

@@ -6,7 +6,7 @@ namespace experiments {
 
 /// The runs that try to refute a formula: far from those that it came from, and at extreme costs.
 struct FurtherRuns {
-  /// Those at the user's own costs.
+  /// The runs at the user's own costs.
   std::vector<CountedRun> runs;
   /// Whether the formula gave one beyond the given values of each variable that has several.
   bool confirm = true;

@@ -4,12 +4,11 @@
 
 #include "experiments/running/results.hpp"
 #include "experiments/running/run.hpp"
-#include "experiments/workloads/multiplication.hpp"
 
 namespace experiments {
 namespace {
 
-Point on_textbook_machine(Point point, const algorithms::Plan& plan) {
+Point on_textbook_machine(Point point, std::shared_ptr<const Workload> workload) {
   const MachineSetup& own = point.machine;
   point.machine = {.costs = {own.costs.t_s, own.costs.t_w, 0, own.costs.t_flop},
                    .contended = false,
@@ -17,22 +16,8 @@ Point on_textbook_machine(Point point, const algorithms::Plan& plan) {
                    .topology = platforms::Topology::holding("full", own.ranks()),
                    .grid = own.grid};
   point.engine = &s4u_engine;
-  point.workload = std::make_shared<Multiplication>(plan, Multiplication::Numbers{});
+  point.workload = std::move(workload);
   return point;
-}
-
-// In lockstep, and then also with even blocks if that is another run.
-std::vector<Point> idealised(const Point& point, bool against_exact) {
-  algorithms::Plan plan = *point.plan();
-  plan.variant.lockstep = true;
-  // The text of `exact` already allows for overlap and padding.
-  plan.variant.overlap = plan.variant.overlap && against_exact;
-  std::vector<Point> points{on_textbook_machine(point, plan)};
-  const bool padded = plan.variant.partitioning == algorithms::Partitioning::pad;
-  if (padded ? against_exact : plan.algorithm->formulas(plan).front().fails_because.empty()) return points;
-  plan.variant.partitioning = algorithms::Partitioning::fractional;
-  points.push_back(on_textbook_machine(point, plan));
-  return points;
 }
 
 }  // namespace
@@ -49,8 +34,11 @@ Gap measure_gap(const Point& point, const Result& result, const PathAccount& acc
   Gap gap{formula, coefficients_of(formula, symbols_of(point)), {.time = at_textbook_costs, .path = path}};
   gap.baseline.path->words -= account.resent_words;
   double in_lockstep = at_textbook_costs;
-  if (!point.workload->runs_once()) {
-    const std::vector<Result> results = simulate_all(idealised(point, formula.name == "exact"));
+  gap.idealised = point.workload->idealised(formula.name == "exact");
+  std::vector<Point> ideal;
+  for (const auto& step : gap.idealised.steps) ideal.push_back(on_textbook_machine(point, step));
+  if (!ideal.empty()) {
+    const std::vector<Result> results = simulate_all(ideal);
     in_lockstep = *results.front().time;
     gap.baseline = results.back();
   }

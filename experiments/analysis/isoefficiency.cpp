@@ -4,13 +4,14 @@
 #include <map>
 
 #include "experiments/analysis/coefficients.hpp"
+#include "experiments/formulas/least_squares.hpp"
 #include "experiments/running/run.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
 namespace {
 
-std::optional<double> efficient_order_by_formula(const FreeOrder& problem, double target) {
+std::optional<double> efficient_order_by_formula(const ScalableProblem& problem, double target) {
   const Point& point = problem.reference();
   const auto reaches = [&](double n) {
     return 2 * n * n * n * point.machine.costs.t_flop >= target * point.p * problem.formula_time(n);
@@ -21,7 +22,7 @@ std::optional<double> efficient_order_by_formula(const FreeOrder& problem, doubl
 }
 
 // Strides away from the guess, twice as far each time, until the target lies between two simulations.
-EfficientOrder efficient_order_by_simulation(const FreeOrder& problem, double target, double guess) {
+EfficientOrder efficient_order_by_simulation(const ScalableProblem& problem, double target, double guess) {
   const auto step = static_cast<double>(problem.step());
   const std::int64_t least = std::llround(problem.least() / step),
                      most = std::llround(std::floor(problem.largest() / step));
@@ -44,28 +45,26 @@ EfficientOrder efficient_order_by_simulation(const FreeOrder& problem, double ta
 }
 
 // The slope of log n³ over log p. One processor is efficient at any order, and says nothing about growth.
-std::optional<double> growth_exponent(const std::vector<FreeOrder>& machines, const std::vector<EfficientOrder>& orders,
+std::optional<double> growth_exponent(const std::vector<ScalableProblem>& machines,
+                                      const std::vector<EfficientOrder>& orders,
                                       std::optional<double> EfficientOrder::*order) {
-  double count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
+  Vector log_p, log_work;
   for (std::size_t at = 0; at < orders.size(); ++at) {
     const Point& point = machines[at].reference();
     if (!(orders[at].*order) || point.machine.ranks() == 1) continue;
-    const double x = std::log(point.p), y = 3 * std::log(*(orders[at].*order));
-    count += 1;
-    sum_x += x;
-    sum_y += y;
-    sum_xx += x * x;
-    sum_xy += x * y;
+    log_p.push_back(std::log(point.p));
+    log_work.push_back(3 * std::log(*(orders[at].*order)));
   }
-  const double spread = count * sum_xx - sum_x * sum_x;
-  return spread > 1e-9 ? std::optional((count * sum_xy - sum_x * sum_y) / spread) : std::nullopt;
+  if (log_p.size() < 2) return std::nullopt;
+  const auto line = least_squares({log_p, Vector(log_p.size(), 1)}, log_work).weights;
+  return line ? std::optional<double>(line->front()) : std::nullopt;
 }
 
 }  // namespace
 
-Isoefficiency find_isoefficiency(const std::vector<FreeOrder>& machines, double efficiency) {
+Isoefficiency find_isoefficiency(const std::vector<ScalableProblem>& machines, double efficiency) {
   std::vector<EfficientOrder> orders;
-  for (const FreeOrder& problem : machines) {
+  for (const ScalableProblem& problem : machines) {
     if (problem.reference().machine.costs.t_flop == 0)
       throw platforms::InputError("t_flop is 0, so no run has an efficiency");
     const std::optional<double> analytical = efficient_order_by_formula(problem, efficiency);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "experiments/analysis/free_order.hpp"
+#include "experiments/analysis/scalable_problem.hpp"
 
 namespace experiments {
 
@@ -21,6 +21,6 @@ struct Isoefficiency {
 };
 
 /// For one algorithm on several numbers of processors.
-Isoefficiency find_isoefficiency(const std::vector<FreeOrder>& machines, double efficiency);
+Isoefficiency find_isoefficiency(const std::vector<ScalableProblem>& machines, double efficiency);
 
 }  // namespace experiments

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "experiments/analysis/time_model.hpp"
-#include "experiments/formats/measurement_file.hpp"
+#include "experiments/analysis/fit.hpp"
+#include "experiments/formats/timing_file.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
@@ -17,7 +17,7 @@ namespace {
 using platforms::InputError;
 
 bool is_fitted_cost(std::string_view name) {
-  return std::ranges::any_of(fittable_costs, [&](const FittableCost& kind) { return kind.name == name; });
+  return std::ranges::any_of(all_costs, [&](const CostKind& kind) { return is_fittable(kind) && kind.name == name; });
 }
 
 // In a table of the user's own, a column `t_s` may be the serial time, and `rows` those of the grid.

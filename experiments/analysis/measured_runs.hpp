@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "experiments/analysis/least_squares.hpp"
 #include "experiments/running/point.hpp"
 
 namespace experiments {
@@ -13,7 +12,7 @@ namespace experiments {
 struct MeasuredRuns {
   std::vector<int> lines;
   std::vector<Point> points;
-  Column times;
+  std::vector<double> times;
   /// Whether the file is a sweep's, whose rows carry their own settings.
   bool from_sweep = false;
   std::vector<std::string> notices;

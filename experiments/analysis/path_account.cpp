@@ -1,11 +1,90 @@
 #include "experiments/analysis/path_account.hpp"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "experiments/analysis/congestion.hpp"
+#include "experiments/analysis/coefficients.hpp"
 
 namespace experiments {
+namespace {
+
+/// The links of a delayed message, and when its words were on them.
+struct Crossing {
+  std::set<platforms::LinkId> links;
+  double begin = 0, end = 0;
+};
+
+// A pipe is as many events as it has start-ups, and `last` is the last of them.
+Crossing crossing_of(const simulator::Trace& trace, int last, const platforms::Machine& machine) {
+  const simulator::Event& event = trace.events[last];
+  Crossing crossing{{}, event.start, event.end};
+  std::vector<platforms::LinkId> links;
+  for (const simulator::Event& stretch : std::span(trace.events).subspan(last + 1 - event.startups, event.startups)) {
+    const platforms::RouteCost cost = machine.route_cost(stretch.from, stretch.to, stretch.amount);
+    crossing.begin += cost.transfers == 1 ? cost.latency : machine.costs().t_s;
+    machine.append_links(stretch.from, stretch.to, links);
+  }
+  crossing.links.insert(links.begin(), links.end());
+  return crossing;
+}
+
+struct BusyLink {
+  std::vector<std::pair<double, double>> uses;
+  LinkLoss loss;
+
+  std::ptrdiff_t messages_during(const Crossing& crossing) const {
+    const double margin = rounding_share * crossing.end;
+    return std::ranges::count_if(uses, [&](const auto& use) {
+      return use.first < crossing.end - margin && use.second > crossing.begin + margin;
+    });
+  }
+};
+using BusyLinks = std::map<platforms::LinkId, BusyLink>;
+
+void blame_busiest(BusyLinks& links, const Crossing& crossing, double lost, std::string_view phase) {
+  std::map<std::ptrdiff_t, std::vector<LinkLoss*>> by_load;
+  for (const platforms::LinkId id : crossing.links)
+    by_load[links[id].messages_during(crossing)].push_back(&links[id].loss);
+  if (by_load.empty()) return;
+  const auto& [messages, busiest] = *by_load.rbegin();
+  for (LinkLoss* loss : busiest) {
+    loss->time += lost / static_cast<double>(busiest.size());
+    if (messages > loss->messages) loss->phase = phase;
+    loss->messages = std::max(loss->messages, messages);
+  }
+}
+
+std::vector<LinkLoss> worst_links(const simulator::Trace& trace, const platforms::Machine& machine) {
+  const auto is_delayed = [&](int index) {
+    return trace.events[index].contention > 0 && trace.events[index].startups > 0;
+  };
+  BusyLinks links;
+  for (const int index : trace.critical_path)
+    if (is_delayed(index))
+      for (const platforms::LinkId id : crossing_of(trace, index, machine).links) links[id];
+  for (int index = 0; index < std::ssize(trace.events) && !links.empty(); ++index) {
+    if (!is_delayed(index)) continue;
+    const Crossing crossing = crossing_of(trace, index, machine);
+    for (const platforms::LinkId id : crossing.links)
+      if (const auto link = links.find(id); link != links.end())
+        link->second.uses.emplace_back(crossing.begin, crossing.end);
+  }
+  for (const int index : trace.critical_path)
+    if (const simulator::Event& event = trace.events[index]; is_delayed(index))
+      blame_busiest(links, crossing_of(trace, index, machine), event.contention, trace.frames[event.frame].name);
+
+  std::vector<LinkLoss> worst;
+  for (const auto& [id, link] : links)
+    if (link.loss.time > 0) worst.emplace_back(link.loss).name = machine.link_name(id);
+  std::ranges::sort(worst, {}, [](const LinkLoss& link) { return std::pair(-link.time, link.name); });
+  constexpr std::size_t most_links = 8;
+  worst.resize(std::min(worst.size(), most_links));
+  return worst;
+}
+
+}  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhaseLoss, phase, contention, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkLoss, name, phase, messages, time)

@@ -14,7 +14,7 @@ struct PhaseLoss {
 /// A link on which the critical path lost time.
 struct LinkLoss {
   std::string name, phase;
-  /// That shared it at once.
+  /// How many messages shared it at once.
   std::ptrdiff_t messages = 0;
   double time = 0;
 };
@@ -42,7 +42,7 @@ struct PathAccount {
 /// The run must have recorded its delays, or more.
 PathAccount account_of(const MachineSetup& machine, const Run& run);
 
-/// For the answer of a child process.
+/// As bytes or JSON, to be sent from a child process.
 Json account_as_json(const PathAccount& account);
 PathAccount account_from(const Json& json);
 

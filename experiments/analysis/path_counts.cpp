@@ -219,7 +219,7 @@ std::vector<CountedRun> PathCounter::count(std::vector<Value> processors, std::v
   return runs;
 }
 
-std::vector<CountedRun> PathCounter::count_further(const std::vector<Trial>& trials, double timeout) const {
+std::vector<CountedRun> PathCounter::count_further(const std::vector<CountRequest>& trials, double timeout) const {
   // Below the cost at which times are printed in a textbook's units.
   constexpr double dominant_cost = 1e-6;
   std::vector<Point> points;

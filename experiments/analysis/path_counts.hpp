@@ -30,7 +30,7 @@ constexpr std::array<PathCount, 3> path_counts{{{"start-ups", &CostFormula::star
                                                 {"flops", &CostFormula::flops, cost_kinds[3]}}};
 
 /// A run to be made, at the user's costs or else with `only` one count taking time.
-struct Trial {
+struct CountRequest {
   Sample sample;
   const PathCount* only = nullptr;
 };
@@ -47,7 +47,7 @@ class PathCounter {
   std::vector<CountedRun> count(std::vector<Value> processors, std::vector<Value> orders);
   /// Runs that the user did not ask for, so their output is not marked, and they may take only half of the free memory
   /// and by default `timeout` seconds. It throws if one is refused or fails.
-  std::vector<CountedRun> count_further(const std::vector<Trial>& trials, double timeout) const;
+  std::vector<CountedRun> count_further(const std::vector<CountRequest>& trials, double timeout) const;
 
   /// Known once `count` has run.
   const Side& side() const { return side_; }

@@ -1,10 +1,9 @@
-#include "experiments/analysis/sentences.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <map>
 
+#include "experiments/analysis/explanation.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -93,13 +92,9 @@ class Narrator {
     const Gap& gap = *gap_;
     add(gap[Cause::formula] > 0 ? "what the formula leaves out" : "what the formula overcounts", gap[Cause::formula],
         [&] { return miscounted(); });
-    add(is_padded() ? "padding" : "imbalance", gap[Cause::imbalance], [&] { return imbalance(); });
-    add("overlap", gap[Cause::overlap], [&] { return overlap(); });
+    add(gap.idealised.imbalance_name, gap[Cause::imbalance], [&] { return gap.idealised.imbalance; });
+    add("overlap", gap[Cause::overlap], [&] { return gap.idealised.overlap; });
     add("distance", gap[Cause::distance], [&] { return distance(); });
-  }
-
-  bool is_padded() const {
-    return point_.plan() && point_.plan()->variant.partitioning == algorithms::Partitioning::pad;
   }
 
   std::string formula_in_words() const {
@@ -151,27 +146,6 @@ class Narrator {
                                 : "even in lockstep, with even blocks and on an ideal network, the run";
     if (counts.empty()) return fmt::format("{} takes {} at these costs", run, amount_of_time(*baseline.time));
     return fmt::format("{} has {} on its critical path than the formula counts", run, listed_in_words(counts));
-  }
-
-  std::string imbalance() const {
-    const algorithms::Plan& plan = *point_.plan();
-    const double height = plan.rows_of('A').largest(), width = plan.cols_of('A').largest();
-    std::string flaw = plan.algorithm->formulas(plan).front().fails_because;
-    if (plan.has_even_blocks() && !flaw.empty()) return flaw;
-    std::string why = is_padded() ? "zeros fill the blocks up" : "the blocks are uneven, and the largest set the pace";
-    const double mean_height = static_cast<double>(plan.sizes.rows) / plan.block_rows;
-    const double mean_width = static_cast<double>(plan.sizes.inner) / plan.a_cols;
-    if (height == mean_height && width == mean_width) return why;
-    return fmt::format("{} ({}×{} of A, where the formula has {:.6g}×{:.6g})", why, height, width, mean_height,
-                       mean_width);
-  }
-
-  std::string overlap() const {
-    const algorithms::Variant& variant = point_.plan()->variant;
-    if (variant.overlap && gap_->formula.name != "exact") return "messages travel while processors multiply";
-    if (variant.lockstep) return "the critical path follows the delays, past steps that hide behind them";
-    return "processors go on to their next step without waiting for the slowest, so the critical path is not the "
-           "one of a run in lockstep";
   }
 
   std::string distance() const {

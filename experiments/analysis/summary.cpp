@@ -6,10 +6,9 @@
 #include <set>
 
 #include "algorithms/grid/symbols.hpp"
-#include "experiments/analysis/sentences.hpp"
+#include "experiments/analysis/explanation.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"
-#include "experiments/running/speedup.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -18,7 +17,7 @@ namespace {
 using platforms::format_count;
 using platforms::format_seconds;
 
-// Those that the rest of the heading does not show.
+// The settings that differ from their defaults, and that the rest of the heading does not show.
 std::string unusual_settings(const Point& point) {
   std::string text;
   for (const Setting& setting : all_settings()) {

@@ -127,14 +127,14 @@ double words_of_a_processor(const Result& result) { return *result.words / *resu
 
 Json best_as_json(const Best& best) {
   Json ranking = Json::array(), rivals = Json::object();
-  for (const Placed& placed : best.ranking) {
+  for (const RankedRun& placed : best.ranking) {
     ranking.push_back(record_of(placed.result));
     ranking.back()["command"] = command_that_runs(placed.point);
   }
   for (const FormulaTime& rival : best.rivals) rivals[rival.name] = number_or_null(rival.time);
-  const auto [rows, inner, cols] = best.problem.plan()->sizes;
+  const auto [rows, inner, cols] = plan_of(best.problem).sizes;
   const auto [tried, simulated, as_slow, by_memory, impossible, over_budget] = best.counts;
-  return {{"n", best.problem.plan()->sizes.is_square() ? Json(rows) : Json()},
+  return {{"n", plan_of(best.problem).sizes.is_square() ? Json(rows) : Json()},
           {"rows", rows},
           {"inner", inner},
           {"cols", cols},
@@ -155,7 +155,7 @@ Json best_as_json(const Best& best) {
 }
 
 std::string sizes_in_words(const Best& best) {
-  const algorithms::Sizes& sizes = best.problem.plan()->sizes;
+  const algorithms::Sizes& sizes = plan_of(best.problem).sizes;
   const auto side = [](algorithms::Index length) { return format_count(static_cast<double>(length)); };
   return sizes.is_square() ? "n = " + side(sizes.rows)
                            : side(sizes.rows) + "×" + side(sizes.inner) + "×" + side(sizes.cols);
@@ -208,7 +208,7 @@ void print_ranking(const Best& best, const BestQuestion& question) {
   Table table("rllrrrr");
   table.add({"", "algorithm", "machine", "time", "memory", "words each", "× lower bound"});
   std::string commands;
-  for (int place = 0; const Placed& placed : best.ranking) {
+  for (int place = 0; const RankedRun& placed : best.ranking) {
     const double words = words_of_a_processor(placed.result), bound = *placed.result.lower_bound;
     table.add({std::to_string(++place), choice_in_words(placed), placed.point.machine.describe(),
                format_seconds(placed.time()), format_bytes(placed.memory_bytes()), format_count(std::round(words)),
@@ -219,7 +219,7 @@ void print_ranking(const Best& best, const BestQuestion& question) {
     table.add(
         {"", "your formula " + rival.name, "not simulated", rival.time ? format_seconds(*rival.time) : "no value"});
   fmt::print("{}\n{}\n{}\n", table.text("  "), commands, why_it_wins(best));
-  if (best.winner() != best.ranking[0].point.plan()->algorithm->name)
+  if (best.winner() != best.ranking[0].algorithm())
     fmt::print("Your formula {} promises less time than any of them.\n", printable(best.winner()));
   if (best.too_large && best.too_large->time() < best.ranking[0].time())
     fmt::print("With {} for each processor, {} would take {}.\n", format_bytes(best.too_large->memory_bytes()),
@@ -237,7 +237,7 @@ void print_map(const std::vector<Best>& searches, const BestQuestion& question, 
   for (std::size_t first = 0; first < searches.size(); first += columns) {
     row = {sizes_in_words(searches[first])};
     for (const Best& best : std::span(searches).subspan(first, columns)) {
-      const bool by_algorithm = !best.ranking.empty() && best.winner() == best.ranking[0].point.plan()->algorithm->name;
+      const bool by_algorithm = !best.ranking.empty() && best.winner() == best.ranking[0].algorithm();
       const bool idles = by_algorithm && best.ranking[0].point.machine.ranks() < best.problem.p;
       row.push_back(best.winner().empty()
                         ? "-"

@@ -9,6 +9,7 @@
 #include "experiments/cli/command.hpp"
 #include "experiments/system/json.hpp"
 #include "experiments/system/terminal.hpp"
+#include "experiments/workloads/multiplication.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -23,15 +24,16 @@ const MachineSetup& fullest_machine(const MeasuredRuns& runs) {
 
 bool has_nodes(const MeasuredRuns& runs) { return fullest_machine(runs).ranks_per_node > 1; }
 
-bool is_from_table(const FittableCost& kind, const platforms::Tables& tables) {
+bool is_from_table(const CostKind& kind, const platforms::Tables& tables) {
   if (kind.within_node) return !tables.node_messages.empty();
   return kind.cost == &platforms::Costs::t_flop ? !tables.products.empty() : !tables.messages.empty();
 }
 
-/// Those that the model has.
-std::vector<FittableCost> costs_of_model(const std::string& model, const MeasuredRuns& runs) {
-  std::vector<FittableCost> kinds(fittable_costs.begin(), fittable_costs.end());
-  if (model != "simulation" || !has_nodes(runs)) std::erase_if(kinds, std::mem_fn(&FittableCost::within_node));
+/// The costs that the model has.
+std::vector<CostKind> costs_of_model(const std::string& model, const MeasuredRuns& runs) {
+  std::vector<CostKind> kinds;
+  for (const CostKind& kind : all_costs)
+    if (is_fittable(kind) && (!kind.within_node || (model == "simulation" && has_nodes(runs)))) kinds.push_back(kind);
   return kinds;
 }
 
@@ -48,8 +50,9 @@ FitChoice choose_fit(const MeasuredRuns& runs, const Given& flags, const std::op
   const MachineSetup& machine = fullest_machine(runs);
   CostChoice fitted, of_formula;
   platforms::Costs start;
-  for (std::size_t at = 0; at < fittable_costs.size(); ++at) {
-    const FittableCost& kind = fittable_costs[at];
+  for (std::size_t at = 0; at < all_costs.size(); ++at) {
+    const CostKind& kind = all_costs[at];
+    if (!is_fittable(kind)) continue;
     if (flags.contains(kind.name) || (simulates && is_from_table(kind, machine.tables))) {
       start.*kind.cost = machine.costs.*kind.cost;
     } else if (!kind.within_node || (simulates && has_nodes(runs))) {
@@ -68,7 +71,7 @@ FitChoice choose_fit(const MeasuredRuns& runs, const Given& flags, const std::op
   start = formula.costs;
   // A node is faster than the network, and where the two tie the simulated time has a corner.
   for (const std::size_t at : fitted)
-    if (const FittableCost& kind = fittable_costs[at]; kind.within_node)
+    if (const CostKind& kind = all_costs[at]; kind.within_node)
       start.*kind.cost = (kind.cost == &platforms::Costs::node_t_s ? start.t_s : start.t_w) / 4;
   const Fit simulation = fit_costs({"simulation", runs.points, fitted}, runs.times, start);
   if (model || runs.from_sweep || has_nodes(runs) || !machine.tables.empty()) return {simulation};
@@ -78,7 +81,7 @@ FitChoice choose_fit(const MeasuredRuns& runs, const Given& flags, const std::op
 
 Json fit_summary(const Fit& fit, const MeasuredRuns& runs) {
   Json summary;
-  for (const FittableCost& kind : costs_of_model(fit.model, runs)) summary[kind.name] = fit.costs.*kind.cost;
+  for (const CostKind& kind : costs_of_model(fit.model, runs)) summary[kind.name] = fit.costs.*kind.cost;
   summary["model"] = fit.model;
   summary["rms_error"] = fit.rms_error();
   return summary;
@@ -89,17 +92,17 @@ Json fit_record(const FitChoice& choice, const MeasuredRuns& runs) {
   const Confidence confidence = confidence_in(fit, runs.times);
   Json record = fit_summary(fit, runs);
   for (const std::size_t kind : fit.fitted)
-    record["uncertainty"][fittable_costs[kind].name] =
+    record["uncertainty"][all_costs[kind].name] =
         confidence.uncertainty[kind] ? Json(*confidence.uncertainty[kind]) : Json();
   for (std::size_t row = 0; row < runs.times.size(); ++row) {
     const Point& point = runs.points[row];
     record["rows"].push_back({{"line", runs.lines[row]},
-                              {"algorithm", point.plan()->algorithm->name},
+                              {"algorithm", plan_of(point).algorithm->name},
                               {"n", std::llround(symbols_of(point).at("n"))},
                               {"p", point.p},
                               {"time", runs.times[row]},
                               {"fitted", fit.rows[row].time},
-                              {"error", fit.errors[row]}});
+                              {"error", static_cast<double>(fit.errors[row])}});
   }
   record["warnings"] = runs.notices;
   for (const std::string& warning : confidence.warnings) record["warnings"].push_back(warning);
@@ -134,7 +137,7 @@ std::string other_model_in_words(const Json& record, const MeasuredRuns& runs) {
 void print_fit(const Json& record, const MeasuredRuns& runs) {
   using platforms::format_seconds;
   Table costs("lrl"), rows("rlrrrrr");
-  for (const FittableCost& kind : costs_of_model(record["model"], runs)) {
+  for (const CostKind& kind : costs_of_model(record["model"], runs)) {
     const Json uncertainty = record["uncertainty"].value(kind.name, Json("as given"));
     costs.add({kind.name, format_seconds(record[kind.name]),
                uncertainty.is_string()      ? uncertainty.get<std::string>()

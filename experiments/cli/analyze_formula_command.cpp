@@ -3,12 +3,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "algorithms/grid/algorithm.hpp"
 #include "experiments/analysis/found_formula.hpp"
 #include "experiments/cli/options.hpp"
 #include "experiments/system/json.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
+#include "experiments/workloads/multiplication.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -108,7 +108,7 @@ void print_found_formula(const FoundFormula& found) {
     table.add({"Isoefficiency", growth->empty() ? "none: the efficiency falls with p, however large n is"
                                                 : fmt::format("the work must grow like {}", *growth)});
   if (found.difference) {
-    const std::string_view name = found.fitted_on[0].point.plan()->algorithm->name;
+    const std::string_view name = plan_of(found.fitted_on[0].point).algorithm->name;
     const std::string more = found.difference->text();
     table.add({fmt::format("Beside {}", name),
                more == "0" ? "no term differs from its exact formula" : "its exact formula, plus " + more});

@@ -23,7 +23,7 @@ const Option max_n_option{"--max-n", "N", "the largest order to try [1000000]"};
 const Option answer_as_json{"--json", "", "print the answer as JSON"};
 
 /// For each algorithm, for each p.
-std::vector<std::vector<FreeOrder>> problems_to_search(const Arguments& arguments) {
+std::vector<std::vector<ScalableProblem>> problems_to_search(const Arguments& arguments) {
   ValueLists lists = arguments.settings;
   for (const char* name : {"n", "rows", "inner", "cols", "matrix_a", "matrix_b", "matrix_c"})
     if (lists.contains(name))
@@ -39,7 +39,7 @@ std::vector<std::vector<FreeOrder>> problems_to_search(const Arguments& argument
   for (const auto& [name, value] : given)
     if (std::holds_alternative<Expression>(value))
       throw InputError("{} is an expression, but this analysis needs a number", name);
-  std::vector<std::vector<FreeOrder>> problems;
+  std::vector<std::vector<ScalableProblem>> problems;
   std::map<std::string, std::size_t> times_dropped;
   for (const Value& algorithm : algorithms) {
     problems.emplace_back();
@@ -59,13 +59,13 @@ std::vector<std::vector<FreeOrder>> problems_to_search(const Arguments& argument
   return problems;
 }
 
-std::string machine_in_use(const FreeOrder& problem) {
+std::string machine_in_use(const ScalableProblem& problem) {
   const Point& point = problem.reference();
   const int idle = point.p - point.machine.ranks();
   return point.machine.describe() + (idle > 0 ? fmt::format(", {} idle", format_count(idle)) : "");
 }
 
-std::string costs_in_use(const FreeOrder& problem) {
+std::string costs_in_use(const ScalableProblem& problem) {
   const std::string heading = heading_of(problem.reference());
   return fmt::format("{} network, {}", problem.reference().machine.contended ? "contended" : "ideal",
                      heading.substr(heading.rfind("t_s = ")));
@@ -77,7 +77,7 @@ std::string order_in_words(double n, bool is_real) {
 
 using Rivals = std::array<const Rival*, 2>;
 
-std::string race_in_words(const Race& race, const Rivals& rivals, bool is_real) {
+std::string race_in_words(const LeadChanges& race, const Rivals& rivals, bool is_real) {
   if (!race.first_leader) return "no crossover: they are equally fast throughout";
   int leader = *race.first_leader;
   if (race.crossings.empty()) return fmt::format("no crossover: {} stays faster", rivals[leader]->name());
@@ -104,7 +104,7 @@ void print_crossover(const Crossover& found, const Rivals& rivals) {
 }
 
 Json crossover_record(const Crossover& found, const Rivals& rivals) {
-  const auto described = [&](const Race& race, const Json& crossings) {
+  const auto described = [&](const LeadChanges& race, const Json& crossings) {
     return Json{{"faster_at_first", race.first_leader ? Json(rivals[*race.first_leader]->name()) : Json()},
                 {"crossings", crossings}};
   };
@@ -162,7 +162,7 @@ double target_efficiency(const std::string& text) {
   return target;
 }
 
-Json isoefficiency_record(const Isoefficiency& found, const std::vector<FreeOrder>& machines, double target) {
+Json isoefficiency_record(const Isoefficiency& found, const std::vector<ScalableProblem>& machines, double target) {
   Json points = Json::array();
   for (std::size_t at = 0; at < machines.size(); ++at) {
     const auto& [analytical, simulated, efficiency] = found.orders[at];
@@ -181,7 +181,7 @@ Json isoefficiency_record(const Isoefficiency& found, const std::vector<FreeOrde
             {"simulated", number_or_null(found.simulated_exponent)}}}};
 }
 
-void print_isoefficiency(const Isoefficiency& found, const std::vector<FreeOrder>& machines, double target) {
+void print_isoefficiency(const Isoefficiency& found, const std::vector<ScalableProblem>& machines, double target) {
   const auto percent = [](double share) { return fmt::format("{:.4g}%", 100 * share); };
   fmt::print("{}: the least n with an efficiency of {}\n{}\n", machines[0].name(), percent(target),
              costs_in_use(machines[0]));
@@ -212,7 +212,7 @@ int analyze_isoefficiency(const Arguments& arguments) {
   if (!arguments.formulas.empty()) throw InputError("this analysis uses the formula exact; leave out --formula");
   const double target = target_efficiency(arguments.get("--efficiency").value_or("0.5"));
   const auto problems = problems_to_search(arguments);
-  for (const std::vector<FreeOrder>& machines : problems) {
+  for (const std::vector<ScalableProblem>& machines : problems) {
     const Isoefficiency found = find_isoefficiency(machines, target);
     if (arguments.has("--json")) {
       fmt::print("{}\n", json_line(isoefficiency_record(found, machines, target)));

@@ -5,7 +5,6 @@
 
 #include "experiments/analysis/calibration.hpp"
 #include "experiments/cli/command.hpp"
-#include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/json.hpp"

@@ -11,7 +11,7 @@
 
 namespace experiments {
 
-/// What becomes of the file that an option names. `check_outputs` keeps one from overwriting another.
+/// What a command does with the file that an option names. `check_outputs` keeps one from overwriting another.
 enum class Use { none, reads, writes };
 
 /// What a command takes beside the settings.
@@ -30,7 +30,7 @@ struct Arguments {
   std::vector<UserFormula> formulas;
   /// By the option's name, with empty text for a switch.
   std::map<std::string, std::string, std::less<>> options;
-  /// Of a command that takes any words.
+  /// The words after the name of a command that `takes_any_words`.
   std::vector<std::string> words;
 
   bool has(std::string_view name) const { return options.contains(name); }
@@ -55,5 +55,13 @@ struct Command {
 };
 
 std::span<const Command* const> all_commands();
+
+struct Invocation {
+  const Command* command;
+  Arguments arguments;
+};
+
+/// From the words after the program's name. Nothing when they asked for help or the version, which is then printed.
+std::optional<Invocation> parse_command_line(std::vector<std::string> words);
 
 }  // namespace experiments

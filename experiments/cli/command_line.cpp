@@ -1,10 +1,10 @@
-#include "experiments/cli/command_line.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
 #include <CLI/CLI.hpp>
 
+#include <array>
+
+#include "experiments/cli/command.hpp"
 #include "experiments/system/command_words.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
@@ -171,6 +171,40 @@ Arguments arguments_of(const CLI::App& app, const Command& command, const std::o
 }
 
 }  // namespace
+
+extern const Command run_command, sweep_command, explain_command, best_command, crossover_command,
+    isoefficiency_command, fit_command, formula_command, report_command, serve_command, serve_request_command,
+    graph_command, platform_show_command, platform_export_command, mpi_command, cc_command, cxx_command,
+    calibrate_command, list_command, schema_command, sweep_task_command, worker_command, compile_command;
+
+std::span<const Command* const> all_commands() {
+  static constexpr std::array list{
+      &run_command,
+      &sweep_command,
+      &explain_command,
+      &best_command,
+      &crossover_command,
+      &isoefficiency_command,
+      &fit_command,
+      &formula_command,
+      &report_command,
+      &serve_command,
+      &graph_command,
+      &platform_show_command,
+      &platform_export_command,
+      &mpi_command,
+      &cc_command,
+      &cxx_command,
+      &calibrate_command,
+      &list_command,
+      &schema_command,
+      &sweep_task_command,
+      &serve_request_command,
+      &worker_command,
+      &compile_command,
+  };
+  return list;
+}
 
 std::optional<Invocation> parse_command_line(std::vector<std::string> words) {
   for (const Command* command : all_commands())

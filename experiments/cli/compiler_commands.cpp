@@ -22,7 +22,7 @@ bool is_cmakes_first_try(const std::vector<std::string>& words, bool names_other
          std::filesystem::current_path().string().find("/CMakeFiles/CMake") != std::string::npos && is_on_path("mpicc");
 }
 
-/// Says whether there were any.
+/// Says whether it dropped any.
 bool drop_flags_for_other_mpi(std::vector<std::string>& words) {
   const auto has_mpi_header = [](const std::filesystem::path& folder) {
     return is_file(folder / "mpi.h") && (is_file(folder / "mpi-ext.h") || is_file(folder / "mpi_proto.h"));
@@ -41,8 +41,8 @@ bool drop_flags_for_other_mpi(std::vector<std::string>& words) {
   return std::exchange(words, kept).size() != kept.size();
 }
 
-[[noreturn]] void become_compiler(std::vector<std::string> words) {
-  become_program(words);
+[[noreturn]] void exec_compiler(std::vector<std::string> words) {
+  exec_program(words);
   throw platforms::InputError("cannot start {}: {}; install g++", words[0], std::strerror(errno));
 }
 
@@ -52,10 +52,9 @@ int compile_for_folder(const Arguments& arguments) {
   const auto language = static_cast<Language>(number(1));
   const bool counts = number(2) == 1;
   std::vector<std::string> words(arguments.words.begin() + 3, arguments.words.end());
-  if (static_cast<BuildFor>(number(0)) == BuildFor::open_mpi)
-    become_compiler(open_mpi_compiler(language, words, counts));
+  if (static_cast<BuildFor>(number(0)) == BuildFor::open_mpi) exec_compiler(open_mpi_compiler(language, words, counts));
   drop_flags_for_other_mpi(words);
-  become_compiler(simulated_mpi_compiler(language, words, counts));
+  exec_compiler(simulated_mpi_compiler(language, words, counts));
 }
 
 template <Language language>
@@ -69,7 +68,7 @@ int stand_in_for_compiler(const Arguments& arguments) {
     fmt::print("{}\n", command_text(words));
     return 0;
   }
-  become_compiler(words);
+  exec_compiler(words);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis/sentences.hpp"
+#include "experiments/analysis/explanation.hpp"
 #include "experiments/analysis/summary.hpp"
 #include "experiments/cli/options.hpp"
 #include "experiments/running/record.hpp"

@@ -6,7 +6,6 @@
 #include "experiments/cli/command.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/formats/numbers.hpp"
-#include "experiments/graphs/distances.hpp"
 #include "experiments/graphs/shortest_paths.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/system/files.hpp"

@@ -1,5 +1,7 @@
 #include "experiments/cli/options.hpp"
 
+#include "experiments/settings/given.hpp"
+#include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
@@ -26,6 +28,20 @@ std::optional<HandoutTable> handout_table(const Arguments& arguments) {
   if (format && (arguments.has("--json") || arguments.has("--dry-run")))
     throw platforms::InputError("--table prints the results, so it goes with neither --json nor --dry-run");
   return format ? std::optional(HandoutTable(*format, columns, arguments.get("--sort"))) : std::nullopt;
+}
+
+void check_outputs(const Command& command, const Arguments& arguments) {
+  FilesInUse files;
+  for (const auto& [name, values] : arguments.settings)
+    for (const Value& value : values) add_file_of(setting_named(name), value, files);
+  for (const Option& option : command.options) {
+    const auto file = arguments.get(option.name);
+    const std::string what = option.name.starts_with('-') ? std::string(option.name) : "the input";
+    if (file && option.use == Use::reads) files.reads(*file, what);
+    if (!file || option.use != Use::writes) continue;
+    check_can_write(*file);
+    files.writes(*file, what);
+  }
 }
 
 }  // namespace experiments

@@ -18,4 +18,7 @@ inline constexpr Option reference_option{"--reference", "FILE", "the solution th
 inline constexpr Option gradescope_option{"--gradescope", "FILE.json",
                                           "write one student's marks as Gradescope's results.json"};
 
+/// An InputError when an output of the command cannot be written, or is one of its inputs or other outputs.
+void check_outputs(const Command& command, const Arguments& arguments);
+
 }  // namespace experiments

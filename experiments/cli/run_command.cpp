@@ -5,7 +5,7 @@
 #include "experiments/programs/worker_run.hpp"
 #include "experiments/report/drawn_run.hpp"
 #include "experiments/report/page.hpp"
-#include "experiments/settings/assignment.hpp"
+#include "experiments/settings/experiment.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
@@ -31,11 +31,12 @@ int run_once(const Arguments& arguments) {
     status = print_result(point, result, arguments.has("--json"));
     std::fflush(stdout);
   };
-  const Json page =
+  Json page =
       run_and_draw(point, {.wants_page = report.has_value(), .trace = arguments.get("--trace"), .on_result = print});
   if (page.is_null()) return status;
-  write_page(*report, page);
-  if (const std::string left_out = page["left_out"]; !left_out.empty()) print_notice(left_out);
+  const std::string left_out = page["left_out"];
+  write_page(*report, std::move(page));
+  if (!left_out.empty()) print_notice(left_out);
   return status;
 }
 

@@ -6,7 +6,7 @@
 
 #include "experiments/cli/options.hpp"
 #include "experiments/report/sweep_report.hpp"
-#include "experiments/sweeps/slurm_task.hpp"
+#include "experiments/sweeps/slurm.hpp"
 #include "experiments/sweeps/sweep.hpp"
 #include "experiments/system/command_words.hpp"
 #include "platforms/base/errors.hpp"

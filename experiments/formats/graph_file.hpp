@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiments/formats/matrix_types.hpp"
+#include "experiments/formats/matrix_file.hpp"
 
 namespace formats {
 

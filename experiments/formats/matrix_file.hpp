@@ -6,9 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/matrix_types.hpp"
+#include "algorithms/matrices/matrix.hpp"
 
 namespace formats {
+
+using algorithms::Index;
+using algorithms::Matrix;
 
 struct Operands {
   Matrix a, b;

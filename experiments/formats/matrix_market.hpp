@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/formats/cells.hpp"
-#include "experiments/formats/matrix_types.hpp"
+#include "experiments/formats/matrix_file.hpp"
 
 namespace formats {
 

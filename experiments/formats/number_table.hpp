@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/matrix_types.hpp"
+#include "experiments/formats/matrix_file.hpp"
 #include "experiments/formats/numbers.hpp"
 
 namespace formats {

@@ -1,7 +1,6 @@
-#include "experiments/formats/time_column.hpp"
-
 #include <algorithm>
 
+#include "experiments/formats/headed_table.hpp"
 #include "platforms/base/quantity.hpp"
 #include "platforms/base/text.hpp"
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,5 +35,20 @@ struct ProductTiming {
 
 /// From a table with the columns n and time, or rows, inner, cols and time. With a column p, the rows where it is 1.
 std::vector<ProductTiming> read_products(const std::filesystem::path& path);
+
+struct Measurement {
+  int line;
+  /// In lower case; empty without that column.
+  std::string algorithm;
+  /// A whole number from 1; none where the row has rows, inner and cols instead.
+  std::optional<double> n;
+  /// A whole number from 1, and seconds above 0.
+  double p, time;
+  /// Every cell of the row that is not empty, by its heading in lower case.
+  std::map<std::string, std::string> cells;
+};
+
+/// At least one row of a table with the columns n, p and time. With a column `status`, only the rows that are `ok`.
+std::vector<Measurement> read_measurements(const std::filesystem::path& path);
 
 }  // namespace formats

@@ -94,7 +94,7 @@ void check_name(std::string_view name, bool is_called, platforms::Names known) {
 }  // namespace
 
 double whole_if_near(double value) {
-  return std::abs(value - std::round(value)) <= 1e-13 * std::abs(value) ? std::round(value) : value;
+  return std::abs(value - std::round(value)) <= whole_tolerance * std::abs(value) ? std::round(value) : value;
 }
 
 std::vector<std::string> symbols_in(std::string_view text, platforms::Names known) {

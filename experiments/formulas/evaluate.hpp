@@ -17,7 +17,7 @@ using Symbols = std::map<std::string, double, std::less<>>;
 /// Expressions have + - * / ^, brackets, and log2, ln, ceil, floor, sqrt, cbrt, min and max.
 std::vector<std::string> symbols_in(std::string_view text, platforms::Names known);
 
-/// Of a text that `symbols_in` accepts. Nothing when it needs a symbol that is absent, or is no finite number.
+/// The text must be one that `symbols_in` accepts. Gives nothing if a symbol is absent, or the value is not finite.
 std::optional<double> evaluate(std::string_view text, const Symbols& symbols);
 
 /// For the program's own formulas, when each is evaluated many times. A text is parsed once.
@@ -32,6 +32,7 @@ class FormulaCache {
 };
 
 /// 64^(1/3) is just under 4 in floating point, and must count as 4.
+constexpr double whole_tolerance = 1e-13;
 double whole_if_near(double value);
 
 }  // namespace experiments

@@ -19,7 +19,7 @@ class SamplePattern {
   /// At the next side, or else at one about twice as long, with small blocks. Where all samples have one order, that
   /// stays, and no larger side may suit it.
   std::optional<Sample> with_more_processors(Sample sample, bool is_next) const;
-  /// Of two rows, if they may be: a block of one has no inside, and few programs are written for that.
+  /// With blocks of two rows where possible, since few programs handle blocks of one row.
   Sample with_small_blocks(const Sample& sample) const { return with_order(sample, 2 * sample.side); }
   /// At the least order that is `least` or more.
   Sample with_order(Sample sample, double least) const;

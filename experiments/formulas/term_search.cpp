@@ -6,50 +6,19 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <set>
+
+#include "experiments/formulas/least_squares.hpp"
 
 namespace experiments {
 namespace {
 
-/// The extra digits tell a constant from the rounding of n³.
-using Vector = std::vector<long double>;
-
 constexpr std::size_t most_terms_in_a_factor = 4;
 constexpr int largest_denominator = 24;
 
-long double dot(const Vector& left, const Vector& right) {
-  return std::inner_product(left.begin(), left.end(), right.begin(), 0.0L);
-}
-
-/// Takes from `vector` what lies along `direction`, and says how much that was.
-long double remove_along(Vector& vector, const Vector& direction) {
-  const long double amount = dot(vector, direction) / dot(direction, direction);
-  for (std::size_t at = 0; at < vector.size(); ++at) vector[at] -= amount * direction[at];
-  return amount;
-}
-
-struct Solution {
-  Vector coefficients;
-  long double squared_error;
-};
-
-/// Least squares by Gram-Schmidt. Nothing where one column is a combination of the others.
-std::optional<Solution> solve(std::vector<Vector> columns, Vector target) {
-  const std::size_t count = columns.size();
-  std::vector<Vector> along(count, Vector(count));
-  Vector coefficients(count);
-  for (std::size_t next = 0; next < count; ++next) {
-    const long double length = dot(columns[next], columns[next]);
-    for (std::size_t earlier = 0; earlier < next; ++earlier)
-      along[earlier][next] = remove_along(columns[next], columns[earlier]);
-    if (dot(columns[next], columns[next]) <= 1e-24L * length) return std::nullopt;
-    coefficients[next] = remove_along(target, columns[next]);
-  }
-  for (std::size_t last = count; last-- > 0;)
-    for (std::size_t earlier = 0; earlier < last; ++earlier)
-      coefficients[earlier] -= along[earlier][last] * coefficients[last];
-  return Solution{coefficients, dot(target, target)};
+/// Counts have no noise, so columns that are nearly dependent still tell something.
+LeastSquares solve(const std::vector<Vector>& columns, const Vector& target) {
+  return least_squares(columns, target, 1e-12L);
 }
 
 template <class Factor>
@@ -78,9 +47,9 @@ bool first_subset(const std::vector<Factor>& factors, std::size_t most,
     if (std::ranges::any_of(subsets, [&](const auto& subset) { return takes(subset.second); })) return true;
     if (size == std::min(most, most_terms_in_a_factor)) return false;
     std::vector<std::pair<int, Choice>> longer;
-    for (const auto& [oddness, choice] : subsets)
+    for (const auto& [complexity, choice] : subsets)
       for (std::size_t next = choice.empty() ? 0 : choice.back() + 1; next < factors.size(); ++next)
-        longer.emplace_back(oddness + factors[next].oddness(), choice).second.push_back(next);
+        longer.emplace_back(complexity + factors[next].complexity(), choice).second.push_back(next);
     std::ranges::sort(longer);
     subsets = std::move(longer);
   }
@@ -110,7 +79,7 @@ std::vector<MachineFactor> machine_factors(const std::vector<Sample>& samples, c
     if (rational && !log_is_whole && (logarithm == Logarithm::of_p || logarithm == Logarithm::of_p_squared)) continue;
     const auto is_alike = [&](const MachineFactor& other) {
       return other.power == 0 &&
-             !solve(columns_of<MachineFactor>({other, {0, logarithm}}, samples), Vector(samples.size()));
+             !solve(columns_of<MachineFactor>({other, {0, logarithm}}, samples), Vector(samples.size())).weights;
     };
     if (std::ranges::any_of(factors, is_alike)) continue;
     const int reach = kind == 0 ? 2 * side.root : side.root;
@@ -135,11 +104,11 @@ std::optional<Sum> terms_in_p(SizeFactor size, const std::vector<Sample>& machin
   const std::vector<Vector> columns = columns_of(factors, machines);
   Sum sum;
   const bool found = first_subset(factors, machines.size(), [&](const Choice& choice) {
-    const auto solution = solve(picked(columns, choice), targets);
-    if (!solution || solution->squared_error > 1e-16L * dot(targets, targets)) return false;
+    const auto [weights, squared_error] = solve(picked(columns, choice), targets);
+    if (!weights || squared_error > 1e-16L * squared_length(targets)) return false;
     sum.clear();
     for (std::size_t at = 0; at < choice.size(); ++at)
-      if (const auto term = as_fraction(solution->coefficients[at]))
+      if (const auto term = as_fraction((*weights)[at]))
         sum.push_back({term->numerator, term->denominator, size, factors[choice[at]]});
     return sum.size() == choice.size();
   });
@@ -158,9 +127,9 @@ std::optional<std::vector<Vector>> coefficients_by_p(const std::vector<SizeFacto
   std::vector<Vector> coefficients(sizes.size());
   for (const auto& [p, counts] : by_p) {
     const Vector values(counts.values.begin(), counts.values.end());
-    const auto solution = solve(columns_of(sizes, counts.samples), values);
-    if (!solution || solution->squared_error > 1e-28L * dot(values, values)) return std::nullopt;
-    for (std::size_t at = 0; at < sizes.size(); ++at) coefficients[at].push_back(solution->coefficients[at]);
+    const auto [weights, squared_error] = solve(columns_of(sizes, counts.samples), values);
+    if (!weights || squared_error > 1e-28L * squared_length(values)) return std::nullopt;
+    for (std::size_t at = 0; at < sizes.size(); ++at) coefficients[at].push_back((*weights)[at]);
   }
   return coefficients;
 }
@@ -207,7 +176,7 @@ Sum nearest_sum(const Counts& counts, const Side& side) {
   Sum terms;
   for (const SizeFactor& size : size_factors(counts.samples))
     for (const MachineFactor& machine : machine_factors(counts.samples, side, false))
-      if (size.oddness() <= 1 && machine.logarithm <= Logarithm::of_p) terms.push_back({1, 1, size, machine});
+      if (size.complexity() <= 1 && machine.logarithm <= Logarithm::of_p) terms.push_back({1, 1, size, machine});
   std::vector<Vector> columns = columns_of(terms, counts.samples);
   Vector target(counts.values.size());
   for (std::size_t row = 0; row < target.size(); ++row) {
@@ -217,20 +186,20 @@ Sum nearest_sum(const Counts& counts, const Side& side) {
   }
 
   // Coefficients of three digits are themselves off by this much, so a term that mends less is noise.
-  const long double rounding = 1e-6L * dot(target, target);
+  const long double rounding = 1e-6L * squared_length(target);
   Sum best;
-  long double least = dot(target, target);
+  long double least = squared_length(target);
   for (std::size_t first = 0; first < terms.size(); ++first)
     for (std::size_t second = first; second < terms.size(); ++second) {
       const Choice choice = first == second ? Choice{first} : Choice{first, second};
-      const auto solution = solve(picked(columns, choice), target);
+      const auto [weights, squared_error] = solve(picked(columns, choice), target);
       // A second term must halve the error.
-      const long double score = solution ? (solution->squared_error + rounding) * (first == second ? 1 : 4) : least;
+      const long double score = weights ? (squared_error + rounding) * (first == second ? 1 : 4) : least;
       if (score >= least) continue;
       least = score;
       best = picked(terms, choice);
       for (std::size_t at = 0; at < best.size(); ++at)
-        best[at].numerator = std::stod(fmt::format("{:.3g}", static_cast<double>(solution->coefficients[at])));
+        best[at].numerator = std::stod(fmt::format("{:.3g}", static_cast<double>((*weights)[at])));
     }
   return best;
 }

@@ -46,7 +46,7 @@ auto growth_of(const Term& term) {
 
 std::string logarithm_text(const SizeFactor& size) { return size.rounds_up ? "ceil(log2(n))" : "log2(n)"; }
 
-/// Without its sign.
+/// The term without its sign.
 std::string term_text(const Term& term, const Side& side) {
   std::vector<std::string> above, below;
   if (std::abs(term.numerator) != 1) above.push_back(fmt::format("{}", std::abs(term.numerator)));

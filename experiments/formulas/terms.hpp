@@ -26,8 +26,8 @@ struct SizeFactor {
   bool has_log = false, rounds_up = false;
 
   long double at(const Sample& sample) const;
-  /// The lower, the likelier in a textbook.
-  int oddness() const { return (halves > 0 ? 1 : 0) + 4 * (halves % 2) + (has_log ? 3 : 0) + (rounds_up ? 1 : 0); }
+  /// Lower for a factor that a textbook is more likely to use.
+  int complexity() const { return (halves > 0 ? 1 : 0) + 4 * (halves % 2) + (has_log ? 3 : 0) + (rounds_up ? 1 : 0); }
   auto operator<=>(const SizeFactor&) const = default;
 };
 
@@ -47,7 +47,9 @@ struct MachineFactor {
   Logarithm logarithm = Logarithm::none;
 
   long double at(const Sample& sample) const;
-  int oddness() const { return std::abs(power) + (logarithm == Logarithm::none ? 0 : 1 + static_cast<int>(logarithm)); }
+  int complexity() const {
+    return std::abs(power) + (logarithm == Logarithm::none ? 0 : 1 + static_cast<int>(logarithm));
+  }
   auto operator<=>(const MachineFactor&) const = default;
 };
 

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
+#include <span>
 
 #include "algorithms/grid/algorithm.hpp"
-#include "experiments/graphs/distances.hpp"
 #include "experiments/running/run.hpp"
-#include "experiments/system/shared_memory.hpp"
+#include "experiments/system/child.hpp"
 #include "experiments/workloads/multiplication.hpp"
 #include "platforms/base/errors.hpp"
 
@@ -16,6 +18,19 @@ namespace experiments {
 namespace {
 
 using algorithms::Index;
+
+// In binary, 0.1 + 0.2 is not 0.3. Sums that agree to this fraction count as equal.
+constexpr double path_rounding = 1e-12;
+
+std::vector<Index> cycle_behind(Index vertex, const std::vector<Index>& previous) {
+  for (std::size_t step = 0; step < previous.size(); ++step) vertex = previous[vertex];
+  std::vector<Index> cycle{vertex};
+  while (previous[cycle.back()] != vertex) cycle.push_back(previous[cycle.back()]);
+  std::ranges::reverse(cycle);
+  std::ranges::rotate(cycle, std::ranges::min_element(cycle));
+  return cycle;
+}
+
 using algorithms::Matrix;
 using formats::Graph;
 
@@ -27,7 +42,7 @@ Result square_once(Point point, Matrix& distances) {
   const auto product = shared_with_children<double>(count);
   const Multiplication::Source operand(std::shared_ptr<void>(), &distances);
   point.workload = std::make_shared<Multiplication>(
-      *point.plan(),
+      plan_of(point),
       Multiplication::Numbers{
           .arithmetic = true,
           .semiring = &algorithms::min_plus,
@@ -74,6 +89,44 @@ bool ends_where_it_cannot_start(const algorithms::Plan& plan) {
 
 }  // namespace
 
+// Bellman–Ford from all vertices at once. Without a negative cycle, the nth pass shortens nothing.
+std::vector<Index> find_negative_cycle(const algorithms::Matrix& weights) {
+  const Index n = weights.rows();
+  std::vector<double> distance(n);
+  std::vector<Index> previous(n);
+  std::vector<bool> changed(n, true);
+  constexpr Index none = -1;
+  Index shortened = none;
+  for (Index pass = 0; pass < n; ++pass) {
+    shortened = none;
+    for (Index from = 0; from < n; ++from) {
+      if (!changed[from]) continue;
+      changed[from] = false;
+      for (Index to = 0; to < n; ++to) {
+        const double length = distance[from] + weights(from, to);
+        if (length >= distance[to] + path_rounding * (distance[from] + distance[to])) continue;
+        distance[to] = length;
+        previous[to] = from;
+        changed[to] = true;
+        shortened = to;
+      }
+    }
+    if (shortened == none) return {};
+  }
+  return cycle_behind(shortened, previous);
+}
+
+Eccentricities eccentricities_of(const algorithms::Matrix& distances) {
+  std::vector<double> farthest(distances.rows());
+  for (Index row = 0; row < distances.rows(); ++row)
+    farthest[row] = std::ranges::max(std::span(&distances(row, 0), distances.cols()));
+  const auto [radius, diameter] = std::ranges::minmax(farthest);
+  Eccentricities found{radius, diameter};
+  for (Index row = 0; row < distances.rows() && std::isfinite(radius); ++row)
+    if (farthest[row] - radius <= path_rounding * std::abs(radius)) found.center.push_back(row);
+  return found;
+}
+
 void check_has_shortest_paths(const Graph& graph, const std::filesystem::path& file) {
   const double longest_path = 2 * static_cast<double>(graph.weights.rows());
   for (const double weight : graph.weights.values())
@@ -105,9 +158,9 @@ ShortestPaths find_shortest_paths(const Point& point, Graph& graph) {
   }
   Result total = total_of(squarings);
   total.notices.insert(total.notices.end(), graph.notices.begin(), graph.notices.end());
-  if (count > 1 && ends_where_it_cannot_start(*point.plan()))
+  if (count > 1 && ends_where_it_cannot_start(plan_of(point)))
     total.notices.emplace_back(
-        point.plan()->algorithm->has("layout")
+        plan_of(point).algorithm->has("layout")
             ? "moving each product to the faces where the next squaring starts is not timed; --layout plane needs no "
               "such move"
             : "moving each product to where the next squaring starts is not timed; --scatter --gather would time it");

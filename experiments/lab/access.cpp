@@ -23,7 +23,7 @@ std::string random_token() {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
-/// It takes as long wherever they differ.
+/// In constant time.
 bool is_same_token(const std::string& given, const std::string& token) {
   if (given.size() != token.size()) return false;
   int difference = 0;
@@ -31,7 +31,7 @@ bool is_same_token(const std::string& given, const std::string& token) {
   return difference == 0;
 }
 
-/// Those that other machines can reach, or else loopback.
+/// The addresses that other machines can reach, or else loopback.
 std::vector<std::string> own_addresses() {
   ifaddrs* first = nullptr;
   getifaddrs(&first);

@@ -10,18 +10,17 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "experiments/lab/limits.hpp"
 #include "experiments/lab/offers.hpp"
 #include "experiments/lab/request.hpp"
 #include "experiments/report/drawn_run.hpp"
 #include "experiments/report/sweep_report.hpp"
+#include "experiments/running/columns.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/run.hpp"
-#include "experiments/sweeps/csv.hpp"
 #include "experiments/sweeps/results_folder.hpp"
 #include "experiments/sweeps/rows.hpp"
 #include "experiments/sweeps/sweep.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
@@ -75,13 +74,8 @@ Json view_of_run(const LabRequest& request, const AnswerLines& lines) {
   lines.follow_progress(0, 0.5);
   Json page = run_and_draw(point, {.wants_page = true, .only = request.part, .on_result = on_result});
 
-  CsvColumns columns;
-  std::ostringstream csv;
-  columns.add(page["record"]);
-  columns.write_header(csv);
-  columns.write_row(csv, page["record"]);
   Json view{{"command", fmt::format("meshmul run {}", fmt::join(request.words(point.dropped), " "))},
-            {"csv", csv.str()},
+            {"csv", csv_of({page["record"]})},
             {"unused", point.dropped}};
   view["page"] = std::move(page);
   return view;

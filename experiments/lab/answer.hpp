@@ -1,8 +1,21 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 namespace experiments {
+
+constexpr std::size_t most_request_bytes = 8192, most_lab_points = 500;
+
+/// The limits on each request to the lab.
+struct LabLimits {
+  /// By the host's clock, from when the request leaves the queue.
+  double seconds = 60;
+  /// For each of its processes.
+  double bytes = 0x1p31;
+  /// Requests that run at a time. The others wait, in order.
+  int jobs = 1;
+};
 
 /// What is wanted of a request: the record of one run, or a page's data after lines of progress.
 constexpr std::string_view wants_record = "record", wants_view = "view";

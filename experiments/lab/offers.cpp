@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "experiments/report/vocabulary.hpp"
+#include "experiments/report/page.hpp"
 #include "experiments/settings/engines.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"

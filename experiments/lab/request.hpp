@@ -10,9 +10,9 @@ namespace experiments {
 
 /// What a visitor asks for. It holds nothing but what offers.hpp allows.
 struct LabRequest {
-  /// Of a shipped study, or empty.
+  /// The name of a shipped study, or empty.
   std::string study;
-  /// Of a run's page. Without one it gets all.
+  /// The part of a run's page to draw. Without one, all are drawn.
   std::optional<PagePart> part;
   /// In the table's order, as they would be typed after their flags.
   std::vector<std::pair<const Setting*, std::string>> texts;

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "experiments/lab/limits.hpp"
+#include "experiments/lab/answer.hpp"
 
 namespace experiments {
 

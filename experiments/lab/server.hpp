@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "experiments/lab/limits.hpp"
+#include "experiments/lab/answer.hpp"
 
 namespace experiments {
 

@@ -10,7 +10,7 @@ struct MarkedRun {
   Result result;
   /// Where its time goes.
   std::vector<std::string> sentences;
-  /// Of a right run.
+  /// Set only if the run is right.
   SpeedRules::Verdict speed;
   bool is_comparable = false;
 };
@@ -22,7 +22,7 @@ struct Test {
   double most_points() const { return rules.points() + rules.speed_points(); }
 };
 
-/// Of one student in one test.
+/// One student's mark in one test.
 struct Mark {
   std::vector<MarkedRun> runs;
   /// Whether every run is right, and within the bounds unless those are for the points for speed.
@@ -37,7 +37,7 @@ struct StudentMarks {
   double points = 0;
   /// Such as `1`, or `=2` for a tie.
   std::string place;
-  /// Of the runs in tests of speed, or else of all runs, if they are right.
+  /// The total time of the runs in tests of speed, or else of all runs, if they are right.
   std::optional<double> time;
   bool is_lower_bound = false, is_comparable = false;
   /// How this student is not timed as the others are.

@@ -45,7 +45,7 @@ std::string feedback_on(const Test& test, const Mark& mark, std::set<std::string
   return text;
 }
 
-/// Of the longest right run, in a test of speed if there is one.
+/// Where the time goes in the longest right run, in a test of speed if there is one.
 std::string where_time_goes(const MarkSheet& sheet, const StudentMarks& student) {
   std::string text;
   std::pair<bool, double> longest{false, 0};

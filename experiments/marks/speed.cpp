@@ -49,10 +49,10 @@ SpeedRules::SpeedRules(const TestRules& rules, const Point& point, const Result*
     : t_flop_(point.machine.costs.t_flop),
       model_(reference ? std::optional(*reference) : std::nullopt),
       is_about_time_(!rules.has_bounds() || rules.texts.contains("max_time")) {
-  std::map<std::string, Result> yardsticks;
-  for (const std::string& name : rules.yardsticks()) {
-    yardsticks[name] = name == "reference" ? *reference : run_of_algorithm(name, point);
-    if (!model_) model_ = yardsticks[name];
+  std::map<std::string, Result> baseline_symbols;
+  for (const std::string& name : rules.baseline_symbols()) {
+    baseline_symbols[name] = name == "reference" ? *reference : run_of_algorithm(name, point);
+    if (!model_) model_ = baseline_symbols[name];
   }
   if (reference && rules.judges_speed() && is_about_time_ && !reference->uncounted.empty())
     throw InputError(
@@ -61,7 +61,7 @@ SpeedRules::SpeedRules(const TestRules& rules, const Point& point, const Result*
         fmt::join(reference->uncounted, "; "));
   const auto value_of = [&](std::string_view key) {
     Symbols symbols = symbols_of(point);
-    for (const auto& [name, run] : yardsticks)
+    for (const auto& [name, run] : baseline_symbols)
       symbols[name] = key == "min_flops" ? work_of(run) : bounded_quantity(key, run);
     const std::optional<double> value = rules.value(key, symbols);
     if (!value) throw InputError("{} has no value here; give each setting that it uses, such as n", key);
@@ -83,7 +83,7 @@ double SpeedRules::usual_least_work(const TestRules& rules, const Point& point) 
   const auto region = point.settings.find("region");
   const double share = region == point.settings.end() || value_text(region->second) == "all" ? 0.1 : 0.9;
   if (model_) return share * work_of(*model_);
-  if (point.plan()) return share * point.plan()->sizes.flops();
+  if (point.model()) return share * point.model()->flops();
   // The bound's own arithmetic, which has a margin.
   const auto with_t_flop = [&](double t_flop) {
     Symbols symbols = symbols_of(point);

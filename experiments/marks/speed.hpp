@@ -10,7 +10,7 @@ namespace experiments {
 class SpeedRules {
  public:
   struct Verdict {
-    /// Of the points for speed, from 0 to 1.
+    /// The share of the points for speed that is earned, from 0 to 1.
     double share = 1;
     /// Why it is less than 1.
     std::string reason;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "experiments/settings/placeholders.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/limits.hpp"

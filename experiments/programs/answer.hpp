@@ -30,7 +30,7 @@ class Answer {
 
   std::filesystem::path path_;
   Comparison comparison_;
-  /// Of a file, or else the names in a folder.
+  /// The text of an answer that is a file, or the names in one that is a folder.
   std::string text_;
   std::vector<std::filesystem::path> files_;
 };

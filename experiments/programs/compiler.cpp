@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "experiments/programs/folder_build.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
@@ -45,7 +44,7 @@ Words compiling_flags(bool counts) {
 bool can_load_buffer_plugin() {
   static const bool can =
       is_file(buffer_plugin()) &&
-      run_quietly({"gcc", "-fplugin=" + buffer_plugin().string(), "-fsyntax-only", "-xc", "/dev/null"}).status == 0;
+      run_captured({"gcc", "-fplugin=" + buffer_plugin().string(), "-fsyntax-only", "-xc", "/dev/null"}).status == 0;
   return can;
 }
 
@@ -90,7 +89,7 @@ Build build_file(const Source& source, BuildFor target) {
                                                       : open_mpi_compiler(language, words, source.counts);
   if (language == Language::fortran && !is_on_path("gfortran"))
     throw platforms::InputError("gfortran is needed to compile {}; install it", source.file.string());
-  const Transcript compiler = run_quietly(command);
+  const CapturedOutput compiler = run_captured(command);
   if (compiler.never_started())
     throw platforms::InputError("{} is needed to compile {}; install {}", command[0], source.file.string(),
                                 target == BuildFor::simulator ? "g++" : "openmpi-bin and libopenmpi-dev");

@@ -32,7 +32,7 @@ struct Source {
   /// More sources and flags.
   std::vector<std::string> build_with;
   bool counts = false;
-  /// Of a folder: the pattern that chooses among its programs, and the limit on its files.
+  /// For a folder: the pattern that chooses among its programs, and the limit on its files.
   std::string executable;
   double most_bytes = 0;
 };
@@ -52,5 +52,15 @@ class CountingFailure : public platforms::InputError {
 
 /// The bytes of the program. If it does not compile, an InputError holds all the compiler's errors.
 std::string compile(const Source& source, BuildFor target);
+
+/// Whether it has a source in that language.
+bool has_source(const std::filesystem::path& folder, Language language);
+
+/// The file to start, within the folder. Nothing if the folder is one to compile.
+std::optional<std::filesystem::path> python_main_file(const Source& folder);
+
+/// Builds a copy by its Makefile or CMakeLists.txt, or else from its sources. Having several executables to choose
+/// from is an InputError.
+Build build_folder(const Source& folder, BuildFor target);
 
 }  // namespace experiments

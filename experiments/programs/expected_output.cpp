@@ -164,7 +164,7 @@ class ExpectedForms {
   bool has_whole_numbers_ = false;
 };
 
-/// Of long lines, which a message cuts short.
+/// Names the first wrong number of a long line, which the message would cut off.
 std::string first_other_number(const PrintedLine& expected, const PrintedLine& printed,
                                std::optional<double> tolerance) {
   if (expected.words != printed.words || expected.numbers.size() < 4) return "";

@@ -1,11 +1,10 @@
-#include "experiments/programs/folder_build.hpp"
-
 #include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
 
+#include "experiments/programs/compiler.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
@@ -19,14 +18,15 @@ namespace experiments {
 namespace {
 
 namespace fs = std::filesystem;
+using simulator::ElfImage;
 using Files = std::vector<fs::path>;
 using FileTest = std::function<bool(const fs::path&)>;
 
-/// For each language. Plain compilers are among them, so that all of a program is counted.
+/// The names that we intercept for each language. Plain compilers are among them, so that all of a program is counted.
 const std::array<std::vector<std::string>, 3> compiler_names{
     {{"mpicc", "gcc", "cc"}, {"mpicxx", "mpic++", "mpiCC", "g++", "c++"}, {"mpif90", "mpifort", "mpif77", "gfortran"}}};
 
-/// Without what CMake and Python left on their author's computer.
+/// Leaves out what CMake and Python generated on the author's computer.
 Files files_of(const fs::path& folder, const FileTest& is_wanted) {
   Files files = entries_in(folder, Links::only_within);
   std::erase_if(files, [&](const fs::path& file) {
@@ -40,7 +40,7 @@ Files sources_of(const fs::path& folder) {
   return files_of(folder, [](const fs::path& file) { return language_of(file).has_value(); });
 }
 
-/// With or without its folder and its extension.
+/// Whether the pattern matches, with or without the file's folder and extension.
 bool is_named(const fs::path& file, const std::string& pattern) {
   const std::string stem = language_of(pattern) ? fs::path(pattern).replace_extension().string() : pattern;
   return std::ranges::any_of(std::array{file, file.filename(), file.stem()}, [&](const fs::path& name) {
@@ -71,19 +71,6 @@ Files mpi_sources_of(const fs::path& folder) {
   return sources;
 }
 
-bool defines_main(std::string_view object) {
-  bool is_defined = false;
-  simulator::elf::for_each_record<ElfW(Sym)>(object, SHT_SYMTAB, [&](const auto& symbol, std::size_t, auto strings) {
-    is_defined |= symbol.st_shndx != SHN_UNDEF && simulator::elf::name_at(strings, symbol.st_name) == "main";
-  });
-  return is_defined;
-}
-
-bool imports(std::string_view image, std::initializer_list<std::string_view> symbols) {
-  const auto imported = simulator::elf::imported_symbols(image);
-  return std::ranges::find_first_of(imported, symbols) != imported.end();
-}
-
 class FolderBuild {
  public:
   FolderBuild(const Source& folder, BuildFor target) : folder_(folder), target_(target) {
@@ -111,13 +98,16 @@ class FolderBuild {
     if (products.empty() || !(is_built || std::ranges::any_of(products, is_asked_for)))
       return {.errors = is_built ? log_ + "its build makes no executable" : log_};
     const auto calls_mpi = [&](const fs::path& file) {
-      return imports(read_bytes(copy_ / file), {"MPI_Init", "MPI_Init_thread", "mpi_init_", "mpi_init_f08_"});
+      const std::string bytes = read_bytes(copy_ / file);
+      const ElfImage image(bytes);
+      return image.imports("MPI_Init") || image.imports("MPI_Init_thread") || image.imports("mpi_init_") ||
+             image.imports("mpi_init_f08_");
     };
     const auto has_no_copy_above = [&](const fs::path& file) {
       return !file.has_parent_path() || std::ranges::count(products, file.filename()) == 0;
     };
     std::string program = read_bytes(copy_ / the_one_of(products, folder_, {calls_mpi, has_no_copy_above}));
-    if (target_ == BuildFor::simulator && !is_for_simulator(program))
+    if (target_ == BuildFor::simulator && !ElfImage(program).needs(simulator::calls_library))
       return {.errors = "its build names a compiler by a whole path; let it name mpicc or mpicxx"};
     return {.program = std::move(program)};
   }
@@ -134,7 +124,7 @@ class FolderBuild {
       throw platforms::InputError("{} is needed to build {}; install it", words[0], folder_.file.string());
     words.insert(words.begin(), {"env", "-C", (copy_ / place).string(), "-u", "MAKEFLAGS", search_path_, "CC=cc",
                                  "CXX=c++", "FC=gfortran"});
-    auto [status, text] = run_quietly(words);
+    auto [status, text] = run_captured(words);
     const std::string start = (copy_ / "").string();
     for (std::size_t at = 0; (at = text.find(start, at)) != std::string::npos;) text.erase(at, start.size());
     if (status != 0) log_ += text;
@@ -168,7 +158,7 @@ class FolderBuild {
     return is_built && (!executables().empty() || build_from_sources());  // the first target may be `clean`
   }
 
-  // All of it, since the objects and the lists of headers that were handed in are for another MPI.
+  // Rebuilds everything, since any objects and dependency files that were handed in are for another MPI.
   bool make(const fs::path& place) {
     for (const fs::path& file : files_of(copy_, [](const fs::path& name) { return name.extension() == ".d"; }))
       remove(copy_ / file);
@@ -221,7 +211,7 @@ class FolderBuild {
       const std::string object = fmt::format("part{}.o", mains.size() + archive.size());
       if (!compiler(*language_of(source), {"-c", "." / source, "-o", object})) return false;
       linker = std::max(linker, *language_of(source));
-      if (defines_main(read_bytes(copy_ / object)))
+      if (ElfImage(read_bytes(copy_ / object)).defines("main"))
         mains.emplace_back(source.is_absolute() ? source.filename() : source, object);
       else
         archive.push_back(object);
@@ -242,17 +232,13 @@ class FolderBuild {
     return is_built;
   }
 
-  static bool is_for_simulator(std::string_view image) {
-    return std::ranges::count(simulator::elf::needed_libraries(image), simulator::calls_library) > 0;
-  }
-
   Files executables() const {
     return files_of(copy_, [&](const fs::path& file) {
       if (is_untouched_copy(copy_ / file) || !is_file(copy_ / file) || is_symlink(copy_ / file)) return false;
-      const std::string image = read_bytes(copy_ / file);
-      return image.starts_with("\177ELF") &&
-             (is_for_simulator(image) ? image.find("was built for the simulator") != std::string::npos
-                                      : imports(image, {"__libc_start_main"}));
+      const std::string bytes = read_bytes(copy_ / file);
+      const ElfImage image(bytes);
+      return image.needs(simulator::calls_library) ? image.defines("meshmul_started_alone")
+                                                   : image.imports("__libc_start_main");
     });
   }
 

@@ -18,4 +18,15 @@ std::vector<std::string> races_in(const simulator::ProgramLog& log, const std::v
 /// Such as `rank 3` or `ranks 0, 2-5`.
 std::string name_ranks(const std::vector<int>& ranks);
 
+struct Failure {
+  /// What ended the run, and where each rank was.
+  std::string reason;
+  /// Set for a deadlock, and for a call that MPI refuses.
+  std::optional<Mistake> mistake;
+};
+
+/// Nothing if every rank has ended well.
+std::optional<Failure> failure_of(const simulator::ProgramLog& log, const std::vector<simulator::Site>& sites,
+                                  const simulator::HostedProgram& program, const platforms::Costs& costs);
+
 }  // namespace experiments

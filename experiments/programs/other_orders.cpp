@@ -35,7 +35,7 @@ bool agrees(std::string_view line, std::string_view usual, std::string_view agai
   return true;
 }
 
-/// Of what one rank printed. Empty if they agree.
+/// The first difference in what one rank printed. Empty if there is none.
 std::string first_difference(std::string_view output, std::string_view usual, std::string_view again) {
   const auto own = platforms::split(output, '\n'), first = platforms::split(usual, '\n'),
              second = platforms::split(again, '\n');

@@ -1,10 +1,9 @@
-#include "experiments/programs/path_sentences.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "experiments/programs/region.hpp"
 #include "experiments/programs/source_lines.hpp"
 #include "experiments/system/terminal.hpp"
 
@@ -19,7 +18,7 @@ struct PathShare {
   const Event* first = nullptr;
   double time = 0, amount = 0, contention = 0;
   std::size_t count = 0;
-  /// Of its messages. A computation has only senders.
+  /// How many of its events each rank sends or receives. A computation has only senders.
   std::map<Rank, std::size_t> senders, receivers;
 };
 

@@ -10,13 +10,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "experiments/programs/folder_build.hpp"
-#include "experiments/programs/needs_processes.hpp"
+#include "experiments/programs/compiler.hpp"
 #include "experiments/settings/program_file.hpp"
 #include "experiments/settings/table.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
+#include "simulator/mpi/programs/elf_image.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
 #include "simulator/mpi/recording/format.hpp"
 
@@ -24,16 +24,16 @@ namespace experiments {
 namespace {
 
 using platforms::InputError;
+using simulator::ElfImage;
 using Route = Prepared::Route;
 
-bool names(std::string_view image, std::string_view symbol) {
-  return image.find(std::string(symbol) + '\0') != std::string_view::npos;
-}
+constexpr std::string_view counting_library = "libmeshmul-counting.so";
 
 Prepared loaded(std::string image) {
-  const Contents contents{.declares_flops = names(image, "smpi_execute_flops"),
-                          .counts_arithmetic = names(image, "libmeshmul-counting.so")};
-  return {.route = Route::loaded, .bytes = std::move(image), .contents = contents};
+  const ElfImage elf(image);
+  const ProgramTraits traits{.declares_flops = elf.imports("smpi_execute_flops"),
+                             .counts_arithmetic = elf.needs(counting_library)};
+  return {.route = Route::loaded, .bytes = std::move(image), .traits = traits};
 }
 
 /// Such as `libsimgrid.so.3.32`.
@@ -43,17 +43,17 @@ std::string simgrid_library() {
   return std::filesystem::path(library.dli_fname).filename();
 }
 
-// The loader then puts our library where a program from smpicc asks for SimGrid's.
+// A program from smpicc needs SimGrid's library. This puts the name of ours in its place.
 void redirect_calls(std::string& image, const std::filesystem::path& file) {
-  if (names(image, simulator::calls_library)) return;
-  const std::string needed = simgrid_library() + '\0';
-  const std::size_t at = image.find(needed);
-  if (at == std::string::npos)
+  const ElfImage elf(image);
+  if (elf.needs(simulator::calls_library)) return;
+  const auto needed = std::ranges::find(elf.needed, simgrid_library());
+  if (needed == elf.needed.end())
     throw InputError("{} was not built for this version of SimGrid; give its source, or build it with meshmul cc",
                      file.string());
   std::string ours(simulator::calls_library);
-  ours.resize(needed.size());
-  image.replace(at, ours.size(), ours);
+  ours.resize(needed->size());
+  image.replace(needed->data() - image.data(), ours.size(), ours);
 }
 
 std::string read_program(const std::filesystem::path& file, double most_bytes) {
@@ -70,11 +70,11 @@ std::string read_program(const std::filesystem::path& file, double most_bytes) {
 Prepared compiled_for_open_mpi(const Source& source, std::string why) {
   check_can_record(1, why);
   std::string program = compile(source, BuildFor::open_mpi);
-  const bool counts = names(program, "libmeshmul-counting.so");  // a Makefile may pass our compiler by
+  const bool counts = ElfImage(program).needs(counting_library);  // a Makefile may bypass our compiler
   return {Route::recorded, std::move(program), std::move(why), {.counts_arithmetic = counts}};
 }
 
-Prepared prepare_source(const Source& source, const Building& building) {
+Prepared prepare_source(const Source& source, const BuildOptions& building) {
   const std::string name = source.file;
   if (const auto main = is_folder(name) ? python_main_file(source) : std::nullopt)
     return {.route = Route::recorded, .why = name + " is Python", .python_file = name / *main};
@@ -98,7 +98,7 @@ Prepared prepare_source(const Source& source, const Building& building) {
 }
 
 // A compiler that was upgraded no longer takes the plugin, and the program must still run.
-Prepared prepare_source_to_count(const std::string& name, const Building& building) {
+Prepared prepare_source_to_count(const std::string& name, const BuildOptions& building) {
   const bool must_count = building.compute == Compute::counted;
   Source source{name, building.build_with, must_count || (wants_counts(building) && can_count_flops()),
                 building.executable, building.most_folder_bytes};
@@ -111,19 +111,19 @@ Prepared prepare_source_to_count(const std::string& name, const Building& buildi
   }
 }
 
-Prepared prepare_recording(const std::string& name, const Building& building) {
+Prepared prepare_recording(const std::string& name, const BuildOptions& building) {
   if (!building.record_to.empty()) throw InputError("{} is a recording already; leave out --record", name);
   Prepared prepared{Route::replayed, read_program(name, simulator::recording::most_bytes)};
-  prepared.contents = checked_contents_of(prepared.bytes, "the recording " + name);
+  prepared.traits = checked_traits_of(prepared.bytes, "the recording " + name);
   return prepared;
 }
 
-Prepared prepare_image(const std::string& name, std::string image, const Building& building) {
+Prepared prepare_image(const std::string& name, std::string image, const BuildOptions& building) {
   if (!building.record_to.empty())
     throw InputError("{} was built for the simulator; to record it, give its source or build it with mpicc", name);
   redirect_calls(image, name);
   Prepared prepared = loaded(std::move(image));
-  if (building.compute == Compute::counted && !prepared.contents.counts_arithmetic)
+  if (building.compute == Compute::counted && !prepared.traits.counts_arithmetic)
     throw InputError("{} was not built to count its flops; give its source, or build it with meshmul cc{}", name,
                      can_count_flops() ? "" : " once GCC's plugin headers are installed");
   return prepared;
@@ -133,7 +133,7 @@ bool is_python(const std::filesystem::path& file) {
   return file.extension() == ".py" && access(file.c_str(), X_OK) != 0;
 }
 
-Prepared prepare_afresh(const std::string& name, const Building& building) {
+Prepared prepare_afresh(const std::string& name, const BuildOptions& building) {
   if (is_folder(name)) return prepare_source_to_count(name, building);
   if (!building.build_with.empty() && !language_of(name))
     throw InputError("--build-with needs a C, C++ or Fortran source, which {} is not", name);
@@ -142,18 +142,18 @@ Prepared prepare_afresh(const std::string& name, const Building& building) {
   std::string bytes = read_program(name, platforms::limits::data_file_bytes);
   if (language_of(name)) return prepare_source_to_count(name, building);
 
-  const bool is_elf = bytes.starts_with("\177ELF");
-  const auto mentions = [&](std::string_view library) { return is_elf && bytes.find(library) != std::string::npos; };
+  const ElfImage elf(bytes);
   // smpicc makes a shared object, which may name no library at all.
-  if (mentions(simulator::calls_library) || mentions("libsimgrid.so") || mentions("smpi_") ||
-      (mentions("MPI_Init") && !mentions("libmpi") && !mentions("/ld-")))
+  if (elf.needs(simulator::calls_library) || elf.needs("libsimgrid.so") ||
+      ElfImage::any_starts_with(elf.imported, "smpi_") ||
+      (ElfImage::any_starts_with(elf.imported, "MPI_Init") && !elf.needs("libmpi") && !elf.has_interpreter))
     return prepare_image(name, std::move(bytes), building);
-  if (mentions("libmpich"))
+  if (elf.needs("libmpich"))
     throw InputError("{} was built for MPICH; give its source, or build it with Open MPI", name);
-  if (!is_python(name) && (access(name.c_str(), X_OK) != 0 || (!is_elf && !bytes.starts_with("#!"))))
+  if (!is_python(name) && (access(name.c_str(), X_OK) != 0 || (!elf.is_elf && !bytes.starts_with("#!"))))
     throw InputError("{} is not a source file, a recording or a program that may be run", name);
   return {.route = Route::recorded,
-          .why = name + (is_elf ? " was not built for the simulator" : " is a script"),
+          .why = name + (elf.is_elf ? " was not built for the simulator" : " is a script"),
           .python_file = is_python(name) ? name : ""};
 }
 
@@ -162,8 +162,8 @@ Prepared unpacked_preparation(const std::string& bytes) {
   return {json.at(0), json.at(1), json.at(2), {json.at(3), json.at(4), json.at(5), json.at(6)}, json.at(7)};
 }
 
-/// It also tells preparations apart.
-std::string request_to_prepare(const std::string& name, const Building& building) {
+/// The request to a worker, which is also the key of the cache.
+std::string request_to_prepare(const std::string& name, const BuildOptions& building) {
   return packed({{"name", name},
                  {"build_with", building.build_with},
                  {"compute", building.compute ? Json(*building.compute) : Json()},
@@ -173,7 +173,7 @@ std::string request_to_prepare(const std::string& name, const Building& building
                  {"is_sandboxed", building.supervision && building.supervision->sandbox}});
 }
 
-std::string packed_afresh(const std::string& name, const Building& building) {
+std::string packed_afresh(const std::string& name, const BuildOptions& building) {
   if (!building.supervision) return packed_preparation(prepare_afresh(name, building));
   // Limits that were lowered for small runs would stop the compiler.
   Supervision supervision = *building.supervision;
@@ -206,7 +206,7 @@ void keep_preparation(const std::string& request, const std::function<std::strin
   }
 }
 
-const Preparation& preparation_of(const std::string& name, const Building& building) {
+const Preparation& preparation_of(const std::string& name, const BuildOptions& building) {
   const std::string request = request_to_prepare(name, building);
   if (!preparations.contains(request)) keep_preparation(request, [&] { return packed_afresh(name, building); });
   return preparations.at(request);
@@ -214,14 +214,14 @@ const Preparation& preparation_of(const std::string& name, const Building& build
 
 }  // namespace
 
-Building resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words, const Point& point,
-                          std::optional<Supervision> supervision) {
-  Building building{command_words(settings.text("build_with").value_or("")),
-                    settings.choice<Compute>("compute"),
-                    settings.text("record").value_or(""),
-                    text_unless_parameter(settings, "executable").value_or(""),
-                    point.limits.file_bytes,
-                    std::move(supervision)};
+BuildOptions resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words,
+                              const Point& point, std::optional<Supervision> supervision) {
+  BuildOptions building{command_words(settings.text("build_with").value_or("")),
+                        settings.choice<Compute>("compute"),
+                        settings.text("record").value_or(""),
+                        text_unless_parameter(settings, "executable").value_or(""),
+                        point.limits.file_bytes,
+                        std::move(supervision)};
   const bool runs_script = is_command(words[0]);
   if (!runs_script) settings.depends_on(words[0]);
   for (const std::string& word : runs_script ? words : building.build_with)
@@ -236,18 +236,18 @@ Building resolve_building(platforms::SettingReader& settings, const std::vector<
   return building;
 }
 
-const Prepared& prepared_program(const std::string& name, const Building& building, int ranks) {
+const Prepared& prepared_program(const std::string& name, const BuildOptions& building, int ranks) {
   const auto& [prepared, refusal] = preparation_of(name, building);
   if (refusal) std::rethrow_exception(refusal);
   if (prepared.route == Route::recorded) check_can_record(ranks, prepared.why);
   return prepared;
 }
 
-const Prepared& prepared_or_empty(const std::string& name, const Building& building) {
+const Prepared& prepared_or_empty(const std::string& name, const BuildOptions& building) {
   return preparation_of(name, building).prepared;
 }
 
-std::optional<PoolTask> preparation_task(const std::string& name, const Building& building) {
+std::optional<PoolTask> preparation_task(const std::string& name, const BuildOptions& building) {
   static std::set<std::string> begun;
   const std::string request = request_to_prepare(name, building);
   if (preparations.contains(request) || !begun.insert(request).second) return std::nullopt;
@@ -256,34 +256,34 @@ std::optional<PoolTask> preparation_task(const std::string& name, const Building
 }
 
 // Computation is never free unless the user says so.
-Compute compute_for(const Contents& contents, const Building& building) {
-  return building.compute.value_or(contents.declares_flops      ? Compute::declared
-                                   : contents.counts_arithmetic ? Compute::counted
-                                                                : Compute::timed);
+Compute compute_for(const ProgramTraits& traits, const BuildOptions& building) {
+  return building.compute.value_or(traits.declares_flops      ? Compute::declared
+                                   : traits.counts_arithmetic ? Compute::counted
+                                                              : Compute::timed);
 }
 
 // A saved recording may be timed with counted flops later.
-bool wants_counts(const Building& building) {
+bool wants_counts(const BuildOptions& building) {
   return building.compute.value_or(Compute::counted) == Compute::counted ||
          (!building.record_to.empty() && building.compute != Compute::timed);
 }
 
 // Python may turn out not to be counted. A class in Python would take twice as long for that rare case.
-bool may_be_timed(const std::string& name, const Building& building) {
+bool may_be_timed(const std::string& name, const BuildOptions& building) {
   const auto& [prepared, refusal] = preparation_of(name, building);
   if (refusal) return false;
-  Contents contents = prepared.contents;
-  contents.counts_arithmetic |= building.supervision && !prepared.python_file.empty();
-  return compute_for(contents, building) == Compute::timed;
+  ProgramTraits traits = prepared.traits;
+  traits.counts_arithmetic |= building.supervision && !prepared.python_file.empty();
+  return compute_for(traits, building) == Compute::timed;
 }
 
 std::string packed_preparation(const Prepared& prepared) {
-  const auto& [route, bytes, why, contents, python_file] = prepared;
-  return packed(Json::array({route, bytes, why, contents.declares_flops, contents.counts_arithmetic,
-                             contents.lists_uncounted_work, contents.notices, python_file}));
+  const auto& [route, bytes, why, traits, python_file] = prepared;
+  return packed(Json::array({route, bytes, why, traits.declares_flops, traits.counts_arithmetic,
+                             traits.lists_uncounted_work, traits.notices, python_file}));
 }
 
-void adopt_preparation(const std::string& name, const Building& building, const std::string& bytes) {
+void adopt_preparation(const std::string& name, const BuildOptions& building, const std::string& bytes) {
   keep_preparation(request_to_prepare(name, building), [&] { return bytes; });
 }
 

@@ -1,11 +1,13 @@
 #include "experiments/programs/program.hpp"
 
-#include <utility>
+#include <cblas.h>
 
-#include "algorithms/grid/algorithm.hpp"
-#include "experiments/programs/host_speed.hpp"
-#include "experiments/programs/marked_program.hpp"
-#include "experiments/programs/program_words.hpp"
+#include <algorithm>
+#include <ctime>
+#include <utility>
+#include <vector>
+
+#include "experiments/running/point.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/terminal.hpp"
@@ -14,6 +16,21 @@
 
 namespace experiments {
 namespace {
+
+// One core's flops a second in OpenBLAS: the best of many short products, since other load can only slow them.
+double measured_host_speed() {
+  constexpr int side = 384, tries = 40;
+  const std::vector<double> operand(std::size_t{side} * side, 1);
+  std::vector<double> product(operand.size());
+  std::clock_t shortest = CLOCKS_PER_SEC * 1000;
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    const std::clock_t start = std::clock();
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, operand.data(), side, operand.data(),
+                side, 1, product.data(), side);
+    shortest = std::min(shortest, std::max<std::clock_t>(std::clock() - start, 1));
+  }
+  return 2.0 * side * side * side * CLOCKS_PER_SEC / static_cast<double>(shortest);
+}
 
 using platforms::UnsupportedSetting;
 
@@ -28,12 +45,10 @@ std::optional<double> host_speed_from(const std::string& text) {
   return 1 / *seconds;
 }
 
-// A setting that is not given stays out of the record, so that a stored sweep without it has the same points.
 CollectiveMethods methods_from(platforms::SettingReader& settings) {
   CollectiveMethods methods;
-  if (settings.is_given("allreduce")) methods.all_reduce = *settings.choice<CollectiveMethods::AllReduce>("allreduce");
-  if (settings.is_given("allgather")) methods.all_gather = *settings.choice<CollectiveMethods::AllGather>("allgather");
-  if (!settings.is_given("broadcast")) return methods;
+  methods.all_reduce = *settings.choice<CollectiveMethods::AllReduce>("allreduce");
+  methods.all_gather = *settings.choice<CollectiveMethods::AllGather>("allgather");
   const std::string name = *settings.text("broadcast");
   if (const auto known = platforms::find_name(name, CollectiveMethods::broadcast_names))
     methods.broadcast = static_cast<CollectiveMethods::Broadcast>(*known);
@@ -50,7 +65,7 @@ CollectiveMethods methods_from(platforms::SettingReader& settings) {
 
 }  // namespace
 
-std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point) {
+Program::Setup resolve_program(platforms::SettingReader& settings, Point& point) {
   if (point.engine->is_real)
     throw UnsupportedSetting("engine mpi runs only the built-in algorithms; start your own program with mpirun");
   if (!point.engine->copies_blocks)
@@ -59,31 +74,31 @@ std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settin
                        .buffered = settings.yes("buffered"),
                        .methods = methods_from(settings),
                        .region = settings.text("region").value_or("")};
-  if (settings.is_given("checks")) setup.checks = *settings.choice<simulator::Checks>("checks");
+  setup.checks = *settings.choice<simulator::Checks>("checks");
   setup.orders = static_cast<int>(settings.number("orders").value_or(0));
   setup.order_seed = static_cast<std::uint64_t>(settings.number("order_seed").value_or(0));
   if (setup.orders > 0 && setup.order_seed > 0)
     throw platforms::InputError("orders tries many seeds, and order_seed runs one; give only one of them");
-  Marking marking = resolve_marking(settings, point);
-  setup.building = resolve_building(settings, command_words(setup.command), point, marking.supervision);
+  setup.marking = resolve_marking(settings, point);
+  setup.building = resolve_building(settings, command_words(setup.command), point, setup.marking.supervision);
   if (setup.building.compute.value_or(Compute::timed) == Compute::timed && settings.is_given("host_speed"))
     setup.host_speed = host_speed_from(*settings.text("host_speed"));
   settings.leave_out({"host_speed"}, "it applies to compute timed");
   settings.take("n");
   settings.leave_out({"arithmetic", "matrix_a", "matrix_b", "matrix_c"}, "your program has its own matrices");
   settings.leave_out({"repetitions", "launcher"}, "it applies to engine mpi");
-  if (settings.is_given("algorithm")) setup.beside = plan_of(settings, point.p);
-  return with_marking(std::make_shared<Program>(std::move(setup)), std::move(marking));
+  return setup;
 }
 
 std::string Program::describe(int p) const { return fmt::format("{}, p = {}", setup_.command, p); }
 
-// It has all p ranks, and is taken to arrange them as the algorithm beside it does, or in a square.
+// It has all p ranks, and is assumed to arrange them as the algorithm beside it does, or in a square.
 platforms::MachineRequest Program::machine_request(int p) const {
-  const auto& beside = setup_.beside;
+  if (!setup_.beside) return {.processors = p, .grid = square_or_line(p), .axes = 2};
+  const platforms::MachineRequest beside = setup_.beside->machine_request(p);
   return {.processors = p,
-          .grid = beside && beside->processors() == p ? beside->grid : square_or_line(p),
-          .axes = beside ? static_cast<int>(beside->grid.size()) : 2};
+          .grid = platforms::node_count(beside.grid) == p ? beside.grid : square_or_line(p),
+          .axes = beside.axes};
 }
 
 void Program::check(const Point& point) const {
@@ -91,6 +106,7 @@ void Program::check(const Point& point) const {
     throw UnsupportedSetting("your own program runs on at most {} ranks, not {}; lower p",
                              platforms::format_count(simulator::most_program_ranks), platforms::format_count(point.p));
   if (setup_.building.compute) check_noise_applies(point, *setup_.building.compute);
+  setup_.marking.check(point);
 }
 
 void check_noise_applies(const Point& point, Compute compute) {
@@ -98,7 +114,11 @@ void check_noise_applies(const Point& point, Compute compute) {
     throw UnsupportedSetting("noise varies the time of flops, so it needs compute declared or counted");
 }
 
-double Program::host_speed() const { return setup_.host_speed ? *setup_.host_speed : measured_host_speed(); }
+double Program::host_speed() const {
+  if (setup_.host_speed) return *setup_.host_speed;
+  static const double measured = measured_host_speed();  // forked processes inherit it
+  return measured;
+}
 
 void Program::prepare(const Point& point) const {
   prepared_program(program_words(point).front(), setup_.building, point.p);
@@ -148,6 +168,8 @@ std::vector<Fact> Program::facts(const Result& result) const {
   label = "Collectives";
   for (const auto& [call, method] : *result.collectives)
     facts.push_back({std::exchange(label, ""), fmt::format("{}: {}", call, method)});
+  if (setup_.marking.answer && (result.is_ok() || result.mistakes.empty()))
+    facts.push_back({"Check", result.is_ok() ? "the output is as expected" : "the output is WRONG"});
   return facts;
 }
 

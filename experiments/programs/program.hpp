@@ -1,7 +1,7 @@
 #pragma once
 
-#include "algorithms/grid/plan.hpp"
-#include "experiments/programs/runnable.hpp"
+#include "experiments/programs/marking.hpp"
+#include "experiments/programs/preparation.hpp"
 #include "experiments/running/workload.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
 
@@ -19,9 +19,10 @@ class Program final : public Workload {
     simulator::CollectiveMethods methods;
     /// Empty for the marked region, if the program has one.
     std::string region;
-    /// Of the built-in algorithm that it is set beside.
-    std::optional<algorithms::Plan> beside;
-    Building building;
+    /// The built-in algorithm whose formulas it is compared with. It may be null.
+    std::shared_ptr<const Workload> beside;
+    Marking marking;
+    BuildOptions building;
     simulator::Checks checks{};
     /// How many other orders to try, and the seed of the order to run in.
     int orders = 0;
@@ -32,16 +33,16 @@ class Program final : public Workload {
 
   std::string describe(int p) const override;
   platforms::MachineRequest machine_request(int p) const override;
-  const algorithms::Plan* plan() const override { return setup_.beside ? &*setup_.beside : nullptr; }
+  const CostModel* model() const override { return setup_.beside ? setup_.beside->model() : nullptr; }
   void check(const Point& point) const override;
   void prepare(const Point& point) const override;
   std::optional<PoolTask> preparation(const Point& point) const override;
   std::string_view built(const Point& point) const override;
   HostCost host_cost(const Point& point) const override;
   std::vector<std::filesystem::path> outputs() const override;
-  /// The program gets this process's standard streams. A deadlock, abort or crash gives a result that has failed.
+  /// Without an input file the program gets this process's streams. A deadlock, abort, crash or wrong answer gives a
+  /// failed result.
   Run run(const Point& point, const RunOptions& options) const override;
-  double fraction_done(const Point& /*point*/, const RunProgress& /*progress*/) const override { return 0; }
   std::vector<Fact> facts(const Result& result) const override;
 
   const Setup& setup() const { return setup_; }
@@ -49,6 +50,10 @@ class Program final : public Workload {
   bool may_be_timed(const Point& point) const;
 
  private:
+  /// In one order of messages: under a supervisor if the marking has one, and compared with the answer.
+  Run run_and_mark(const Point& point, const RunOptions& options, bool keeps_files) const;
+  /// In this process.
+  Run simulate(const Point& point, const RunOptions& options) const;
   void measure(Run& run, const Point& point, simulator::ProgramLog& log, const std::vector<simulator::Site>& sites,
                Runnable& loaded, bool may_lack_region, bool has_finished) const;
   void add_what_only_programs_have(Result& result, const Point& point, const simulator::ProgramLog& log,
@@ -60,7 +65,7 @@ class Program final : public Workload {
 /// Throws UnsupportedSetting if the machine has noise and computation is not charged by the flop.
 void check_noise_applies(const Point& point, Compute compute);
 
-/// `point` has its processors and its engine, and gets its limits.
-std::shared_ptr<const Workload> resolve_program(platforms::SettingReader& settings, Point& point);
+/// `point` already has its processors and its engine. This sets its limits, and leaves `beside` to the caller.
+Program::Setup resolve_program(platforms::SettingReader& settings, Point& point);
 
 }  // namespace experiments

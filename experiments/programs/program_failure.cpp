@@ -1,4 +1,3 @@
-#include "experiments/programs/program_failure.hpp"
 
 #include <fmt/ranges.h>
 

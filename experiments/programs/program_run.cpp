@@ -7,17 +7,14 @@
 #include "experiments/programs/mistakes.hpp"
 #include "experiments/programs/other_orders.hpp"
 #include "experiments/programs/passed_output.hpp"
-#include "experiments/programs/path_sentences.hpp"
 #include "experiments/programs/program.hpp"
-#include "experiments/programs/program_failure.hpp"
-#include "experiments/programs/program_words.hpp"
+#include "experiments/programs/region.hpp"
 #include "experiments/programs/source_lines.hpp"
-#include "experiments/programs/uncounted_work.hpp"
 #include "experiments/running/machines.hpp"
+#include "experiments/running/point.hpp"
 #include "experiments/running/private_folder.hpp"
 #include "experiments/running/results.hpp"
-#include "experiments/running/speedup.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
@@ -109,18 +106,6 @@ void add_notices(Result& result, const ProgramLog& log) {
   if (log.used_files) result.notices.emplace_back("reading and writing with MPI_File takes no simulated time");
 }
 
-void compare_with_product(Result& result, const Point& point, double flops) {
-  // A sum may start from its first term, and so save an addition for each element of C.
-  const algorithms::Sizes& sizes = point.plan()->sizes;
-  const double product = sizes.flops(),
-               fewest = product - static_cast<double>(sizes.rows) * static_cast<double>(sizes.cols);
-  if (flops < 0.99 * fewest || flops > 1.01 * product)
-    result.notices.push_back(
-        fmt::format("the program does {}, and the product that it is set beside has {}; the formulas and the "
-                    "baseline are for the product's",
-                    count_of(flops, "flop"), platforms::format_count(product)));
-}
-
 }  // namespace
 
 void Program::add_what_only_programs_have(Result& result, const Point& point, const ProgramLog& log,
@@ -144,8 +129,8 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
         loaded.compute == Compute::declared
             ? "Give --compute counted"
             : "Give --compute timed, declare the flops yourself, or measure a --region without it"));
-  else if (point.plan() && flops > 0)
-    compare_with_product(result, point, flops);
+  else if (const auto notice = model() && flops > 0 ? model()->check_flops(flops) : std::nullopt)
+    result.notices.push_back(*notice);
   if (std::ranges::any_of(log.mistakes, [](const auto& found) { return found.kind.shortens_run; }))
     result.uncounted.emplace_back("the messages that nobody waits for");
   set_formulas(result, point);
@@ -184,7 +169,7 @@ void Program::measure(Run& run, const Point& point, ProgramLog& log, const std::
   run.inputs = measured.names;
 }
 
-Run Program::run(const Point& point, const RunOptions& options) const {
+Run Program::simulate(const Point& point, const RunOptions& options) const {
   Runnable loaded;
   try {
     loaded =

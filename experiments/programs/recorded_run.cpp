@@ -1,5 +1,6 @@
 #include "experiments/programs/recorded_run.hpp"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,18 +9,18 @@
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <set>
+#include <string>
 
 #include "experiments/programs/passed_output.hpp"
-#include "experiments/programs/sanitizer_report.hpp"
 #include "experiments/programs/source_lines.hpp"
-#include "experiments/running/mistake.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/running/result.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
-#include "experiments/system/open_mpi.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
@@ -29,6 +30,41 @@
 
 namespace experiments {
 namespace {
+
+constexpr std::string_view file_name = "sanitizer", error_start = "AddressSanitizer: ";
+
+/// Takes a frame such as `#0 0x55d in main /home/ring.c:41`, unless it is in a library.
+std::string own_line_in(std::string_view frame) {
+  const std::size_t colon = frame.rfind(':');
+  if (!frame.starts_with('#') || colon == std::string_view::npos || !platforms::to_number(frame.substr(colon + 1)) ||
+      frame.find("/libsanitizer/") != std::string_view::npos || frame.find(" /usr/include/") != std::string_view::npos)
+    return "";
+  const std::size_t start = frame.find_last_of(" /", colon) + 1;
+  return fmt::format(" at line {} of {}", frame.substr(colon + 1), printable(frame.substr(start, colon - start)));
+}
+
+// The recorder is loaded before the sanitizer, and Open MPI leaks.
+std::string sanitizer_options(const std::filesystem::path& folder) {
+  return fmt::format("verify_asan_link_order=0:detect_leaks=0:log_path=\"{}\"", (folder / file_name).string());
+}
+
+std::string sanitizer_report(const std::filesystem::path& folder) {
+  for (const std::filesystem::path& file : list_folder(folder)) {
+    const std::string report = file.stem() == file_name ? read_bytes(file) : "";
+    const std::size_t start = report.find(error_start);
+    if (start == std::string::npos) continue;
+    const std::string_view body = std::string_view(report).substr(start, report.find("\nSUMMARY", start) - start);
+    std::string line, lines;
+    for (const std::string_view text : platforms::split(body, '\n')) {
+      if (line.empty()) line = own_line_in(platforms::trim(text));
+      if (!text.empty()) lines += "\n  " + printable(text);
+    }
+    const std::string_view error = body.substr(error_start.size());
+    const std::size_t end = std::min({error.find(" on "), error.find(':'), error.find('\n')});
+    return fmt::format("a memory error{}: {}{}", line, printable(error.substr(0, end)), lines);
+  }
+  return "";
+}
 
 namespace recording = simulator::recording;
 
@@ -52,14 +88,14 @@ std::string rank_script(const RealRun& run, const std::filesystem::path& folder)
 }
 
 void check_mpirun_is_open_mpis() {
-  static const std::string version = run_quietly({"mpirun", "--version"}, open_mpi_defaults()).text;
+  static const std::string version = run_captured({"mpirun", "--version"}, open_mpi_defaults()).text;
   if (version.find("open-mpi.org") == std::string::npos)
     throw platforms::InputError(
         "the mpirun on the PATH is not Open MPI's, but {}; put Open MPI's first, since only it can be recorded",
         version.find("HYDRA") != std::string::npos ? "MPICH's" : "another MPI's");
 }
 
-// Only a rank that reaches its end writes its calls.
+// A rank writes its calls only if it reaches its end.
 std::string cause_of_failure(const RealRun& run, const std::filesystem::path& folder, int status) {
   if (std::string report = sanitizer_report(folder); !report.empty()) return report;
   std::string cause = describe_status(status);
@@ -170,24 +206,24 @@ std::optional<int> ranks_of_recording(const std::filesystem::path& file) {
   }
 }
 
-Contents checked_contents_of(std::string_view text, std::string_view name) {
-  Contents contents;
-  std::vector<std::string>& notices = contents.notices;
+ProgramTraits checked_traits_of(std::string_view text, std::string_view name) {
+  ProgramTraits traits;
+  std::vector<std::string>& notices = traits.notices;
   std::set<std::string> untimed;
   bool took_chances = false;
   try {
     const recording::Recording parts = recording::split_recording(text);
     recording::check_sum(text);
-    contents.counts_arithmetic = true;
+    traits.counts_arithmetic = true;
     for (const std::string_view rank : parts.ranks) {
       recording::RankLines lines = recording::read_rank(rank, [&](const recording::RecordedCall& call, const auto&) {
-        contents.declares_flops |= call.name == "flops";
+        traits.declares_flops |= call.name == "flops";
       });
       untimed.merge(lines.untimed);
       took_chances |= lines.took_chances;
-      contents.counts_arithmetic &= parts.header.counts_arithmetic || lines.counted_python;
+      traits.counts_arithmetic &= parts.header.counts_arithmetic || lines.counted_python;
     }
-    contents.lists_uncounted_work = parts.header.version > 1;
+    traits.lists_uncounted_work = parts.header.version > 1;
   } catch (const std::invalid_argument& damage) {
     throw platforms::InputError("{} {}", name, damage.what());
   }
@@ -198,7 +234,7 @@ Contents checked_contents_of(std::string_view text, std::string_view name) {
     notices.emplace_back(
         "the program polls, locks or receives from any source, so this time holds only for the order that its "
         "messages took under Open MPI");
-  return contents;
+  return traits;
 }
 
 }  // namespace experiments

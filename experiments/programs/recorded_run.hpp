@@ -32,10 +32,10 @@ std::string record(const RealRun& run);
 /// Nothing if the file is no recording. It reads only the file's start.
 std::optional<int> ranks_of_recording(const std::filesystem::path& file);
 
-/// What a program or a recording has.
-struct Contents {
+/// What a program or a recording can tell of its computation.
+struct ProgramTraits {
   bool declares_flops = false;
-  /// Its own, and not only that of the BLAS.
+  /// Whether it counts its own arithmetic, and not only that of the BLAS.
   bool counts_arithmetic = false;
   bool lists_uncounted_work = true;
   /// What a user should know of its time.
@@ -43,6 +43,6 @@ struct Contents {
 };
 
 /// A damaged recording is an InputError that begins with `name`.
-Contents checked_contents_of(std::string_view text, std::string_view name);
+ProgramTraits checked_traits_of(std::string_view text, std::string_view name);
 
 }  // namespace experiments

@@ -29,4 +29,12 @@ struct Measured {
 /// A region that the run does not have is a RunFailure.
 Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site> sites, std::string_view region);
 
+/// Where the critical path's time goes, by the program's own calls and lines. The largest shares come first.
+std::vector<std::string> path_sentences(const Measured& measured, const simulator::ProgramLog& log,
+                                        const platforms::Costs& costs);
+
+/// The places of the uncounted work, the busiest first, if some rank does too much of it for `time` to be trusted.
+std::vector<std::string> places_of_much_work(const std::vector<simulator::UncountedWork>& work, double time,
+                                             double t_flop);
+
 }  // namespace experiments

@@ -1,9 +1,7 @@
-#include "experiments/programs/runnable.hpp"
-
 #include <dlfcn.h>
 
+#include "experiments/programs/preparation.hpp"
 #include "experiments/settings/program_file.hpp"
-#include "experiments/system/bytes.hpp"
 #include "experiments/system/files.hpp"
 
 namespace experiments {
@@ -30,31 +28,31 @@ std::string record_program(const Prepared& prepared, RealRun run) {
 
 }  // namespace
 
-Runnable runnable(std::vector<std::string> words, const Building& building, int ranks, double timeout,
+Runnable runnable(std::vector<std::string> words, const BuildOptions& building, int ranks, double timeout,
                   const std::filesystem::path& working_folder) {
   const Prepared& prepared = prepared_program(words[0], building, ranks);
-  Contents contents = prepared.contents;
+  ProgramTraits traits = prepared.traits;
   if (prepared.route == Prepared::Route::loaded)
-    return {prepared.bytes, std::move(words), compute_for(contents, building), contents.counts_arithmetic};
+    return {prepared.bytes, std::move(words), compute_for(traits, building), traits.counts_arithmetic};
 
   // The replay is loaded from memory, where it cannot find the libraries that lie beside it.
   dlopen((resource_folder("mpi") / "libmeshmul-counting.so").c_str(), RTLD_NOW);
   static const std::string replay = read_bytes(resource_folder("mpi") / "libmeshmul-replay.so");
   std::string text;
   if (prepared.route == Prepared::Route::recorded) {
-    text = record_program(prepared, {words, command_text(words), ranks, contents.counts_arithmetic,
+    text = record_program(prepared, {words, command_text(words), ranks, traits.counts_arithmetic,
                                      wants_counts(building), timeout, working_folder});
     if (!building.record_to.empty()) write_whole_file(building.record_to, [&](std::ostream& out) { out << text; });
-    contents = checked_contents_of(text, "the recording");
-    contents.notices.insert(
-        contents.notices.begin(),
+    traits = checked_traits_of(text, "the recording");
+    traits.notices.insert(
+        traits.notices.begin(),
         prepared.why +
             ", so it ran under Open MPI and a recording of it was timed; that suits tens of ranks, and the "
             "program's own clocks were this computer's");
   }
   auto recording = std::make_unique<MemoryFile>(text.empty() ? prepared.bytes : text);
-  return {replay,           {words[0], recording->path()}, compute_for(contents, building), contents.counts_arithmetic,
-          contents.notices, std::move(recording),          contents.lists_uncounted_work};
+  return {replay,         {words[0], recording->path()}, compute_for(traits, building), traits.counts_arithmetic,
+          traits.notices, std::move(recording),          traits.lists_uncounted_work};
 }
 
 }  // namespace experiments

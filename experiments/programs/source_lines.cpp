@@ -1,53 +1,77 @@
 #include "experiments/programs/source_lines.hpp"
 
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <map>
+#include <memory>
 
-#include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
-#include "platforms/base/text.hpp"
 
 namespace experiments {
 namespace {
 
-/// Takes a line of addr2line's, such as `/home/ring.c:41 (discriminator 2)`, unless it is in a header of ours or the
-/// system's.
-void take_place(simulator::Site& site, std::string_view place) {
-  place = place.substr(0, place.find(" (discriminator"));
-  const std::size_t colon = place.rfind(':');
-  if (site.line > 0 || colon == std::string_view::npos || place.starts_with("/usr/include/")) return;
-  const std::string file = std::filesystem::path(place.substr(0, colon)).filename();
-  const auto line = platforms::to_number(place.substr(colon + 1));
-  if (!line || *line < 1 || file == "meshmul.h") return;
-  site.file = file;
-  site.line = static_cast<int>(*line);
+/// The sites that lack a line, by an address within their call.
+using SitesByAddress = std::multimap<Dwarf_Addr, simulator::Site*>;
+
+/// Passes over our header and the system's.
+void take_place(simulator::Site& site, const char* path, int line) {
+  if (!path || line < 1 || std::string_view(path).starts_with("/usr/include/")) return;
+  if (const std::string file = std::filesystem::path(path).filename(); file != "meshmul.h")
+    site = {site.call, file, line};
+}
+
+int attribute_of(Dwarf_Die& entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  dwarf_formudata(dwarf_attr(&entry, name, &attribute), &value);
+  return static_cast<int>(value);
+}
+
+/// A site within inlined code gets the place where that was called. Inner calls come later, and so prevail.
+void take_inlined_calls(Dwarf_Die& parent, Dwarf_Files* files, const SitesByAddress& sites) {
+  Dwarf_Die entry;
+  for (int end = dwarf_child(&parent, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
+    Dwarf_Addr base = 0, low = 0, high = 0;
+    if (dwarf_tag(&entry) == DW_TAG_inlined_subroutine)
+      for (std::ptrdiff_t range = 0; (range = dwarf_ranges(&entry, range, &base, &low, &high)) > 0;)
+        for (auto site = sites.lower_bound(low); site != sites.end() && site->first < high; ++site)
+          take_place(*site->second, dwarf_filesrc(files, attribute_of(entry, DW_AT_call_file), nullptr, nullptr),
+                     attribute_of(entry, DW_AT_call_line));
+    take_inlined_calls(entry, files, sites);
+  }
+}
+
+// The image is a copy, since libelf may unpack compressed sections in it.
+void find_lines(std::string image, const SitesByAddress& sites) {
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(image.data(), image.size()), elf_end);
+  const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(
+      elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, dwarf_end);
+  Dwarf_Die root;
+  for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;) {
+    if (Dwarf_Files* files = nullptr; dwarf_getsrcfiles(&root, &files, nullptr) == 0)
+      take_inlined_calls(root, files, sites);
+    for (const auto& [address, site] : sites) {
+      Dwarf_Line* const row = dwarf_haspc(&root, address) > 0 ? dwarf_getsrc_die(&root, address) : nullptr;
+      if (int line = 0; dwarf_lineno(row, &line) == 0) take_place(*site, dwarf_linesrc(row, nullptr, nullptr), line);
+    }
+  }
 }
 
 }  // namespace
 
 std::vector<simulator::Site> with_source_lines(const std::vector<simulator::CallSite>& calls, std::string_view image) {
-  std::vector<simulator::Site> sites;
-  std::vector<std::size_t> asked;
-  std::string addresses;
-  for (const simulator::CallSite& call : calls) {
-    sites.push_back({std::string(call.call), std::filesystem::path(call.file).filename(), call.line});
-    if (call.address == 0) continue;
-    asked.push_back(sites.size() - 1);
-    addresses += fmt::format("{:#x}\n", call.address - 1);  // within the call, and not where it returns to
+  std::vector<simulator::Site> sites(calls.size());
+  SitesByAddress unknown;
+  for (std::size_t at = 0; at < calls.size(); ++at) {
+    const simulator::CallSite& call = calls[at];
+    sites[at] = {std::string(call.call), std::filesystem::path(call.file).filename(), call.line};
+    if (call.address != 0 && call.line <= 0) unknown.emplace(call.address - 1, &sites[at]);  // it is a return address
   }
-  if (asked.empty() || image.find(".debug_line") == std::string_view::npos) return sites;
-
-  const MemoryFile program(image), arguments(addresses);
-  const Transcript answer =
-      run_quietly({"addr2line", "--addresses", "--inlines", "-e", program.path(), "@" + arguments.path()});
-  // Each address is followed by its places, the innermost first.
-  std::size_t seen = 0;
-  for (const std::string_view line : platforms::split(answer.text, '\n'))
-    if (line.starts_with("0x"))
-      ++seen;
-    else if (seen > 0 && seen <= asked.size())
-      take_place(sites[asked[seen - 1]], line);
+  if (!unknown.empty()) find_lines(std::string(image), unknown);
   return sites;
 }
 

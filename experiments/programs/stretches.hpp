@@ -31,7 +31,7 @@ class Stretches {
   const Part& part_of(const simulator::Event& event) const { return part_at(event.frame, event.start); }
   /// The chosen parts on the rank that spends longest in them, with neighbours joined.
   std::vector<Interval> longest(const Choice& is_chosen) const;
-  /// Of each part that is inside, the longest time that a rank spends in it.
+  /// For each part that is inside, the longest time that a rank spends in it.
   std::vector<std::pair<std::string, double>> times() const;
 
  private:
@@ -49,7 +49,7 @@ class Stretches {
   /// The rank with the most cuts.
   std::size_t leader_ = 0;
   std::vector<Part> parts_;
-  /// Of what follows each mark.
+  /// The index of the part that follows each mark.
   std::vector<int> part_after_;
 };
 

@@ -1,9 +1,8 @@
-#include "experiments/programs/uncounted_work.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 
+#include "experiments/programs/region.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {

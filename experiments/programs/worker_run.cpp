@@ -4,11 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/programs/program.hpp"
-#include "experiments/programs/program_words.hpp"
 #include "experiments/running/machines.hpp"
+#include "experiments/running/point.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"
-#include "experiments/running/speedup.hpp"
 #include "experiments/settings/stored_settings.hpp"
 #include "experiments/system/command_words.hpp"
 
@@ -93,7 +92,7 @@ Given settings_for_worker(const Program& program, const Point& point) {
 }
 
 // Open MPI would keep its shared memory in /dev/shm, and look for networks and displays.
-void keep_open_mpi_at_home() {
+void confine_open_mpi() {
   for (const char* part : {"btl_vader", "btl_sm", "osc_sm", "osc_rdma"})
     setenv(fmt::format("OMPI_MCA_{}_backing_directory", part).c_str(), std::getenv("TMPDIR"), 1);
   setenv("OMPI_MCA_pml", "ob1", 1);
@@ -137,7 +136,7 @@ WorkerRun run_in_worker(const Program& program, const Point& point, const RunOpt
 
 std::string answer_worker_request(const std::string& bytes, const std::function<Point(const Given&)>& resolve) {
   const Json request = unpacked(bytes);
-  keep_open_mpi_at_home();
+  confine_open_mpi();
   if (!request.contains("settings")) return prepare_for(request);
   Point point = resolve(settings_from(request.at("settings")));
   point.timeout = request.at("timeout").get<double>();

@@ -1,12 +1,10 @@
-#include "experiments/report/chrome_trace.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "experiments/report/trace_level.hpp"
+#include "experiments/report/drawings.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/json.hpp"
 #include "platforms/base/errors.hpp"

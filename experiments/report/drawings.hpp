@@ -1,9 +1,11 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <map>
+#include <string>
 
-#include "experiments/running/workload.hpp"
-#include "experiments/system/json.hpp"
+#include "experiments/running/run.hpp"
 
 // What the page draws of one run, each cut down to a size that a browser can show. See page/src/run/data.ts.
 namespace experiments {
@@ -35,7 +37,10 @@ Json senders_and_receivers(const Traffic& traffic, int processors);
 /// What each link carried.
 Json link_loads_of(const MachineSetup& setup, const platforms::Machine& machine, const Traffic& traffic);
 
-/// What the processors held, sent and multiplied in each frame; of a large grid, those in one corner.
-Json steps_of(const simulator::Trace& trace, const algorithms::Plan& plan);
+/// An InputError for more events than a trace takes, or than there is memory for.
+void check_can_trace(double events, bool has_memory = true);
+
+/// In Chrome's trace format, which Perfetto opens.
+void write_chrome_trace(const std::filesystem::path& file, const simulator::Trace& trace, int processors);
 
 }  // namespace experiments

@@ -4,10 +4,8 @@
 
 #include "experiments/analysis/explanation.hpp"
 #include "experiments/analysis/summary.hpp"
-#include "experiments/report/chrome_trace.hpp"
 #include "experiments/report/drawings.hpp"
-#include "experiments/report/trace_level.hpp"
-#include "experiments/report/vocabulary.hpp"
+#include "experiments/report/page.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/run.hpp"
 #include "platforms/base/errors.hpp"
@@ -21,6 +19,21 @@ using simulator::TraceLevel;
 TraceLevel trace_level_needed(const DrawingRequest& request) {
   if (request.wants(PagePart::steps)) return TraceLevel::contents;
   return request.only == PagePart::explanation ? TraceLevel::delays : TraceLevel::events;
+}
+
+/// Computations and messages. The messages are known only once there is a result.
+double events_at_least(const Point& point, const Result& result) {
+  return point.workload->computations() + result.messages.value_or(0);
+}
+
+/// The most that can be traced of the finished run, within the limits and this host's memory.
+TraceLevel affordable_trace_level(const Point& point, const Result& result) {
+  // A growing vector holds its elements three times over, and the drawings need as much again.
+  constexpr double bytes_per_event = 4 * sizeof(simulator::Event), most_bytes = 2e9;
+  const double budget = std::min(most_bytes, available_bytes() - dry_run_of(point).workload->host_cost(point).bytes);
+  const double for_events = bytes_per_event * events_at_least(point, result);
+  if (for_events > budget) return TraceLevel::delays;
+  return for_events + point.workload->contents_bytes(result) > budget ? TraceLevel::events : TraceLevel::contents;
 }
 
 bool has_marks(const simulator::Trace& trace) { return !trace.stuck.empty() || !trace.mistakes.empty(); }
@@ -38,18 +51,19 @@ Json drawings_of(const Point& point, const Run& run, const DrawingRequest& reque
       drawings["activity"] = activity_of(run.outcome, processors);
     drawings["timeline"] = std::move(timeline);
   }
-  if (request.wants(PagePart::steps) && !trace.snapshots.empty()) drawings["steps"] = steps_of(trace, *point.plan());
+  if (request.wants(PagePart::steps) && !trace.snapshots.empty())
+    drawings["steps"] = point.workload->step_through(trace);
   return drawings;
 }
 
-/// What is kept of a recorded run once its process has ended.
-struct RecordedRun {
+/// What is kept of a traced run once its process has ended.
+struct TracedRun {
   Result result;
   std::optional<PathAccount> account;
   Json drawings;
 };
 
-RecordedRun record_run(const Point& point, TraceLevel trace_level, const DrawingRequest& request) {
+TracedRun trace_run(const Point& point, TraceLevel trace_level, const DrawingRequest& request) {
   Json answer = unpacked(run_in_child(point, [&](RunOptions options) {
     options.trace_level = trace_level;
     const Run run = run_here(point, options);
@@ -68,7 +82,7 @@ RecordedRun record_run(const Point& point, TraceLevel trace_level, const Drawing
           std::move(answer["drawings"])};
 }
 
-Json page_of(Point point, const Result& result, RecordedRun recorded, const std::string& left_out) {
+Json page_of(Point point, const Result& result, TracedRun traced, const std::string& left_out) {
   const std::string heading = heading_of(point);
   const auto lines = platforms::split(platforms::trim(heading), '\n');
   Json page{{"kind", "run"},
@@ -78,8 +92,8 @@ Json page_of(Point point, const Result& result, RecordedRun recorded, const std:
             {"record", record_of(result)},
             {"left_out", left_out}};
   const auto formula = formula_to_explain(point, std::nullopt);
-  if (recorded.account) add_explanation(page, explanation_of(point, result, *recorded.account, formula), result);
-  for (const auto& [part, drawing] : recorded.drawings.items()) page[part] = std::move(drawing);
+  if (traced.account) add_explanation(page, explanation_of(point, result, *traced.account, formula), result);
+  for (const auto& [part, drawing] : traced.drawings.items()) page[part] = std::move(drawing);
   return page;
 }
 
@@ -91,11 +105,11 @@ std::string what_is_left_out(const Point& point, const Result& result, TraceLeve
 }
 
 Json draw_once(const Point& point, const DrawingRequest& request) {
-  RecordedRun recorded = record_run(point, std::min(TraceLevel::events, trace_level_needed(request)), request);
-  const Result result = recorded.result;
+  TracedRun traced = trace_run(point, std::min(TraceLevel::events, trace_level_needed(request)), request);
+  const Result result = traced.result;
   request.on_result(result);
-  const bool has_page = request.wants_page && (result.time || !recorded.drawings.empty());
-  return has_page ? page_of(point, result, std::move(recorded), "") : Json();
+  const bool has_page = request.wants_page && (result.time || !traced.drawings.empty());
+  return has_page ? page_of(point, result, std::move(traced), "") : Json();
 }
 
 }  // namespace
@@ -103,27 +117,27 @@ Json draw_once(const Point& point, const DrawingRequest& request) {
 Json run_and_draw(const Point& point, const DrawingRequest& request) {
   if (request.trace && point.engine->is_real)
     throw platforms::InputError("--trace needs a simulation; the engine {} records no events", point.engine->name);
-  const bool records = !point.engine->is_real && (request.wants_page || request.trace);
-  if (records && point.workload->runs_once()) return draw_once(point, request);
-  constexpr double few_products = 20'000;
+  const bool traces = !point.engine->is_real && (request.wants_page || request.trace);
+  if (traces && point.workload->runs_once()) return draw_once(point, request);
+  constexpr double few_events = 20'000;
   const TraceLevel needed = request.trace ? TraceLevel::contents : trace_level_needed(request);
-  if (records && needed < TraceLevel::contents && events_at_least(point, {}) <= few_products)
+  if (traces && needed < TraceLevel::contents && events_at_least(point, {}) <= few_events)
     return draw_once(point, request);
 
   if (request.trace) check_can_trace(events_at_least(point, {}));
   const Result result = run_point(point);
   const TraceLevel trace_level =
-      records && result.time ? std::min(needed, affordable_trace_level(point, result)) : TraceLevel::nothing;
+      traces && result.time ? std::min(needed, affordable_trace_level(point, result)) : TraceLevel::nothing;
   if (request.trace && result.time) check_can_trace(events_at_least(point, result), trace_level >= TraceLevel::events);
   request.on_result(result);
-  if (!result.time || (!records && !request.wants_page)) return nullptr;
-  if (!records)
+  if (!result.time || (!traces && !request.wants_page)) return nullptr;
+  if (!traces)
     return page_of(point, result, {},
                    "the report has no explanation, timeline, links or step-through, as this engine records no events");
 
-  RecordedRun recorded = record_run(dry_run_of(point, trace_level), trace_level, request);
-  const std::string left_out = recording < needed ? what_is_left_out(point, result, recording) : "";
-  return request.wants_page ? page_of(point, result, std::move(recorded), left_out) : Json();
+  TracedRun traced = trace_run(dry_run_of(point, trace_level), trace_level, request);
+  const std::string left_out = trace_level < needed ? what_is_left_out(point, result, trace_level) : "";
+  return request.wants_page ? page_of(point, result, std::move(traced), left_out) : Json();
 }
 
 }  // namespace experiments

@@ -25,9 +25,8 @@ struct DrawingRequest {
   bool wants(PagePart part) const { return wants_page && only.value_or(part) == part; }
 };
 
-/// Runs the point, and gives the data of the page about that run, or null. A workload that runs only once is recorded
-/// as it runs, and so is a small run for one part. Any other is rehearsed afterwards, when the size of its recording is
-/// known.
+/// Runs the point, and gives the data of its page, or null. A workload that runs only once is traced as it runs, and so
+/// is a small run for one part. Any other is traced in a dry run afterwards, when the size of the trace is known.
 Json run_and_draw(const Point& point, const DrawingRequest& request);
 
 }  // namespace experiments

@@ -1,23 +1,18 @@
-#include "experiments/report/markup.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 
-#include "experiments/system/terminal.hpp"
+#include "experiments/report/handout_table.hpp"
 
 namespace experiments {
 namespace {
 
-std::string on_one_line(std::string text) {
-  std::ranges::replace_if(
-      text, [](char letter) { return letter == '\n' || letter == '\r' || letter == '\t'; }, ' ');
-  return printable(text);
-}
+/// Cells are padded so that the source can be read too, but one long cell does not widen its column past this.
+constexpr std::size_t widest_padding = 40;
 
-std::string latex_text(const std::string& raw) {
+std::string latex_text(std::string_view raw) {
   // A [ or * that follows the \\ of the row before would be taken as its argument, and -- is a dash.
   static constexpr auto spellings =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"\\", "\\textbackslash{}"},
@@ -33,7 +28,7 @@ std::string latex_text(const std::string& raw) {
                                                                     {"µ", "$\\mu$"},
                                                                     {"×", "$\\times$"},
                                                                     {"→", "$\\to$"}});
-  const std::string line = on_one_line(raw);
+  const std::string line = printable(raw);
   std::string text;
   for (std::string_view rest = line; !rest.empty();) {
     const auto* found = std::ranges::find_if(spellings, [&](const auto& pair) { return rest.starts_with(pair.first); });
@@ -49,8 +44,8 @@ std::string latex_text(const std::string& raw) {
   return text;
 }
 
-std::string markdown_text(const std::string& raw) {
-  const std::string line = on_one_line(raw);
+std::string markdown_text(std::string_view raw) {
+  const std::string line = printable(raw);
   const auto is_in_word = [&](std::size_t at) {
     return at < line.size() && std::isalnum(static_cast<unsigned char>(line[at])) != 0;
   };
@@ -63,42 +58,20 @@ std::string markdown_text(const std::string& raw) {
   return text;
 }
 
-/// The heading and the rows, padded so that the source can be read too.
-std::vector<std::string> aligned_lines(const std::vector<TextColumn>& columns,
-                                       std::string (*spelled)(const std::string&), std::string_view between) {
-  const auto length = [](const std::string& text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-  };
-  std::vector<std::string> lines(columns.front().cells.size() + 1);
-  for (const TextColumn& column : columns) {
-    std::vector<std::string> texts{spelled(column.heading)};
-    std::ranges::transform(column.cells, std::back_inserter(texts), spelled);
-    const auto width = std::min<std::ptrdiff_t>(40, length(std::ranges::max(texts, {}, length)));
-    for (std::size_t row = 0; row < lines.size(); ++row) {
-      const std::string padding(std::max<std::ptrdiff_t>(0, width - length(texts[row])), ' ');
-      if (&column != columns.data()) lines[row] += between;
-      lines[row] += column.is_numeric ? padding + texts[row] : texts[row] + padding;
-    }
-  }
-  return lines;
-}
-
 }  // namespace
 
-std::string latex_table(const std::vector<TextColumn>& columns) {
-  std::string text = "\\begin{tabular}{";
-  for (const TextColumn& column : columns) text += column.is_numeric ? 'r' : 'l';
-  text += "}\n\\hline\n";
-  const std::vector<std::string> lines = aligned_lines(columns, latex_text, " & ");
+std::string latex_table(const Table& table) {
+  std::string text = "\\begin{tabular}{" + table.alignment() + "}\n\\hline\n";
+  const std::vector<std::string> lines = table.lines(latex_text, " & ", widest_padding);
   for (const std::string& line : lines)
     text += fmt::format("{} \\\\\n{}", line, &line == lines.data() ? "\\hline\n" : "");
   return text + "\\hline\n\\end{tabular}\n";
 }
 
-std::string markdown_table(const std::vector<TextColumn>& columns) {
+std::string markdown_table(const Table& table) {
   std::string rule = "|", text;
-  for (const TextColumn& column : columns) rule += column.is_numeric ? "---:|" : ":---|";
-  const std::vector<std::string> lines = aligned_lines(columns, markdown_text, " | ");
+  for (const char side : table.alignment()) rule += side == 'r' ? "---:|" : ":---|";
+  const std::vector<std::string> lines = table.lines(markdown_text, " | ", widest_padding);
   for (const std::string& line : lines)
     text += fmt::format("| {} |\n{}", line, &line == lines.data() ? rule + '\n' : "");
   return text;

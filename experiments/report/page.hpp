@@ -2,13 +2,18 @@
 
 #include <filesystem>
 
+#include "experiments/settings/table.hpp"
 #include "experiments/system/json.hpp"
 
 namespace experiments {
 
 /// The bundled page with `data` inside it. page/src/main.ts names the shapes that it can have.
-std::string page_with(const Json& data);
+std::string page_with(Json data);
 
-void write_page(const std::filesystem::path& file, const Json& data);
+void write_page(const std::filesystem::path& file, Json data);
+
+/// See page/src/settings.ts.
+Json setting_for_page(const Setting& setting);
+Json settings_for_page();
 
 }  // namespace experiments

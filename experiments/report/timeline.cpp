@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/report/drawings.hpp"
-#include "experiments/report/trace_level.hpp"
 
 namespace experiments {
 namespace {

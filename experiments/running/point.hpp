@@ -1,23 +1,22 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "experiments/settings/engines.hpp"
 #include "experiments/settings/given.hpp"
-#include "experiments/settings/user_formula.hpp"
+#include "experiments/settings/symbols.hpp"
 #include "experiments/system/run_limits.hpp"
 #include "platforms/base/setting_reader.hpp"
 #include "platforms/files/machine_setup.hpp"
-
-namespace algorithms {
-struct Plan;
-}
 
 namespace experiments {
 
 using platforms::MachineSetup;
 using platforms::Unused;
 
+class CostModel;
 class Workload;
 
 /// One run, typed and validated: a workload on a machine, timed by an engine.
@@ -29,14 +28,14 @@ struct Point : platforms::Resolved {
   /// Absent where only the machine was asked for.
   std::shared_ptr<const Workload> workload;
   std::vector<UserFormula> formulas;
-  /// The seconds of the host after which a user's program is stopped.
+  /// Seconds on the host, after which the run is stopped.
   std::optional<double> timeout;
-  /// Of a user's program in a sweep. A supervised one, as in marking, keeps to them by itself and in any command.
+  /// For a user's program. A sweep enforces them, and so does the supervisor of a marked program in any command.
   RunLimits limits;
   bool is_supervised = false;
 
-  /// Of the algorithm whose formulas the run is set beside, if there is one.
-  const algorithms::Plan* plan() const;
+  /// The workload's. It may be null.
+  const CostModel* model() const;
 };
 
 inline bool says_yes(const Point& point, const std::string& setting) {
@@ -53,5 +52,11 @@ inline bool works_in_users_folder(const Point& point) {
   const auto own = point.given.find("own_folder");
   return own != point.given.end() && own->second == Value(false);
 }
+
+/// The program's file and arguments, with the value of a setting in place of each `{setting}`.
+std::vector<std::string> program_words(const Point& point);
+
+/// The user's file that an argument stands for, where the program has a folder of its own.
+std::filesystem::path file_of_argument(const Point& point, const std::filesystem::path& argument);
 
 }  // namespace experiments

@@ -38,11 +38,11 @@ class PrivateFolder {
   void note_read(const std::filesystem::path& real, const std::filesystem::path& name, PathUse use);
   void wait_for_turn();
 
-  /// First, so that it goes last.
+  /// Declared first, so that it is destroyed last.
   std::optional<PathWatch> watch_;
   std::filesystem::path home_, turns_, root_ = home_ / "root", start_ = std::filesystem::current_path();
   ScratchFolder temporary_;
-  /// The watcher lists here what was read, and rests once it is gone.
+  /// The watcher lists here what was read, and does nothing once this file is deleted.
   std::filesystem::path log_ = home_ / ".read";
   std::set<std::filesystem::path> noted_, brought_in_;
   bool has_turn_ = false;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/running/columns.hpp"
 #include "experiments/settings/experiment.hpp"
 #include "experiments/settings/stored_settings.hpp"
 
@@ -10,34 +11,17 @@ namespace {
 
 using simulator::PathTerms;
 
-template <class Owner, class Type>
-struct Field {
-  const char* name;
-  Type Owner::*member;
-  bool is_count = false;
+constexpr auto path_fields =
+    std::to_array<std::pair<const char*, double PathTerms::*>>({{"startups", &PathTerms::startups},
+                                                                {"hops", &PathTerms::hops},
+                                                                {"words", &PathTerms::words},
+                                                                {"flops", &PathTerms::flops},
+                                                                {"contention", &PathTerms::contention},
+                                                                {"other", &PathTerms::other}});
 
-  Json json(double number) const { return is_count ? count_as_json(number) : Json(number); }
-};
-
-constexpr auto path_fields = std::to_array<Field<PathTerms, double>>({{"startups", &PathTerms::startups, true},
-                                                                      {"hops", &PathTerms::hops, true},
-                                                                      {"words", &PathTerms::words, true},
-                                                                      {"flops", &PathTerms::flops, true},
-                                                                      {"contention", &PathTerms::contention},
-                                                                      {"other", &PathTerms::other}});
-
-constexpr auto number_fields =
-    std::to_array<Field<Result, std::optional<double>>>({{"compute_time", &Result::compute_time},
-                                                         {"comm_time", &Result::comm_time},
-                                                         {"idle_time", &Result::idle_time},
-                                                         {"speedup", &Result::speedup},
-                                                         {"efficiency", &Result::efficiency},
-                                                         {"processors_used", &Result::processors_used, true},
-                                                         {"q", &Result::q, true},
-                                                         {"messages", &Result::messages, true},
-                                                         {"words", &Result::words, true},
-                                                         {"lower_bound", &Result::lower_bound},
-                                                         {"memory_words", &Result::memory_words, true}});
+Json number_as_json(std::optional<double> number, const ResultColumn& column) {
+  return number && column.unit == Unit::count ? count_as_json(*number) : number_or_null(number);
+}
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -95,13 +79,6 @@ void add_optional_fields(Json& record, const Result& result) {
   }
 }
 
-/// Null where it is absent.
-const Json& field_in(const Json& object, std::string_view name) {
-  static const Json null;
-  const auto found = object.find(name);
-  return found == object.end() ? null : *found;
-}
-
 std::optional<double> number_in(const Json& object, std::string_view name) {
   const Json& number = field_in(object, name);
   return number.is_number() ? std::optional(number.get<double>()) : std::nullopt;
@@ -125,11 +102,12 @@ Json record_of(const Result& result) {
       by_formula(result, [](const FormulaTime& formula) { return number_or_null(formula.error); });
   record["path"] = nullptr;
   if (result.path)
-    for (const auto& field : path_fields) record["path"][field.name] = field.json(*result.path.*field.member);
+    for (const auto& [name, term] : path_fields)
+      record["path"][name] = number_as_json(*result.path.*term, *Column{"path", name}.result());
   record["phases"] = nullptr;
   for (const auto& [name, time] : result.phases) record["phases"][name] = time;
-  for (const auto& field : number_fields)
-    record[field.name] = result.*field.member ? field.json(*(result.*field.member)) : Json();
+  for (const ResultColumn& column : result_columns())
+    if (column.member) record[column.name] = number_as_json(result.*column.member, column);
   record["verified"] = result.check ? Json(result.check->passed) : Json();
   record["residual"] = result.check ? Json(result.check->residual) : Json();
   record["wall_seconds"] = number_or_null(result.wall_seconds);
@@ -162,13 +140,14 @@ Result result_from(const Json& record) {
                                number_in(field_in(record, "formula_errors"), name)});
   if (const Json& path = field_in(record, "path"); path.is_object()) {
     result.path.emplace();
-    for (const auto& field : path_fields) *result.path.*field.member = number_in(path, field.name).value_or(0);
+    for (const auto& [name, term] : path_fields) *result.path.*term = number_in(path, name).value_or(0);
   }
   for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
     result.deviations.seconds[cause] =
         number_in(field_in(record, "departures"), std::string(platforms::deviation_names[cause])).value_or(0);
   for (const auto& [name, time] : field_in(record, "phases").items()) result.phases.emplace_back(name, time);
-  for (const auto& field : number_fields) result.*field.member = number_in(record, field.name);
+  for (const ResultColumn& column : result_columns())
+    if (column.member) result.*column.member = number_in(record, column.name);
   if (const Json& verified = field_in(record, "verified"); verified.is_boolean())
     result.check = {verified, number_in(record, "residual").value_or(NAN)};
   if (const auto fastest = number_in(record, "time_min"))

@@ -3,13 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
+#include <vector>
 
-#include "experiments/running/mistake.hpp"
 #include "experiments/settings/table.hpp"
 #include "platforms/base/quantity.hpp"
 #include "simulator/api/job.hpp"
+#include "simulator/api/trace.hpp"
 
 namespace experiments {
+
+constexpr std::string_view sanitizer_advice =
+    "To find an index out of bounds or a use of freed memory, run it with --build-with=-fsanitize=address.";
+
+/// Something that a user's program does wrong, on any number of ranks.
+struct Mistake {
+  std::string kind;
+  /// A whole report, with the ranks and the lines.
+  std::string message;
+  std::string remedy;
+  std::vector<int> ranks;
+  /// Where it is made, and then any other call that has a part in it.
+  std::vector<simulator::Site> calls;
+};
 
 /// `ready` is for a point that a dry run would have run.
 enum class Status { ok, failed, skipped, ready };
@@ -25,12 +41,12 @@ struct FormulaTime {
   std::optional<double> error;
 };
 
-struct ProductCheck {
+struct Verification {
   bool passed = false;
   double residual = 0;
 };
 
-/// Of the timed runs on a real machine, whose median is the time.
+/// The spread of the timed runs on a real machine. Their median is the result's time.
 struct Repetitions {
   double fastest = 0, slowest = 0;
   bool oversubscribed = false;
@@ -38,7 +54,7 @@ struct Repetitions {
 
 using PhaseTimes = std::vector<std::pair<std::string, double>>;
 
-/// What became of one point. What is not known is left empty.
+/// The result of one point. What is not known is left empty.
 struct Result {
   Given settings;
   Status status = Status::ok;
@@ -62,11 +78,11 @@ struct Result {
   std::string baseline;
   std::optional<double> processors_used, q, messages, words, lower_bound, memory_words;
 
-  std::optional<ProductCheck> check;
+  std::optional<Verification> check;
   std::optional<Repetitions> repetitions;
-  /// Of a user's program: each collective that it called, and the method.
+  /// For a user's program: each collective that it called, and the method.
   std::optional<std::vector<std::pair<std::string, std::string>>> collectives;
-  /// Also of a program: its own flops on all ranks and on rank 0; the region that was measured, unless that is the
+  /// Also for a program: its own flops on all ranks and on rank 0; the region that was measured, unless that is the
   /// whole run; and the longest time that a rank spends in each part that the program times or names.
   std::optional<double> flops, flops_of_rank_0;
   std::string measured;
@@ -83,7 +99,7 @@ struct Result {
   std::optional<double> wall_seconds;
   std::vector<std::string> notices;
 
-  /// Of the time, as many as mean something.
+  /// How many digits of the time are significant.
   int time_digits(int most) const {
     return time_uncertainty ? std::min(most, 1 - static_cast<int>(std::lround(std::log10(*time_uncertainty)))) : most;
   }

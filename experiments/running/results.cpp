@@ -1,8 +1,5 @@
 #include "experiments/running/results.hpp"
 
-#include "algorithms/grid/symbols.hpp"
-#include "experiments/running/speedup.hpp"
-
 #include <cmath>
 
 namespace experiments {
@@ -47,16 +44,16 @@ Symbols symbols_of(const Point& point) {
     if (const auto* number = std::get_if<double>(&value)) symbols[name] = *number;
   symbols["p"] = point.machine.ranks();
   symbols["q"] = std::sqrt(point.machine.ranks());
-  if (const algorithms::Plan* plan = point.plan())
-    for (const auto& [name, value] : symbol_values(*plan)) symbols[name] = value;
+  if (point.model())
+    for (const auto& [name, value] : point.model()->symbols()) symbols[name] = value;
   derive_symbols(symbols);
   return symbols;
 }
 
 std::vector<algorithms::Formula> formulas_of(const Point& point) {
   std::vector<algorithms::Formula> formulas;
-  if (point.plan()) {
-    formulas = point.plan()->algorithm->formulas(*point.plan());
+  if (point.model()) {
+    formulas = point.model()->formulas();
     if (formulas[0].fails_because.empty()) formulas[0].fails_because = why_machine_has_no_closed_form(point);
   }
   for (const UserFormula& formula : point.formulas) formulas.push_back({formula.name, formula.text});
@@ -65,7 +62,7 @@ std::vector<algorithms::Formula> formulas_of(const Point& point) {
 
 void set_formulas(Result& result, const Point& point) {
   std::vector<algorithms::Formula> formulas = formulas_of(point);
-  if (point.plan() && formulas[0].fails_because.empty()) formulas[0].fails_because = result.no_exact_because;
+  if (point.model() && formulas[0].fails_because.empty()) formulas[0].fails_because = result.no_exact_because;
   const Symbols symbols = symbols_of(point);
   result.q = symbols.at("q");
   result.formulas.clear();
@@ -99,9 +96,9 @@ Result result_of(const Point& point, const simulator::Outcome& outcome) {
     const double idle = outcome.time - *outcome.compute_time - *outcome.comm_time;
     result.idle_time = idle > 1e-11 * outcome.time ? idle : 0.0;  // less is the rounding of long sums
   }
-  if (const algorithms::Plan* plan = point.plan()) {
+  if (point.model()) {
     if (!outcome.uniform) result.no_exact_because = why_not_uniform(point.machine);
-    result.lower_bound = communication_lower_bound(plan->sizes, point.machine.ranks());
+    result.lower_bound = point.model()->lower_bound(point.machine.ranks());
   }
   note_magnified_rounding(result, outcome.rounding);
   set_formulas(result, point);

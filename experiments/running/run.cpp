@@ -1,14 +1,15 @@
 #include "experiments/running/run.hpp"
 
 #include <unistd.h>
+
 #include <chrono>
+#include <nlohmann/json.hpp>
 
 #include "experiments/running/private_folder.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/system/child.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/processes.hpp"
-#include "experiments/system/shared_memory.hpp"
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 double bytes_for(const Point& point) { return point.workload->host_cost(point).bytes; }
 
-std::string way_out_of_memory(const Point& point, double available) {
+std::string advice_on_memory(const Point& point, double available) {
   Point lighter = dry_run_of(point);
   const bool has_arithmetic = bytes_for(lighter) < bytes_for(point);
   if (bytes_for(lighter) <= available) return "--no-arithmetic gives the same times";
@@ -34,7 +35,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 // A user's program stops itself, and can then say where its ranks were.
-std::optional<double> limit_from_outside(const Point& point) {
+std::optional<double> parent_timeout(const Point& point) {
   return point.workload->runs_once() ? std::nullopt : point.timeout;
 }
 
@@ -54,7 +55,9 @@ std::string run_apart_and_pack(const Point& point, RunOptions options, const std
 
 }  // namespace
 
-const algorithms::Plan* Point::plan() const { return workload ? workload->plan() : nullptr; }
+const CostModel* Point::model() const { return workload ? workload->model() : nullptr; }
+
+Json Workload::step_through(const simulator::Trace& /*trace*/) const { return nullptr; }
 
 Point dry_run_of(Point point, simulator::TraceLevel trace_level) {
   if (auto dry_run = point.workload->dry_run(trace_level)) point.workload = std::move(dry_run);
@@ -65,7 +68,7 @@ void check_fits_in_memory(const Point& point, double available) {
   if (bytes_for(point) > available)
     throw platforms::InputError("this run needs about {} of memory, and {} is available; {}",
                                 platforms::format_bytes(bytes_for(point)), platforms::format_bytes(available),
-                                way_out_of_memory(point, available));
+                                advice_on_memory(point, available));
 }
 
 Run run_here(const Point& point, const RunOptions& options) {
@@ -91,11 +94,10 @@ std::string run_in_child(const Point& point, const std::function<std::string(Run
   ProgressBar bar;
   const auto start = std::chrono::steady_clock::now();
   return child.answer([&] {
-    if (const auto limit = limit_from_outside(point); limit && seconds_since(start) > *limit)
+    if (const auto limit = parent_timeout(point); limit && seconds_since(start) > *limit)
       throw platforms::RunFailure("timed out after {} s; raise --timeout to let it finish", *limit);
-    bar.show(
-        point.workload->fraction_done(point, *progress),
-        progress->blocks > 0 ? "multiplying" : "simulating, " + count_of(progress->simulation.messages, "message"));
+    const Stage stage = point.workload->stage(*progress);
+    bar.show(stage.fraction, stage.label);
   });
 }
 
@@ -106,14 +108,14 @@ Result run_point(const Point& point) {
 PoolTask task_for(Point point, int threads, std::function<std::string(const Point&, const RunOptions&)> work) {
   const auto shared = std::make_shared<const Point>(std::move(point));
   const auto progress = shared_with_children<RunProgress>();
-  const auto away_from_terminal = [=, work = std::move(work)] {
+  const auto without_terminal = [=, work = std::move(work)] {
     open_shared_input();
     redirect_stream(STDOUT_FILENO, "/dev/null");
     return work(*shared, {.threads = threads, .progress = progress.get()});
   };
-  PoolTask task{away_from_terminal, [=] {
+  PoolTask task{without_terminal, [=] {
                   watch_for_input();
-                  return shared->workload->fraction_done(*shared, *progress);
+                  return shared->workload->stage(*progress).fraction;
                 }};
   task.times_itself = shared->is_supervised;
   if (shared->workload->runs_once() && !shared->is_supervised)
@@ -145,8 +147,18 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
     task.finish = [&, index](const auto& answer) { results[index] = unpacked_result(answer()); };
     return task;
   };
-  run_in_pool(costs, {.timeout = points.empty() ? std::nullopt : limit_from_outside(points[0])}, task_at, progress);
+  run_in_pool(costs, {.timeout = points.empty() ? std::nullopt : parent_timeout(points[0])}, task_at, progress);
   return results;
+}
+
+std::string frame_name(const simulator::Phase& frame) {
+  return fmt::format("{}{}{}{}", frame.name, frame.subject.empty() ? "" : " ", frame.subject,
+                     frame.step < 0 ? "" : fmt::format(", step {}", frame.step));
+}
+
+std::string site_name(const simulator::Site& site) {
+  if (site.line == 0) return site.call;
+  return fmt::format("{} at {}:{}", site.call, std::filesystem::path(site.file).filename().string(), site.line);
 }
 
 }  // namespace experiments

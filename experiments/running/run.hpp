@@ -9,7 +9,7 @@ namespace experiments {
 /// The point with its workload's dry run, which takes the same simulated time. A workload that has none stays.
 Point dry_run_of(Point point, simulator::TraceLevel trace_level = simulator::TraceLevel::nothing);
 
-/// An InputError, with the estimate and the way out, when the point needs more than `available`.
+/// An InputError, with the estimate and advice, when the point needs more than `available`.
 void check_fits_in_memory(const Point& point, double available);
 
 /// Runs the workload in this process, and notes how long that took.
@@ -28,5 +28,10 @@ PoolTask task_for(Point point, int threads, std::function<std::string(const Poin
 /// The results of the points' dry runs, in order, on all cores. The first error ends them all.
 /// Without `progress` it draws a bar of its own. The points have the same timeout.
 std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress progress = {});
+
+/// Such as `shift A, step 3`.
+std::string frame_name(const simulator::Phase& frame);
+/// Such as `MPI_Send at fox.c:41`.
+std::string site_name(const simulator::Site& site);
 
 }  // namespace experiments

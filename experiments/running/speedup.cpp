@@ -1,4 +1,3 @@
-#include "experiments/running/speedup.hpp"
 
 #include "experiments/running/results.hpp"
 #include "platforms/base/errors.hpp"
@@ -6,18 +5,6 @@
 
 namespace experiments {
 namespace {
-
-struct Baseline {
-  std::string name;
-  std::optional<double> time;
-};
-
-double time_on_one_processor(const MachineSetup& machine, const algorithms::Sizes& sizes) {
-  const auto side = [](auto length) { return static_cast<double>(length); };
-  const platforms::RegularMachine alone({"full", {1}}, machine.costs, {}, {}, {0},
-                                        {.products = machine.tables.products});
-  return alone.work_time(0, platforms::Work::product(side(sizes.rows), side(sizes.inner), side(sizes.cols)));
-}
 
 std::optional<double> plain_seconds(const std::string& text) {
   return platforms::to_seconds(text, platforms::Per::event);
@@ -38,7 +25,7 @@ Baseline baseline_of(const Result& result, const Point& point, const Result* alo
     const std::string text = value_text(serial->second);
     return {"the serial time " + text, plain_seconds(text) ? plain_seconds(text) : evaluate(text, symbols_of(point))};
   }
-  if (point.plan()) return {"the product on one processor", time_on_one_processor(point.machine, point.plan()->sizes)};
+  if (point.model()) return point.model()->serial_time(point.machine);
   if (point.p == 1) alone = &result;
   return {"the same program at p = 1", alone && does_the_work_of(*alone, result) ? alone->time : std::nullopt};
 }
@@ -85,7 +72,7 @@ void set_speedup(Result& result, const Point& point, const Result* alone) {
 }
 
 void set_speedup_over_reference(Result& result, const Point& point, const Result& reference) {
-  const bool has_own_baseline = point.plan() || point.settings.contains("serial");
+  const bool has_own_baseline = point.model() || point.settings.contains("serial");
   if (!why_no_speedup(result).empty() || result.flops.value_or(0) < reference.flops.value_or(0) / 10)
     set_speedup_over({}, result, point);
   else if (!has_own_baseline)
@@ -93,7 +80,7 @@ void set_speedup_over_reference(Result& result, const Point& point, const Result
 }
 
 bool needs_run_alone(const Result& result, const Point& point) {
-  return result.is_ok() && why_no_speedup(result).empty() && point.p > 1 && !point.plan() &&
+  return result.is_ok() && why_no_speedup(result).empty() && point.p > 1 && !point.model() &&
          !point.settings.contains("serial");
 }
 

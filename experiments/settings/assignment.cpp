@@ -1,5 +1,4 @@
-#include "experiments/settings/assignment.hpp"
-
+#include "experiments/settings/experiment.hpp"
 #include "experiments/settings/program_file.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
@@ -22,7 +21,7 @@ Words texts_of(const ValueLists& lists, std::string_view setting) {
   return texts;
 }
 
-/// Empty for a student's work.
+/// Why the folder is not a student's work: the answer, input or results that it holds. Otherwise empty.
 std::string what_else_it_holds(const std::string& folder, const ValueLists& lists) {
   if (!is_folder(folder)) return "";
   for (const char* setting : {"expect", "input", "data"})
@@ -129,7 +128,7 @@ std::vector<Case> set_up_marking(Case group, const std::string& reference, bool 
   expand_programs(group, reference);
   if (is_class || !reference.empty())
     for (const char* setting : {"own_folder", "sandbox"}) lists.emplace(setting, std::vector<Value>{true});
-  // Else a program would choose what is measured, and declare its own work.
+  // Otherwise a program could choose what is measured, and declare its own work.
   if (!reference.empty() || group.test.judges_speed()) {
     lists.emplace("compute", std::vector<Value>{std::string("counted")});
     lists.emplace("region", std::vector<Value>{std::string("all")});

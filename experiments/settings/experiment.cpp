@@ -4,7 +4,6 @@
 #include <ranges>
 #include <utility>
 
-#include "experiments/settings/assignment.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 

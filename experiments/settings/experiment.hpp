@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "experiments/settings/given.hpp"
+#include "experiments/settings/symbols.hpp"
 #include "experiments/settings/test_rules.hpp"
-#include "experiments/settings/user_formula.hpp"
 
 namespace experiments {
 
-/// Of experiment files, machine files and records.
+/// The version of experiment files, machine files and records.
 constexpr int format_version = 1;
 
 /// The values to try for each setting that was given, by the setting's name.
@@ -67,5 +67,15 @@ Experiment read_experiment(const std::string& file_or_name);
 
 /// The only value of each list. A longer list is an InputError that points to `meshmul sweep`.
 Given single_values(const ValueLists& lists);
+
+/// Whether the name of a program has `*`, `?` or `[`.
+bool has_wildcard(const ValueLists& lists);
+
+/// A program in `flags` that has no arguments gets those of the wildcard that it replaces.
+void keep_arguments_of_class(const ValueLists& written, ValueLists& flags);
+
+/// Puts the matching files and folders in place of each wildcard, adds the test's arguments, and gives the defaults of
+/// marking. Lists of inputs and answers become one case for each pair. Bad rules and no match are InputErrors.
+std::vector<Case> set_up_marking(Case group, const std::string& reference, bool is_class);
 
 }  // namespace experiments

@@ -121,7 +121,7 @@ void add_case(Experiment& experiment, Case group) {
   experiment.add(std::move(group));
 }
 
-// Before the keys, which a newer version may have more of.
+// Checked before the keys, since a newer version may have keys that we do not know.
 void check_experiment_version(const Json& root) {
   if (!root.is_object()) return;
   for (const auto& [key, value] : root.items()) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "experiments/settings/setting_expressions.hpp"
+#include "experiments/settings/placeholders.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
@@ -47,6 +47,13 @@ std::string parse_name_or_file(const Setting& setting, std::string_view text, co
                    platforms::name_hint(text, setting.choices));
 }
 
+/// The files that a name with placeholders may stand for, while their values are not known.
+std::vector<std::string> files_named_like(const std::string& name) {
+  const std::string pattern = with_settings_placed(
+      name, "", [](const Setting& setting) { return Value(std::string(setting.is_numeric() ? "[-0-9]*" : "*")); });
+  return pattern == name ? std::vector{name} : paths_matching(pattern);
+}
+
 }  // namespace
 
 Value parse_value(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
@@ -60,6 +67,19 @@ Value parse_value(const Setting& setting, std::string_view text, const std::file
     case Kind::command: return command_from(setting, text, folder);
     default: return parse_expression(setting, text);
   }
+}
+
+void add_file_of(const Setting& setting, const Value& value, FilesInUse& files) {
+  const std::string text = value_text(value), what(setting.name);
+  if (setting.is_output) return files.writes(text, what);
+  if (setting.kind == Kind::file)
+    for (const std::string& file : files_named_like(text)) files.reads(file, what);
+  if (setting.kind == Kind::name_or_file && !platforms::find_name(text, setting.choices))
+    files.reads(file_or_shipped(text, "machines", "machine"), what);
+  // A program may read any file that its arguments name.
+  if (setting.kind == Kind::command)
+    for (const std::string& word : command_words(text))
+      if (is_file(word)) files.reads(word, "part of " + what);
 }
 
 }  // namespace experiments

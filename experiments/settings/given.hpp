@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "experiments/settings/table.hpp"
+#include "experiments/system/files.hpp"
 
 namespace experiments {
 
@@ -27,5 +28,11 @@ std::vector<Value> values_in(const Setting& setting, const Range& range);
 
 /// The same, with a number in place of every expression. Where a count had to be rounded, a notice is added.
 Given with_expressions_evaluated(Given given, std::vector<std::string>& notices);
+
+/// An Expression in the numeric settings and the grid side q, or its value if it has no symbol.
+Value parse_expression(const Setting& setting, std::string_view text);
+
+/// Notes the files that the value names, if any, as read or as written.
+void add_file_of(const Setting& setting, const Value& value, FilesInUse& files);
 
 }  // namespace experiments

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {

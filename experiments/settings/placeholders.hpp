@@ -16,7 +16,7 @@ using ValueOfSetting = std::function<std::optional<Value>(const Setting&)>;
 std::string with_settings_placed(std::string_view text, std::string_view where, const ValueOfSetting& value_of);
 std::string with_settings_placed(std::string_view text, std::string_view where, const Given& settings);
 
-/// One that text does not have.
+/// Whether the byte is a control character that text does not have.
 bool is_binary_byte(unsigned char byte);
 
 /// The text of the file `input`, with the settings placed. Nothing where that would not change it, and for binary data.

@@ -9,7 +9,7 @@ namespace experiments {
 /// The plan of the chosen algorithm. Where files hold the matrices, the sizes that are given must be `in_files`.
 algorithms::Plan plan_of(platforms::SettingReader& settings, int p, std::optional<algorithms::Sizes> in_files = {});
 
-/// Of a point's resolved settings, in another process.
+/// Rebuilds the plan from a point's resolved settings, as another process must.
 algorithms::Plan plan_of(const Given& settings);
 
 /// How ranks are taken to be arranged when no algorithm says.

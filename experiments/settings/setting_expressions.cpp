@@ -1,5 +1,3 @@
-#include "experiments/settings/setting_expressions.hpp"
-
 #include <cmath>
 #include <set>
 
@@ -7,6 +5,7 @@
 #include "algorithms/methods/all.hpp"
 #include "algorithms/methods/plan_settings.hpp"
 #include "experiments/formulas/evaluate.hpp"
+#include "experiments/settings/given.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
@@ -52,7 +51,7 @@ class ExpressionEvaluator {
     throw InputError("an expression uses {}, which is not given", setting.name);
   }
 
-  // As it is for matrices that are large enough.
+  // The side of the grid when the matrices are too large to limit it.
   double grid_side() {
     const auto name = given_.find("algorithm");
     const auto p = static_cast<int>(number("p"));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "algorithms/grid/algorithm.hpp"
@@ -16,5 +18,15 @@ void derive_symbols(Symbols& symbols);
 
 /// As they read for square matrices, even blocks and the default settings.
 std::vector<algorithms::Formula> built_in_formulas(const algorithms::Algorithm& algorithm);
+
+struct UserFormula {
+  std::string name, text;
+};
+
+/// Bad syntax, an unknown symbol or the name of a built-in formula is an InputError.
+UserFormula checked_formula(std::string_view name, std::string_view text);
+
+/// From `name=text`; text alone is named `mine`.
+UserFormula parse_formula(std::string_view definition);
 
 }  // namespace experiments

@@ -14,7 +14,7 @@ namespace {
 using platforms::in_quotes;
 using platforms::InputError;
 
-bool is_yardstick(std::string_view symbol) {
+bool is_baseline_symbol(std::string_view symbol) {
   return symbol == "reference" || std::ranges::count(setting_named("algorithm").choices, symbol) > 0;
 }
 
@@ -48,11 +48,12 @@ bool TestRules::has_bounds() const {
   return std::ranges::any_of(bound_keys, [&](std::string_view key) { return texts.contains(key); });
 }
 
-std::vector<std::string> TestRules::yardsticks() const {
+std::vector<std::string> TestRules::baseline_symbols() const {
   std::set<std::string> names;
   for (const TestKey& key : test_keys)
     if (key.kind == TestKey::Kind::formula)
-      std::ranges::copy_if(symbols_of_rule(key.name, text(key.name)), std::inserter(names, names.end()), is_yardstick);
+      std::ranges::copy_if(symbols_of_rule(key.name, text(key.name)), std::inserter(names, names.end()),
+                           is_baseline_symbol);
   return {names.begin(), names.end()};
 }
 
@@ -71,13 +72,13 @@ void TestRules::check(bool has_reference) const {
   }
   if (platforms::find_name(text("name"), std::array<std::string_view, 3>{"student", "points", "note"}))
     throw InputError("the marks have a column of this name already; choose another");
-  if (std::ranges::count(yardsticks(), "reference") > 0 && !has_reference)
+  if (std::ranges::count(baseline_symbols(), "reference") > 0 && !has_reference)
     throw InputError("a formula uses the reference, and there is none; give one");
   if (speed_points() > 0 && !has_bounds() && !has_reference)
     throw InputError("speed_points needs a reference, or a bound such as max_time");
   if (texts.contains("min_flops") && !judges_speed()) throw InputError("min_flops needs speed_points or a bound");
   const auto is_time = [](const std::string& name) {
-    return name.starts_with("t_") || name == "W" || name == "c" || is_yardstick(name);
+    return name.starts_with("t_") || name == "W" || name == "c" || is_baseline_symbol(name);
   };
   if (const std::string time = text("max_time"); !time.empty() && !as_duration("max_time", time) &&
                                                  std::ranges::none_of(symbols_of_rule("max_time", time), is_time))

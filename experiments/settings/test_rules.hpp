@@ -45,7 +45,7 @@ struct TestRules {
   bool judges_speed() const { return has_bounds() || speed_points() > 0; }
 
   /// The symbols of its formulas that stand for another run: `reference`, and the names of algorithms.
-  std::vector<std::string> yardsticks() const;
+  std::vector<std::string> baseline_symbols() const;
   /// A formula's value. Nothing if it is not given, or needs a symbol that is absent.
   std::optional<double> value(std::string_view key, const Symbols& symbols) const;
   /// An InputError for rules that could not be applied.

@@ -1,4 +1,3 @@
-#include "experiments/sweeps/dry_run.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -6,13 +5,14 @@
 #include "experiments/running/run.hpp"
 #include "experiments/settings/stored_settings.hpp"
 #include "experiments/sweeps/point_labels.hpp"
+#include "experiments/sweeps/rows.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
 namespace {
 
-Result foreseen_result(const Experiment& experiment, const Row& row, double memory) {
+Result predicted_result(const Experiment& experiment, const Row& row, double memory) {
   if (row.is_skipped) return skipped_result(experiment, row);
   const Point point = point_of(experiment, row);
   try {
@@ -23,8 +23,8 @@ Result foreseen_result(const Experiment& experiment, const Row& row, double memo
   return {point.settings, Status::ready};
 }
 
-Json foreseen_record(const Experiment& experiment, const Row& row, double memory) {
-  const Result result = foreseen_result(experiment, row, memory);
+Json predicted_record(const Experiment& experiment, const Row& row, double memory) {
+  const Result result = predicted_result(experiment, row, memory);
   Json kept = settings_as_json(result.settings);
   kept["status"] = name_of(result.status);
   kept["reason"] = result.reason.empty() ? Json() : Json(result.reason);
@@ -37,7 +37,7 @@ Json foreseen_record(const Experiment& experiment, const Row& row, double memory
 void print_dry_run(const Experiment& experiment, const std::vector<Row>& rows, bool json) {
   const double memory = available_bytes();
   if (json) {
-    for (const Row& row : rows) fmt::print("{}\n", json_line(foreseen_record(experiment, row, memory)));
+    for (const Row& row : rows) fmt::print("{}\n", json_line(predicted_record(experiment, row, memory)));
     return;
   }
   const PointLabels labels(experiment);
@@ -46,7 +46,7 @@ void print_dry_run(const Experiment& experiment, const std::vector<Row>& rows, b
   cells.emplace_back("memory");
   table.add(cells);
   for (const Row& row : rows) {
-    const Result result = foreseen_result(experiment, row, memory);
+    const Result result = predicted_result(experiment, row, memory);
     cells = labels.cells(result.settings);
     cells.push_back(row.is_skipped ? "-" : platforms::format_bytes(row.cost.bytes));
     if (result.status != Status::ready)

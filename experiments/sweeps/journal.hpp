@@ -10,7 +10,7 @@
 
 namespace experiments {
 
-/// What became of one point.
+/// The outcome of running one point.
 struct Attempt {
   Key key = 0;
   /// The `outputs_key` of what it wrote.

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/standard_input.hpp"
 

@@ -5,14 +5,14 @@
 
 namespace experiments {
 
-/// Of the values, so equal points have equal keys.
+/// A hash of the values, so equal points have equal keys.
 Key settings_key(const Given& settings);
 
-/// Of all that a result depends on: the settings, the contents of the input files and this program.
+/// A hash of all that a result depends on: the settings, the contents of the input files and this program.
 /// It leaves out where the files are, and the user's formulas, which are worked out anew.
 Key result_key(const Point& point);
 
-/// Of the files that the point writes, as they are. It is 0 if there are none, or one is missing.
+/// A hash of the point's output files as they are now. It is 0 if there are none, or one is missing.
 Key outputs_key(const Point& point);
 
 /// Whether a value of this setting may be a path.

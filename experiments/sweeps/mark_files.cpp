@@ -5,9 +5,8 @@
 #include <sstream>
 
 #include "experiments/marks/sheet_formats.hpp"
+#include "experiments/running/columns.hpp"
 #include "experiments/settings/experiment.hpp"
-#include "experiments/sweeps/csv.hpp"
-#include "experiments/system/bytes.hpp"
 #include "experiments/system/content_key.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
@@ -23,7 +22,7 @@ std::filesystem::path feedback_file(const std::string& student) {
   return std::filesystem::path(feedback_folder) / (student + ".txt");
 }
 
-/// Of the contents of the files that a sweep wrote last.
+/// The hashes of the files that a sweep wrote last.
 std::set<Key> keys_of_written_files(const ResultsPaths& paths) {
   const Json marks = read_marks(paths);
   return marks.is_null() ? std::set<Key>() : marks.value("written", std::set<Key>());
@@ -31,15 +30,6 @@ std::set<Key> keys_of_written_files(const ResultsPaths& paths) {
 
 bool is_among(const std::set<Key>& written, const std::filesystem::path& file) {
   return is_file(file) && written.contains(key_of_text(read_bytes(file)));
-}
-
-std::string sheet_as_csv(const MarkSheet& sheet) {
-  CsvColumns columns;
-  for (const StudentMarks& student : sheet.students()) columns.add(sheet_record(sheet, student));
-  std::ostringstream text;
-  columns.write_header(text);
-  for (const StudentMarks& student : sheet.students()) columns.write_row(text, sheet_record(sheet, student));
-  return text.str();
 }
 
 }  // namespace
@@ -69,11 +59,14 @@ void remove_marks(const ResultsPaths& paths) {
 
 void write_marks(const ResultsPaths& paths, const MarkSheet& sheet) {
   std::vector<std::string> names;
-  std::map<std::filesystem::path, std::string> texts{{sheet_file, sheet_as_csv(sheet)}};
+  std::vector<Json> rows;
+  std::map<std::filesystem::path, std::string> texts;
   for (const StudentMarks& student : sheet.students()) {
     names.push_back(student.name);
+    rows.push_back(sheet_record(sheet, student));
     texts[feedback_file(student.name)] = feedback_text(sheet, student);
   }
+  texts[sheet_file] = csv_of(rows);
   check_may_write_marks(paths, names);
   remove_marks(paths);
   Json stored = sheet_for_page(sheet, paths.folder);

@@ -9,7 +9,7 @@ namespace experiments {
 /// An InputError if other files are in the way.
 void check_may_write_marks(const ResultsPaths& paths, const std::vector<std::string>& students);
 
-/// Those of an earlier sweep.
+/// Deletes the marks and feedback of an earlier sweep.
 void remove_marks(const ResultsPaths& paths);
 
 void write_marks(const ResultsPaths& paths, const MarkSheet& sheet);

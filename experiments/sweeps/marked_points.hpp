@@ -12,10 +12,10 @@ bool gives_marks(const Experiment& experiment, const Students& students);
 /// The points of an experiment that have an answer, each as a run of a student in a test.
 class MarkedPoints {
  public:
-  /// Before the students' runs, since rules that cannot be applied are an InputError.
+  /// Make it before the students' runs, since rules that cannot be applied are an InputError.
   MarkedPoints(const Experiment& experiment, const Students& students, const ReferenceRuns& references);
 
-  /// After them.
+  /// Call it after those runs.
   MarkSheet sheet(const Journal& journal, const std::filesystem::path& results) const;
 
  private:

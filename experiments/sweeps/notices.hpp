@@ -5,16 +5,16 @@
 
 namespace experiments {
 
-/// Says each thing once, and only the first few of the things that differ from point to point.
+/// Prints each notice once, and only the first few distinct ones.
 class Notices {
  public:
   /// `rest` is the line that stands for those left out.
   explicit Notices(std::string rest) : rest_(std::move(rest)) {}
 
   void add(const std::string& notice);
-  /// One that is never left out.
+  /// Adds one that is never left out.
   void add_first(const std::string& notice) { waiting_.insert(waiting_.begin(), notice); }
-  /// Those added since the last call.
+  /// Prints the notices that were added since the last call.
   void print();
 
  private:

@@ -1,12 +1,15 @@
 #include "experiments/sweeps/reference_runs.hpp"
 
+#include <unordered_set>
+
 #include "experiments/programs/answer.hpp"
+#include "experiments/running/results.hpp"
 #include "experiments/settings/placeholders.hpp"
-#include "experiments/sweeps/baseline_runs.hpp"
 #include "experiments/sweeps/run_folder.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
+#include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
 namespace experiments {
@@ -36,9 +39,9 @@ Result checked_result(const Experiment& experiment, const Row& row, const Journa
   return result;
 }
 
-// What changes on another machine, such as a time that it prints, is no part of the answer.
-std::string lasting_part(const std::filesystem::path& file, const std::filesystem::path& elsewhere,
-                         const std::string& who) {
+// Output that changes on another machine, such as a printed time, is left out of the answer.
+std::string reproducible_part(const std::filesystem::path& file, const std::filesystem::path& elsewhere,
+                              const std::string& who) {
   constexpr double tolerance = 1e-9;
   std::string bytes = read_bytes(file);
   const std::string other = is_file(elsewhere) ? read_bytes(elsewhere) : "";
@@ -58,13 +61,13 @@ std::filesystem::path write_answer(const std::filesystem::path& run, const std::
   const std::filesystem::path answer = run / "answer";
   remove_all(answer);
   create_directories(answer);
-  const std::string printed = lasting_part(run / standard_output_file, elsewhere / standard_output_file, who);
+  const std::string printed = reproducible_part(run / standard_output_file, elsewhere / standard_output_file, who);
   write_bytes(answer / standard_output_file, printed);
   bool writes_files = false;
   if (is_folder(run / "files"))
     for (const auto& name : entries_in(run / "files", Links::only_within)) {
       if (is_folder(run / "files" / name) || name == standard_output_file) continue;
-      const std::string text = lasting_part(run / "files" / name, elsewhere / "files" / name, who);
+      const std::string text = reproducible_part(run / "files" / name, elsewhere / "files" / name, who);
       if (!asks_something(text) && file_size(run / "files" / name) > 0) continue;  // such as a log of times
       create_directories((answer / name).parent_path());
       write_bytes(answer / name, text);
@@ -75,6 +78,45 @@ std::filesystem::path write_answer(const std::filesystem::path& run, const std::
 }
 
 }  // namespace
+
+BaselineRuns::BaselineRuns(const Experiment& experiment, const std::vector<Row>& rows, const Journal& journal)
+    : experiment_(experiment), journal_(journal) {
+  std::unordered_set<Key> known;
+  for (const Row& row : rows) known.insert(row.key);
+  for (const Row& row : rows) {
+    if (!row.is_program || !journal.has_result(row.key)) continue;
+    const Result result = journal.attempt(row.key).result;
+    if (!needs_run_alone(result, point_of(experiment, row))) continue;
+    try {
+      Row baseline{.index = row.index, .is_baseline = true, .role = row.role};
+      const Point point = point_of(experiment, baseline);
+      point.workload->prepare(point);
+      baseline = row_for(point, baseline);
+      baseline_keys_[row.index] = baseline.key;
+      if (known.insert(baseline.key).second) unlisted_.push_back(baseline);
+      longest_run_ = std::max(longest_run_, result.wall_seconds.value_or(0));
+    } catch (const platforms::InputError&) {
+      continue;  // such as a recording, which has one p
+    }
+  }
+}
+
+double BaselineRuns::time_limit() const {
+  constexpr double least_seconds = 10, times_as_long = 20;
+  return std::ceil(least_seconds + times_as_long * longest_run_);
+}
+
+void BaselineRuns::set_speedup(Result& result, const Row& row) const {
+  const auto key = baseline_keys_.find(row.index);
+  if (key == baseline_keys_.end()) return;
+  const Result alone = journal_.attempt(key->second).result;
+  experiments::set_speedup(result, point_of(experiment_, row), &alone);
+  if (result.speedup) return;
+  result.notices.push_back("the run at p = 1 is no baseline for speedups, since " +
+                           (!alone.is_ok() ? "it failed: " + alone.reason.substr(0, alone.reason.find('\n'))
+                            : why_no_speedup(alone).empty() ? "it does only a small part of the work"
+                                                            : why_no_speedup(alone)));
+}
 
 ReferenceRuns::ReferenceRuns(Experiment& experiment, const Journal& journal, const std::filesystem::path& results,
                              const RunRows& run, Notices& notices) {

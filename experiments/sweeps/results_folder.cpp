@@ -1,10 +1,11 @@
 #include "experiments/sweeps/results_folder.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "experiments/settings/experiment.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
@@ -60,6 +61,27 @@ void ResultsFolder::for_each_record(const std::function<void(const Json&)>& visi
   std::string line;
   for (std::size_t number = 1; std::getline(file, line); ++number)
     if (!platforms::trim(line).empty()) visit(parse_stored(line, fmt::format("{}, line {}", name, number)));
+}
+
+std::optional<Column> ResultsFolder::for_each_sorted(const std::optional<std::string>& sort,
+                                                     const std::function<void(const Json&)>& visit) const {
+  if (!sort) {
+    for_each_record(visit);
+    return std::nullopt;
+  }
+  constexpr std::string_view descending = ":desc";
+  const bool descends = sort->ends_with(descending);
+  Columns columns;
+  for_each_record([&](const Json& record) { columns.add(record); });
+  const Column& column = columns.named(sort->substr(0, sort->size() - (descends ? descending.size() : 0)));
+  std::vector<std::pair<Json, std::string>> records;
+  for_each_record([&](const Json& record) { records.emplace_back(column.cell(record), packed(record)); });
+  std::ranges::stable_sort(records, [&](const auto& one, const auto& other) {
+    if (one.first.is_null() || other.first.is_null()) return !one.first.is_null();
+    return descends ? other.first < one.first : one.first < other.first;
+  });
+  for (const auto& [cell, bytes] : records) visit(unpacked(bytes));
+  return column;
 }
 
 }  // namespace experiments

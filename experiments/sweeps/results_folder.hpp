@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/system/json.hpp"
+#include "experiments/running/columns.hpp"
 
 namespace experiments {
 
@@ -45,6 +45,10 @@ class ResultsFolder {
 
   /// In the order of the points, skipped and failed ones included. Only one is in memory at a time.
   void for_each_record(const std::function<void(const Json&)>& visit) const;
+  /// By `sort`, which is a column's name with `:desc` for the largest first; otherwise as above. Equal cells keep the
+  /// order of the points, and empty ones come last. It gives the column.
+  std::optional<Column> for_each_sorted(const std::optional<std::string>& sort,
+                                        const std::function<void(const Json&)>& visit) const;
 
  private:
   ResultsPaths paths_;

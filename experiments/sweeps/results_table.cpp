@@ -1,10 +1,12 @@
 #include "experiments/sweeps/results_table.hpp"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "experiments/running/record.hpp"
-#include "experiments/running/speedup.hpp"
+#include "experiments/running/results.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -12,7 +14,10 @@ namespace {
 
 constexpr std::size_t longest_whole_table = 120, rows_at_each_end = 15;
 
-std::string count_or_dash(std::optional<double> count) { return count ? platforms::format_count(*count) : "-"; }
+std::string without_unit(const Json& cell) {
+  if (cell.is_number_float()) return fmt::format("{:.6g}", cell.get<double>());
+  return cell.is_string() ? cell.get<std::string>() : cell.is_null() ? "-" : json_line(cell);
+}
 
 }  // namespace
 
@@ -39,16 +44,8 @@ void ResultsTable::add(const Result& result) {
       formulas_.insert(name == "exact" ? formulas_.begin() : formulas_.end(), name);
 }
 
-void ResultsTable::add_sorted(const RecordOrder& order) {
-  sorted_by_ = order.column();
-  order.for_each_record([&](const Json& record) {
-    add(result_from(record));
-    const Json& cell = order.cell(record);
-    sorted_cells_.resize(shown_.size(), cell.is_number_float() ? fmt::format("{:.6g}", cell.get<double>())
-                                        : cell.is_string()     ? cell.get<std::string>()
-                                        : cell.is_null()       ? "-"
-                                                               : json_line(cell));
-  });
+void ResultsTable::add_sorted(const ResultsFolder& folder, const std::string& sort) {
+  sorted_by_ = folder.for_each_sorted(sort, [&](const Json& record) { add(result_from(record)); });
 }
 
 std::string ResultsTable::fastest_in_words() const {
@@ -58,41 +55,26 @@ std::string ResultsTable::fastest_in_words() const {
                      as_fast_ == 0 ? "" : ", tied with " + count_of(static_cast<double>(as_fast_), "other"));
 }
 
-std::vector<std::string> ResultsTable::cells(const Result& result) const {
-  std::vector<std::string> row = labels_.cells(result.settings);
-  row.push_back(result.is_ok() ? result.time_text(5) : std::string(name_of(result.status)));
-  if (!result.is_ok()) return row;
-  for (const std::string& name : formulas_) {
-    const auto found = std::ranges::find(result.formulas, name, &FormulaTime::name);
-    const FormulaTime formula = found == result.formulas.end() ? FormulaTime{} : *found;
-    row.push_back(formula.time ? platforms::format_seconds(*formula.time, 5) : "-");
-    row.push_back(formula.error ? format_difference(*formula.error) : "");
-  }
-  row.push_back(result.speedup ? format_ratio(*result.speedup, 2) : "-");
-  row.push_back(result.efficiency ? format_ratio(100 * *result.efficiency, 1) + "%" : "-");
-  if (shows_memory()) row.push_back(count_or_dash(result.memory_words));
-  if (shows_counts())
-    for (const auto& count : {result.messages, result.words, result.flops}) row.push_back(count_or_dash(count));
-  return row;
+std::vector<Column> ResultsTable::columns() const {
+  std::vector<Column> columns;
+  for (const std::string& name : formulas_)
+    columns.insert(columns.end(), {{"formulas", name}, {"formula_errors", name}});
+  columns.insert(columns.end(), {Column{"speedup"}, Column{"efficiency"}});
+  // Copies cost memory, and users' programs have no formulas to tell them apart.
+  if (labels_.varies("copies")) columns.push_back({"memory_words"});
+  if (labels_.varies("program")) columns.insert(columns.end(), {{"messages"}, {"words"}, {"flops"}});
+  return columns;
 }
 
-// They tell users' programs apart, which have no formulas to do so.
-bool ResultsTable::shows_counts() const { return std::ranges::count(labels_.header(), "program") > 0; }
-
-// Memory is what copies cost.
-bool ResultsTable::shows_memory() const { return std::ranges::count(labels_.header(), "copies") > 0; }
-
 std::string ResultsTable::text() const {
+  const std::vector<Column> results = columns();
+  const auto is_error = [](const Column& column) { return column.field == "formula_errors"; };
   std::vector<std::string> header = labels_.header();
   header.emplace_back("time");
-  for (const std::string& name : formulas_) header.insert(header.end(), {printable(name), ""});
-  header.insert(header.end(), {"speedup", "efficiency"});
-  if (shows_memory()) header.emplace_back("memory_words");
-  if (shows_counts()) header.insert(header.end(), {"messages", "words", "flops"});
+  for (const Column& column : results) header.push_back(is_error(column) ? "" : column.member.value_or(column.field));
   const bool adds_sorted_column =
-      !sorted_by_.empty() && !sorted_by_.starts_with("formula") && std::ranges::count(header, sorted_by_) == 0;
-  if (adds_sorted_column) header.push_back(sorted_by_);
-
+      sorted_by_ && !sorted_by_->field.starts_with("formula") && std::ranges::count(header, sorted_by_->name()) == 0;
+  if (adds_sorted_column) header.push_back(sorted_by_->name());
   std::string alignment = labels_.alignment();
   alignment.resize(header.size(), 'r');
   Table table(alignment);
@@ -100,10 +82,15 @@ std::string ResultsTable::text() const {
   const bool is_cut = shown_.size() < row_count_;
   for (std::size_t position = 0; position < shown_.size(); ++position) {
     if (is_cut && position == rows_at_each_end) table.add({"…"});
-    std::vector<std::string> row = cells(shown_[position]);
+    const Result& result = shown_[position];
+    const Json record = record_of(result);
+    std::vector<std::string> row = labels_.cells(result.settings);
+    row.push_back(result.is_ok() ? result.time_text(5) : std::string(name_of(result.status)));
+    for (const Column& column : results)
+      if (result.is_ok()) row.push_back(is_error(column) && column.cell(record).is_null() ? "" : column.text(record));
     if (adds_sorted_column) {
       row.resize(header.size());
-      row.back() = sorted_cells_[position];
+      row.back() = without_unit(sorted_by_->cell(record));
     }
     table.add(std::move(row));
   }

@@ -6,7 +6,7 @@
 
 #include "experiments/running/result.hpp"
 #include "experiments/sweeps/point_labels.hpp"
-#include "experiments/sweeps/record_order.hpp"
+#include "experiments/sweeps/results_folder.hpp"
 
 namespace experiments {
 
@@ -17,14 +17,13 @@ class ResultsTable {
 
   /// Every result, in order.
   void add(const Result& result);
-  /// Or every record, with the column that they are sorted by.
-  void add_sorted(const RecordOrder& order);
+  /// Or every record of a folder, sorted. The table then has that column too.
+  void add_sorted(const ResultsFolder& folder, const std::string& sort);
   std::string text() const;
 
  private:
-  std::vector<std::string> cells(const Result& result) const;
-  bool shows_memory() const;
-  bool shows_counts() const;
+  /// The columns that follow the time.
+  std::vector<Column> columns() const;
   std::string fastest_in_words() const;
 
   const PointLabels& labels_;
@@ -36,9 +35,7 @@ class ResultsTable {
   /// The least time that is only a lower bound. A point that takes longer may not be the fastest.
   double least_bound_ = INFINITY;
   std::set<std::string> baselines_, no_speedup_because_;
-  std::string sorted_by_;
-  /// One for each result that is shown.
-  std::vector<std::string> sorted_cells_;
+  std::optional<Column> sorted_by_;
 };
 
 }  // namespace experiments

@@ -1,6 +1,5 @@
-#include "experiments/sweeps/row_pool.hpp"
-
 #include "experiments/running/run.hpp"
+#include "experiments/sweeps/rows.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/resolve.hpp"

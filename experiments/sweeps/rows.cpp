@@ -5,12 +5,9 @@
 #include <unordered_set>
 #include <utility>
 
-#include "algorithms/methods/all.hpp"
-#include "algorithms/methods/plan_settings.hpp"
 #include "experiments/running/results.hpp"
-#include "experiments/running/speedup.hpp"
+#include "experiments/settings/given.hpp"
 #include "experiments/settings/program_file.hpp"
-#include "experiments/settings/setting_files.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/terminal.hpp"
@@ -20,25 +17,6 @@
 
 namespace experiments {
 namespace {
-
-Given evaluated_if_possible(const Given& given) {
-  try {
-    std::vector<std::string> unused_notices;
-    return with_expressions_evaluated(given, unused_notices);
-  } catch (const platforms::UnsupportedSetting&) {
-    return given;  // An expression is the reason for skipping, so it stays as text.
-  }
-}
-
-/// What can be said of a point that does not resolve: its numbers, without the settings of other algorithms.
-Given skipped_settings(const Given& written) {
-  Given given = evaluated_if_possible(written);
-  const auto chosen = given.find("algorithm");
-  if (chosen == given.end()) return given;
-  const algorithms::Algorithm& algorithm = algorithms::algorithm_named(value_text(chosen->second));
-  std::erase_if(given, [&](const auto& entry) { return belongs_to_others(entry.first, algorithm); });
-  return given;
-}
 
 /// A point that two cases give different formulas has a row for each.
 Key row_key(const Point& point) {

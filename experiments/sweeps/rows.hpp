@@ -6,7 +6,7 @@
 #include "experiments/settings/experiment.hpp"
 #include "experiments/sweeps/journal.hpp"
 #include "experiments/sweeps/notices.hpp"
-#include "experiments/system/files_in_use.hpp"
+#include "experiments/system/files.hpp"
 
 namespace experiments {
 
@@ -23,7 +23,7 @@ struct Row {
   enum class Role : char { own, reference, reference_elsewhere } role = Role::own;
 };
 
-/// `row` says which point this is, and gets the rest from it.
+/// Fills in the row's key, cost and flags from its point.
 Row row_for(const Point& point, Row row);
 
 /// Builds each program once, several at a time. What goes wrong is left for `rows_of` to say.
@@ -44,5 +44,13 @@ Result row_result(const Experiment& experiment, const Row& row, const Journal& j
                   const std::filesystem::path& folder);
 
 Result skipped_result(const Experiment& experiment, const Row& row);
+
+/// Lists the points with the memory that each would take.
+void print_dry_run(const Experiment& experiment, const std::vector<Row>& rows, bool json);
+
+/// Runs each row in a process of its own, and adds its outcome to the journal.
+/// `results` is the folder that keeps the output of programs.
+void run_rows(const std::vector<Row>& rows, const std::function<Given(const Row&)>& given_of, const PoolLimits& limits,
+              const std::filesystem::path& results, Journal& journal);
 
 }  // namespace experiments

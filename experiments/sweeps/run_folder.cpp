@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "experiments/programs/program_words.hpp"
+#include "experiments/running/point.hpp"
 #include "experiments/sweeps/results_folder.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/folders.hpp"

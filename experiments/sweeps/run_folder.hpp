@@ -13,7 +13,7 @@ std::filesystem::path output_file_of(const Point& point, Key key);
 /// there.
 class RunFolder {
  public:
-  /// It fills in `options`.
+  /// Sets the folders in `options`.
   RunFolder(const std::filesystem::path& results, const Point& point, Key key, RunOptions& options);
 
   /// The files that the run read. Nothing if they cannot be known.

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <climits>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
 
+#include "experiments/settings/stored_settings.hpp"
+#include "experiments/sweeps/rows.hpp"
 #include "experiments/sweeps/slurm_client.hpp"
-#include "experiments/sweeps/slurm_task.hpp"
-#include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/resources.hpp"
@@ -45,7 +46,7 @@ void collect_job(const std::filesystem::path& folder, Journal& journal) {
     if (file.path() == TaskFiles(folder / file.path().stem()).journal) journal.add_all_from(file.path());
 }
 
-/// One job array. Its rows are dealt out to the tasks like cards, so that any number of them fits in one.
+/// One job array. Its rows go to the tasks round-robin, so that any number of them fits in one.
 class JobArray {
  public:
   JobArray(std::vector<Row> rows, std::size_t most_tasks, const ResultsPaths& paths)
@@ -87,7 +88,7 @@ class JobArray {
  private:
   TaskFiles files_of(std::size_t task) const { return TaskFiles(folder_ / std::to_string(task)); }
 
-  /// The user's options are a line that sbatch reads and the shell does not.
+  /// The user's options go in an #SBATCH line, so that the shell never expands them.
   std::string script(const SweepOptions& options) const {
     return fmt::format(
         "#!/bin/sh\n"
@@ -144,6 +145,31 @@ void run_on_slurm(const Experiment& experiment, const std::vector<Row>& rows, co
     if (!alike.empty()) arrays.emplace_back(std::move(alike), most_tasks, paths).submit(experiment, options);
   }
   for (const JobArray& array : arrays) array.finish(journal);
+}
+
+void write_task_point(std::ostream& out, const Row& row, const Given& given) {
+  out << json_line({{"key", row.key}, {"bytes", row.cost.bytes}, {"given", settings_as_json(given)}}) << '\n';
+}
+
+void run_slurm_task(const TaskFiles& files, int cores, std::optional<double> timeout) {
+  std::ifstream in(files.points);
+  if (!in) throw platforms::RunFailure("cannot read {} on this node", files.points.string());
+  Journal journal(files.journal);
+  std::vector<Row> rows;
+  std::vector<Given> givens;
+  for (std::string line; std::getline(in, line);) {
+    const Json point = Json::parse(line);
+    rows.push_back({.index = givens.size(), .key = point.at("key"), .cost = {point.at("bytes")}});
+    givens.push_back(settings_from(point.at("given")));
+  }
+  // Slurm starts a task again after preempting it.
+  std::erase_if(rows, [&](const Row& row) { return journal.has_result(row.key); });
+  // The job's folder is .sweep/slurm/NAME in that of the results.
+  const std::filesystem::path results = (files.points / "../../../..").lexically_normal();
+  with_shared_input(true, [&] {
+    run_rows(
+        rows, [&](const Row& row) { return givens[row.index]; }, {1, cores, timeout}, results, journal);
+  });
 }
 
 }  // namespace experiments

@@ -43,7 +43,7 @@ Reply ask(const std::vector<std::string>& words) {
     if (const std::string_view text = *variable; text.starts_with("SQUEUE_"))
       command.insert(command.end(), {"-u", std::string(text.substr(0, text.find('=')))});
   command.insert(command.end(), words.begin(), words.end());
-  const Transcript transcript = run_quietly(command);
+  const CapturedOutput transcript = run_captured(command);
   if (transcript.never_started())
     throw platforms::InputError("--slurm needs {}, which is not on the PATH; run this on the cluster's login node",
                                 words[0]);
@@ -51,7 +51,7 @@ Reply ask(const std::vector<std::string>& words) {
 }
 
 // A busy or restarting controller misses some requests.
-Reply ask_patiently(const std::vector<std::string>& words, std::chrono::seconds patience) {
+Reply ask_with_retries(const std::vector<std::string>& words, std::chrono::seconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (auto pause = 1s;; pause = std::min(2 * pause, 30s)) {
     Reply reply = ask(words);
@@ -85,7 +85,7 @@ std::filesystem::path id_file(const std::filesystem::path& folder) { return fold
 }  // namespace
 
 std::size_t largest_array() {
-  const Reply reply = ask_patiently({"scontrol", "show", "config"}, 15s);
+  const Reply reply = ask_with_retries({"scontrol", "show", "config"}, 15s);
   if (!reply.succeeded) throw platforms::RunFailure("scontrol failed: {}\nIs Slurm running?", reply.reason());
   const std::size_t indices = number_after(reply.text, "MaxArraySize").value_or(0);
   const std::size_t largest = std::min(indices, number_after(reply.text, "max_array_tasks").value_or(indices));
@@ -131,7 +131,7 @@ TaskStates task_states(const std::filesystem::path& folder) {
   if (!id.cluster_option.empty()) words.push_back(id.cluster_option);
 
   constexpr std::string_view advice = "The job may go on, and the same command collects its results.";
-  const Reply reply = ask_patiently(words, 30min);
+  const Reply reply = ask_with_retries(words, 30min);
   if (reply.says("Invalid job id")) return {};
   if (!reply.succeeded) throw platforms::RunFailure("squeue failed: {}\n{}", reply.reason(), advice);
   TaskStates states;
@@ -144,7 +144,7 @@ TaskStates task_states(const std::filesystem::path& folder) {
       states[static_cast<std::size_t>(*task)] = {std::string(cells[1])};
     number_reused = number_reused || task || cells[0] == "N/A";
   }
-  // Silence does not say that the job has ended.
+  // An empty listing does not prove that the job has ended.
   if (states.empty() && !number_reused && !id.number.empty())
     throw platforms::RunFailure("squeue does not list job {}, nor say that it has ended\n{} If it is gone, delete {}.",
                                 id.number, advice, id_file(folder).string());

@@ -9,18 +9,16 @@
 #include <unordered_set>
 
 #include "experiments/marks/sheet_formats.hpp"
+#include "experiments/running/columns.hpp"
 #include "experiments/running/record.hpp"
+#include "experiments/running/results.hpp"
 #include "experiments/running/run.hpp"
-#include "experiments/running/speedup.hpp"
-#include "experiments/sweeps/baseline_runs.hpp"
-#include "experiments/sweeps/claim.hpp"
-#include "experiments/sweeps/csv.hpp"
-#include "experiments/sweeps/dry_run.hpp"
-#include "experiments/sweeps/identity.hpp"
+#include "experiments/sweeps/folder_lock.hpp"
 #include "experiments/sweeps/mark_files.hpp"
 #include "experiments/sweeps/marked_points.hpp"
+#include "experiments/sweeps/reference_runs.hpp"
 #include "experiments/sweeps/results_table.hpp"
-#include "experiments/sweeps/row_pool.hpp"
+#include "experiments/sweeps/rows.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/sweeps/slurm.hpp"
 #include "experiments/system/files.hpp"
@@ -57,7 +55,7 @@ class Sweep {
       return 0;
     }
     prepare_outputs();
-    const FolderClaim claim(paths_, about_experiment(experiment_, options_.command, paths_.folder), options_.overwrite);
+    const FolderLock lock(paths_, about_experiment(experiment_, options_.command, paths_.folder), options_.overwrite);
     notices_.print();
     std::signal(SIGINT, say_how_to_resume);
     Journal journal(paths_.journal());
@@ -129,7 +127,7 @@ class Sweep {
     }
     for (const Row& row : rows_)
       if (row.writes_files) std::ranges::for_each(point_of(experiment_, row).workload->outputs(), prepare);
-    std::ranges::for_each(folders, remove_abandoned_drafts);
+    std::ranges::for_each(folders, remove_partial_files);
   }
 
   bool has_kept_its_files(const Row& row) const {
@@ -159,7 +157,7 @@ class Sweep {
   }
 
   void write_results(const std::function<Result(const Row&)>& result_of_row) {
-    CsvColumns columns;
+    Columns columns;
     write_whole_file(paths_.records(), [&](std::ostream& out) {
       for (const Row& row : rows_) {
         const Result result = result_of_row(row);
@@ -170,8 +168,8 @@ class Sweep {
       }
     });
     write_whole_file(paths_.csv(), [&](std::ostream& out) {
-      columns.write_header(out);
-      ResultsFolder(paths_.folder).for_each_record([&](const Json& record) { columns.write_row(out, record); });
+      columns.write_csv_header(out);
+      ResultsFolder(paths_.folder).for_each_record([&](const Json& record) { columns.write_csv_row(out, record); });
     });
   }
 
@@ -192,13 +190,12 @@ class Sweep {
 
   void print_results(ResultsTable table) {
     const ResultsFolder folder(paths_.folder);
-    const RecordOrder order(folder, options_.sort);
     if (options_.json) {
-      order.for_each_record([](const Json& record) { fmt::print("{}\n", json_line(record)); });
+      folder.for_each_sorted(options_.sort, [](const Json& record) { fmt::print("{}\n", json_line(record)); });
     } else if (options_.own_table) {
       fmt::print("{}", options_.own_table(paths_.folder));
     } else {
-      if (options_.sort) table.add_sorted(order);
+      if (options_.sort) table.add_sorted(folder, *options_.sort);
       for (const std::string& line : {printable(experiment_.title), labels_.constants()})
         if (!line.empty()) fmt::print("{}\n", line);
       fmt::print("\n{}{}\n",

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <sys/mman.h>
 #include <sys/types.h>
 
 #include <functional>
+#include <memory>
+#include <new>
 #include <string>
 
 #include "experiments/system/subprocess.hpp"
@@ -20,17 +23,11 @@ class Crash : public platforms::RunFailure {
 class Child {
  public:
   explicit Child(const std::function<std::string()>& work, bool shares_errors = false);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  /// Kills a child that is still running.
-  ~Child();
 
-  void kill();
-  pid_t process() const { return pid_; }
-  /// For `poll`: when it is readable, call `take_output`.
-  int descriptor() const { return answer_pipe_; }
-  /// Takes what the child has sent, and says whether that was all.
-  bool take_output();
+  PipedProcess& process() { return process_; }
+  /// When the process has output: takes it, and says whether that was all.
+  bool take_output() { return !process_.read_into(answer_); }
+
   /// Waits for what `work` returned. An InputError, UnsupportedSetting or RunFailure that it threw is thrown again
   /// here, and a crash or lack of memory is a RunFailure. `meanwhile` is called several times a second.
   std::string answer(const std::function<void()>& meanwhile = {});
@@ -39,8 +36,7 @@ class Child {
   [[noreturn]] void report_crash(int status) const;
 
   MemoryFile errors_;
-  pid_t pid_ = 0;
-  int answer_pipe_ = -1;
+  PipedProcess process_;
   std::string answer_;
 };
 
@@ -49,5 +45,14 @@ std::string answer_of(const std::function<std::string()>& work);
 std::string value_of_answer(std::string answer);
 
 inline std::string in_child(const std::function<std::string()>& work) { return Child(work).answer(); }
+
+/// Zeroed values that child processes started later share with this one.
+template <class Type>
+std::shared_ptr<Type> shared_with_children(std::size_t count = 1) {
+  const std::size_t bytes = count * sizeof(Type);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<Type*>(memory), [bytes](Type* start) { munmap(start, bytes); }};
+}
 
 }  // namespace experiments

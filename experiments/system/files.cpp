@@ -1,11 +1,13 @@
 #include "experiments/system/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <optional>
 
 #include "platforms/base/errors.hpp"
 
@@ -26,6 +28,15 @@ void write_stream(const fs::path& target, std::ios::openmode mode, const fs::pat
   if (out) write(out);
   if (out) out.close();
   if (!out) throw platforms::RunFailure("cannot write {}: {}", name.string(), std::strerror(errno));
+}
+
+// The same for all names of a file, links among them. A device or a pipe loses nothing, and has none.
+std::optional<std::string> identity_of(const std::filesystem::path& file) {
+  struct stat status {};
+  std::error_code unreachable;
+  if (stat(file.c_str(), &status) != 0) return weakly_canonical(absolute(file, unreachable), unreachable).string();
+  if (!S_ISREG(status.st_mode) || file == "/dev/stdout") return std::nullopt;
+  return fmt::format("{}:{}", status.st_dev, status.st_ino);
 }
 
 }  // namespace
@@ -56,12 +67,29 @@ void write_whole_file(const fs::path& file, const std::function<void(std::ostrea
   }
 }
 
-void remove_abandoned_drafts(const fs::path& folder) {
+void remove_partial_files(const fs::path& folder) {
   std::error_code unreadable;
   for (const fs::path& file : fs::directory_iterator(folder, unreadable))
     if (pid_t writer = 0;
         file.extension() == ".partial" && std::sscanf(file.stem().c_str(), ".meshmul-%d", &writer) == 1)
       if (kill(writer, 0) != 0 && errno == ESRCH) unlink(file.c_str());
+}
+
+void FilesInUse::reads(const std::filesystem::path& file, const std::string& what) { add(file, {what, false}); }
+void FilesInUse::writes(const std::filesystem::path& file, const std::string& what) { add(file, {what, true}); }
+
+void FilesInUse::add(const std::filesystem::path& file, const Use& use) {
+  const auto identity = identity_of(file);
+  if (!identity) return;
+  const auto [place, is_new] = uses_.emplace(*identity, use);
+  const Use& earlier = place->second;
+  if (is_new || (!use.is_written && !earlier.is_written)) return;
+  if (use.is_written && use.what == earlier.what)
+    throw platforms::InputError("several points would write {} {}; give each its own in \"cases\", or use run",
+                                use.what, file.string());
+  throw platforms::InputError("{} would overwrite {}, which is also {}; name another file",
+                              (use.is_written ? use : earlier).what, file.string(),
+                              (use.is_written ? earlier : use).what);
 }
 
 }  // namespace experiments

@@ -9,7 +9,7 @@ namespace experiments {
 
 bool is_folder(const std::filesystem::path& path);
 
-/// By their names alone. A folder lies in itself.
+/// Compares the paths as text. A folder lies in itself.
 bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// Absolute, with links followed and no slash at its end. It need not exist.
@@ -18,13 +18,13 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 /// What lies directly in it, as far as that can be read. Its entries may go at any moment, as those in /proc do.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
 
-/// As a shell would find them.
+/// Expands wildcards as a shell does.
 std::vector<std::string> paths_matching(const std::string& pattern);
 
 /// Whether a sweep has written its results there.
 bool holds_results(const std::filesystem::path& folder);
 
-/// Of real paths: whether it lies in the folder, and not among the results of a sweep there.
+/// Whether the path lies in the folder, and not among the results of a sweep there. Both must be real paths.
 bool is_listed_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// A link in a student's folder could lead to the answers.
@@ -41,7 +41,7 @@ void copy_folder_for_run(const std::filesystem::path& folder, const std::filesys
                          double most_bytes);
 bool is_untouched_copy(const std::filesystem::path& file);
 
-/// Once no process works there. It leaves plain files that were written, and the folders that hold them.
+/// Deletes all but the plain files that a run wrote, and their folders. Call it once no process works there.
 void keep_only_written_files(const std::filesystem::path& folder);
 
 }  // namespace experiments

@@ -13,6 +13,12 @@ Json count_as_json(double count) {
 
 Json number_or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
 
+const Json& field_in(const Json& object, std::string_view name) {
+  static const Json null;
+  const auto found = object.find(name);
+  return found == object.end() ? null : *found;
+}
+
 std::string packed(const Json& json) {
   std::string bytes;
   Json::to_cbor(json, bytes);

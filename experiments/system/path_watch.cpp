@@ -28,7 +28,7 @@ struct PathCall {
   int path;
   PathUse use;
   int open_flags = none;
-  /// Of a rename: the new name.
+  /// For a rename: the new name.
   int target = none;
 };
 
@@ -107,9 +107,9 @@ void watch_until_all_have_ended(pid_t watched, const PathWatch::Visit& visit) {
   }
 }
 
-// It says on the pipe why it cannot watch, or else 0.
-[[noreturn]] void be_watcher(pid_t watched, int pipe, const PathWatch::Visit& visit,
-                             const std::function<void()>& if_orphaned) noexcept {
+// Writes an errno to the pipe, or 0 once it is watching.
+[[noreturn]] void run_watcher(pid_t watched, int pipe, const PathWatch::Visit& visit,
+                              const std::function<void()>& if_orphaned) noexcept {
   std::signal(SIGINT, SIG_IGN);
   constexpr long follows = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE;
   const int error = ptrace(PTRACE_SEIZE, watched, 0L, follows) == 0 ? 0 : errno;
@@ -138,7 +138,7 @@ PathWatch::PathWatch(const Visit& visit, const std::function<void()>& if_orphane
   prctl(PR_SET_PTRACER, watched);  // and its children, where only ancestors may trace otherwise
   if (error == 0) {
     watcher_ = start_process({}, 0);
-    if (watcher_ == 0) be_watcher(watched, ends[1], visit, if_orphaned);
+    if (watcher_ == 0) run_watcher(watched, ends[1], visit, if_orphaned);
     close(ends[1]);
     if (read(ends[0], &error, sizeof error) != sizeof error) error = ECHILD;
     close(ends[0]);

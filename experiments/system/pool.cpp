@@ -22,12 +22,12 @@ struct RunningTask {
   bool finish_if_ended(bool has_output, std::optional<double> timeout) {
     const bool has_ended = has_output && child.take_output();
     try {
-      task.check_limits(child.process());
+      task.check_limits(child.process().id());
       const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
       if (!has_output && !task.times_itself && timeout && seconds >= *timeout)
         throw platforms::RunFailure("timed out after {} s; raise --timeout to let it finish", *timeout);
     } catch (const platforms::RunFailure&) {
-      child.kill();
+      child.process().kill();
       task.finish([]() -> std::string { throw; });
       return true;
     }
@@ -85,7 +85,7 @@ class Pool {
   void collect() {
     const auto moment_ms = static_cast<int>(1000 * std::min(0.05, limits_.timeout.value_or(1)));
     std::vector<pollfd> requests;
-    for (const RunningTask& running : running_) requests.push_back({running.child.descriptor(), POLLIN, 0});
+    for (RunningTask& running : running_) requests.push_back({running.child.process().descriptor(), POLLIN, 0});
     poll(requests.data(), requests.size(), moment_ms);
 
     auto running = running_.begin();

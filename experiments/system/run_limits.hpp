@@ -26,7 +26,7 @@ struct DiskUse {
   int files = 0;
 
   static DiskUse of(const std::vector<std::filesystem::path>& folders);
-  /// Of what was written since `before`.
+  /// Checks what was written since `before` against the limits.
   void check(const RunLimits& limits, const DiskUse& before) const;
 };
 

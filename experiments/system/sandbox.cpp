@@ -57,7 +57,7 @@ Paths system_folders() {
   return folders;
 }
 
-/// Of a folder that holds a secret, only the entries that hold none.
+/// Replaces a folder that holds a secret by those of its entries that hold none.
 Paths without_secrets(const Paths& folders, const Paths& secret) {
   const auto holds_secret = [&](const std::filesystem::path& folder) {
     return std::ranges::any_of(secret, [real = real_path(folder)](const auto& one) { return lies_in(one, real); });
@@ -102,7 +102,7 @@ void restrict_files(const Paths& listable, const Paths& readable, const Paths& w
     throw platforms::RunFailure("Landlock fails: {}", std::strerror(errno));
 }
 
-// Root keeps only its right to other users' files, so that it can mark them. Landlock bounds that too.
+// Root keeps only CAP_DAC_OVERRIDE, so that it can mark other users' files. Landlock still limits that.
 void drop_capabilities() {
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
   std::array<__user_cap_data_struct, 2> sets{};

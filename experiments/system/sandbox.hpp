@@ -11,7 +11,7 @@ struct Sandbox {
   std::vector<std::filesystem::path> readable;
   /// Folders with what must stay unread, even if they lie among the system's or on the PATH.
   std::vector<std::filesystem::path> secret;
-  /// Of this one, only the files that `entries_in` lists are readable, since a sweep's results may lie there too.
+  /// In this folder, only the files that `entries_in` lists are readable, since a sweep's results may lie there too.
   std::filesystem::path own_folder;
 };
 

@@ -1,21 +1,24 @@
 #include "experiments/system/subprocess.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
 
-/// As in a shell.
+/// The exit status for a command that cannot be started, as in a shell.
 constexpr int cannot_start = 127;
 
 MemoryFile::MemoryFile(std::string_view contents) : descriptor_(memfd_create("meshmul", 0)) {
@@ -43,14 +46,14 @@ void write_fully(int descriptor, std::string_view bytes) {
     bytes.remove_prefix(count);
 }
 
-pid_t start_process(Streams streams, int parting_signal) {
+pid_t start_process(Streams streams, int death_signal) {
   const pid_t parent = getpid();
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child < 0) throw platforms::RunFailure("cannot start a process: {}", std::strerror(errno));
   if (child > 0) return child;
 
-  prctl(PR_SET_PDEATHSIG, parting_signal);
+  prctl(PR_SET_PDEATHSIG, death_signal);
   if (getppid() != parent) _exit(1);
   int standard = STDIN_FILENO;
   for (const int stream : {streams.input, streams.output, streams.errors})
@@ -58,7 +61,7 @@ pid_t start_process(Streams streams, int parting_signal) {
   return 0;
 }
 
-void become_program(std::vector<std::string>& words) {
+void exec_program(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   execvp(pointers[0], pointers.data());
@@ -71,7 +74,7 @@ pid_t start_program(std::vector<std::string> words, Streams streams, const std::
     const auto equals = variable.find('=');
     setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 0);
   }
-  become_program(words);
+  exec_program(words);
   std::fprintf(stderr, "cannot start %s: %s\n", words[0].c_str(), std::strerror(errno));
   _exit(cannot_start);
 }
@@ -82,13 +85,47 @@ int wait_for_program(pid_t program) {
   return status;
 }
 
-Transcript run_quietly(const std::vector<std::string>& words, const std::vector<std::string>& defaults) {
+PipedProcess::PipedProcess(const std::function<pid_t(int pipe)>& start) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw platforms::RunFailure("cannot start a process: {}", std::strerror(errno));
+  pipe_ = ends[0];
+  id_ = start(ends[1]);
+  close(ends[1]);
+}
+
+PipedProcess::~PipedProcess() {
+  kill();
+  close(pipe_);
+}
+
+bool PipedProcess::has_output(int milliseconds) const {
+  pollfd request{pipe_, POLLIN, 0};
+  return poll(&request, 1, milliseconds) > 0;
+}
+
+bool PipedProcess::read_into(std::string& text) const {
+  std::array<char, 65536> buffer;
+  const ssize_t count = read(pipe_, buffer.data(), buffer.size());
+  if (count > 0) text.append(buffer.data(), count);
+  return count > 0 || (count < 0 && errno == EINTR);
+}
+
+int PipedProcess::wait() { return wait_for_program(std::exchange(id_, 0)); }
+
+void PipedProcess::kill() {
+  if (id_ <= 0) return;
+  ::kill(id_, SIGKILL);
+  wait();
+}
+
+CapturedOutput run_captured(const std::vector<std::string>& words, const std::vector<std::string>& defaults) {
   const MemoryFile text;
   const int status = wait_for_program(start_program(words, {-1, text.descriptor(), text.descriptor()}, defaults));
   return {status, read_bytes(text.path())};
 }
 
-bool Transcript::never_started() const { return WIFEXITED(status) && WEXITSTATUS(status) == cannot_start; }
+bool CapturedOutput::never_started() const { return WIFEXITED(status) && WEXITSTATUS(status) == cannot_start; }
 
 std::string describe_status(int status) {
   return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : fmt::format("exit status {}", WEXITSTATUS(status));

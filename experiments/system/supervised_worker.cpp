@@ -30,10 +30,10 @@ namespace {
 using platforms::RunFailure;
 
 constexpr int answer_descriptor = 3, request_descriptor = 4;
-constexpr std::size_t seal_size = 20;
+constexpr std::size_t signature_size = 20;
 
-// A program shares the worker's descriptors. It is not told the secret, so what it writes there is known for its own.
-std::string seal_of(std::string_view secret, std::string_view answer) {
+// The user's program can write to the worker's descriptors, but cannot sign an answer without the secret.
+std::string signature_of(std::string_view secret, std::string_view answer) {
   return fmt::format("{:020}", key_of_text(fmt::format("{}{}{}", secret, answer, secret)));
 }
 
@@ -90,7 +90,7 @@ class Supervisor {
     const bool is_from_file = rules_.shares_streams && fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
     const MemoryFile input(is_from_file ? read_bytes("/dev/stdin").substr(lseek(STDIN_FILENO, 0, SEEK_CUR)) : "");
     worker_ = start_process({is_from_file ? input.descriptor() : STDIN_FILENO, output[1], errors[1]}, SIGKILL);
-    if (worker_ == 0) become_worker(command, request, answer[1]);
+    if (worker_ == 0) exec_worker(command, request, answer[1]);
     for (const int end : {output[1], errors[1], answer[1]}) close(end);
     if (rules_.sandbox) broker_.emplace(DescriptorMessage().receive(answer[0]), folders_);
     sigset_t signals{};
@@ -106,7 +106,7 @@ class Supervisor {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
     for (Clock::time_point next_check = start; !status_;) {
-      attend(10);
+      poll_once(10);
       const Clock::time_point now = Clock::now();
       if (std::chrono::duration<double>(now - start).count() > rules_.seconds + rules_.grace_seconds)
         throw RunFailure("timed out after {} s (time_limit)", rules_.seconds);
@@ -116,7 +116,7 @@ class Supervisor {
                                                      std::chrono::milliseconds(200));
     }
     end_processes();
-    while (attend(0)) continue;
+    while (poll_once(0)) continue;
     check_limits();
     if (*status_ != 0) throw RunFailure("the program ended the simulation: {}", describe_status(*status_));
   }
@@ -124,7 +124,7 @@ class Supervisor {
  private:
   enum Source { output, errors, answer, signals, calls };
 
-  [[noreturn]] void become_worker(const std::string& command, const std::string& request, int socket) const {
+  [[noreturn]] void exec_worker(const std::string& command, const std::string& request, int socket) const {
     try {
       setsid();  // away from the terminal, and in a group of its own
       setenv("TMPDIR", temporary_.path().c_str(), 1);
@@ -150,7 +150,7 @@ class Supervisor {
   }
 
   /// Says whether any stream had something.
-  bool attend(int milliseconds) {
+  bool poll_once(int milliseconds) {
     poll(sources_.data(), sources_.size(), milliseconds);
     if (sources_[calls].revents & POLLIN) broker_->answer_next();
     if (signalfd_siginfo signal{}; sources_[signals].revents != 0 &&
@@ -248,8 +248,8 @@ WorkerReply ask_worker(const std::string& command, const std::string& request, c
   if (const std::string failure = read_bytes(files.failure.path()); !failure.empty()) throw RunFailure("{}", failure);
 
   std::string answer = read_bytes(files.answer.path());
-  const std::size_t size = answer.size() - std::min(answer.size(), seal_size);
-  if (size == 0 || answer.substr(size) != seal_of(secret, std::string_view(answer).substr(0, size)))
+  const std::size_t size = answer.size() - std::min(answer.size(), signature_size);
+  if (size == 0 || answer.substr(size) != signature_of(secret, std::string_view(answer).substr(0, size)))
     throw RunFailure("the program ended the simulation, or wrote to a descriptor that it had not opened");
   answer.resize(size);
   return {value_of_answer(std::move(answer)), read_bytes(files.standard_output.path())};
@@ -259,9 +259,9 @@ void serve_request(const std::function<std::string(const std::string&)>& work) {
   const std::string text = read_bytes(fmt::format("/proc/self/fd/{}", request_descriptor));
   close(request_descriptor);
   fcntl(answer_descriptor, F_SETFD, FD_CLOEXEC);
-  const std::string answer = answer_of([&] { return work(text.substr(seal_size)); });
+  const std::string answer = answer_of([&] { return work(text.substr(signature_size)); });
   std::fflush(nullptr);
-  write_fully(answer_descriptor, answer + seal_of(text.substr(0, seal_size), answer));
+  write_fully(answer_descriptor, answer + signature_of(text.substr(0, signature_size), answer));
   _exit(0);
 }
 

@@ -16,7 +16,7 @@ struct Supervision {
   double seconds = 0;
   /// The worker stops a program after `seconds` itself, and gets this long to say where it was.
   double grace_seconds = 0;
-  /// Where it may write, beside a temporary folder of its own. It may be empty. An interruption deletes it.
+  /// Where the worker may write, beside a temporary folder of its own. It may be empty. An interruption deletes it.
   std::filesystem::path folder;
   std::optional<Sandbox> sandbox;
   /// Whether it has this process's standard streams.

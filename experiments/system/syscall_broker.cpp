@@ -181,10 +181,10 @@ int SyscallBroker::change_mode(const std::filesystem::path& file, mode_t mode) c
 }
 
 int SyscallBroker::hand_over(const seccomp_notif& call, int descriptor, bool replaces) const {
-  seccomp_notif_addfd gift{call.id, replaces ? static_cast<std::uint32_t>(SECCOMP_ADDFD_FLAG_SETFD) : 0,
-                           static_cast<std::uint32_t>(descriptor),
-                           replaces ? static_cast<std::uint32_t>(call.data.args[0]) : 0, O_CLOEXEC};
-  const int number = ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+  seccomp_notif_addfd request{call.id, replaces ? static_cast<std::uint32_t>(SECCOMP_ADDFD_FLAG_SETFD) : 0,
+                              static_cast<std::uint32_t>(descriptor),
+                              replaces ? static_cast<std::uint32_t>(call.data.args[0]) : 0, O_CLOEXEC};
+  const int number = ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
   return number < 0 ? -errno : replaces ? 0 : number;
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <set>
 #include <utility>
 
@@ -58,18 +59,28 @@ std::string listed_in_words(const std::vector<std::string>& items) {
   return fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
 }
 
-std::string Table::text(std::string_view indent) const {
+std::vector<std::string> Table::lines(std::string (*spell)(std::string_view), std::string_view between,
+                                      std::size_t widest) const {
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_)
     for (std::size_t column = 0; column < row.size(); ++column)
-      widths.at(column) = std::max(widths.at(column), characters_in(row[column]));
-  std::string text;
+      widths.at(column) = std::clamp(characters_in(spell(row[column])), widths.at(column), widest);
+  std::vector<std::string> lines;
   for (const auto& row : rows_) {
-    std::string line(indent);
+    std::string& line = lines.emplace_back();
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string cell = printable(row[column]), padding(widths[column] - characters_in(cell), ' ');
-      line += (alignment_[column] == 'r' ? padding + cell : cell + padding) + "  ";
+      const std::string cell = spell(row[column]),
+                        padding(widths[column] - std::min(widths[column], characters_in(cell)), ' ');
+      line.append(column == 0 ? "" : between).append(alignment_[column] == 'r' ? padding + cell : cell + padding);
     }
+  }
+  return lines;
+}
+
+std::string Table::text(std::string_view indent) const {
+  std::string text;
+  for (std::string& line : lines(printable, "  ", SIZE_MAX)) {
+    line.insert(0, indent);
     text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;

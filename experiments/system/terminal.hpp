@@ -33,7 +33,12 @@ class Table {
   explicit Table(std::string alignment) : alignment_(std::move(alignment)) {}
 
   void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
+  const std::string& alignment() const { return alignment_; }
+  /// For the terminal.
   std::string text(std::string_view indent = "") const;
+  /// With each cell as `spell` gives it, and padded to at most `widest` characters.
+  std::vector<std::string> lines(std::string (*spell)(std::string_view), std::string_view between,
+                                 std::size_t widest) const;
 
  private:
   std::string alignment_;

@@ -11,7 +11,7 @@
 #include "algorithms/grid/program.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/settings/stored_settings.hpp"
-#include "experiments/system/bytes.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/median.hpp"
 #include "experiments/workloads/real_orders.hpp"
 #include "experiments/workloads/tile_wire.hpp"
@@ -222,7 +222,7 @@ int main(int count, char** words) {
   try {
     experiments::serve({count > 1 ? words[1] : ""});
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}{}\n", experiments::worker_complaint, error.what());
+    fmt::print(stderr, "{}{}\n", experiments::worker_error_prefix, error.what());
     MPI_Abort(MPI_COMM_WORLD, 1);
   }
   MPI_Finalize();

@@ -10,7 +10,7 @@ namespace {
 
 using FilePair = std::pair<std::filesystem::path, std::optional<std::filesystem::path>>;
 
-/// Those read last are kept.
+/// The operands that were read last are cached.
 std::shared_ptr<const formats::Operands> operands_in(const FilePair& files) {
   static FilePair last_files;
   static std::shared_ptr<const formats::Operands> last;

@@ -22,7 +22,7 @@ struct WorkerFiles {
 };
 
 /// Begins the line in which the worker says why it failed.
-constexpr std::string_view worker_complaint = "meshmul's worker: ";
+constexpr std::string_view worker_error_prefix = "meshmul's worker: ";
 
 inline void write_list(std::ostream& out, const std::vector<double>& numbers) {
   const std::size_t count = numbers.size();

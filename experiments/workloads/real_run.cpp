@@ -3,10 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/settings/stored_settings.hpp"
-#include "experiments/system/bytes.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/files.hpp"
 #include "experiments/system/median.hpp"
-#include "experiments/system/open_mpi.hpp"
 #include "experiments/system/resources.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/terminal.hpp"
@@ -27,10 +26,10 @@ std::vector<std::string> launch_words(const std::string& launcher, int ranks) {
   return words;
 }
 
-// The worker's own words, or else the launcher's, without their frames and the copies from other ranks.
-std::string launch_complaint(std::string_view text) {
-  if (const auto own = text.find(worker_complaint); own != std::string_view::npos)
-    return std::string(platforms::split(text.substr(own + worker_complaint.size()), '\n').front());
+// The worker's error message, or else the launcher's, without rules of dashes and repeats from other ranks.
+std::string launch_error(std::string_view text) {
+  if (const auto own = text.find(worker_error_prefix); own != std::string_view::npos)
+    return std::string(platforms::split(text.substr(own + worker_error_prefix.size()), '\n').front());
   constexpr std::size_t longest = 1200;
   std::string words;
   for (const std::string_view line : platforms::split(text, '\n'))
@@ -65,12 +64,12 @@ Json ask_worker(const std::string& launcher, int ranks, const WorkerFiles& files
   write_bytes(files.orders(), json_line(orders));
   std::vector<std::string> words = launch_words(launcher, ranks);
   words.insert(words.end(), {real_worker(), files.folder});
-  const Transcript launch = run_quietly(words, open_mpi_defaults());
+  const CapturedOutput launch = run_captured(words, open_mpi_defaults());
   if (launch.never_started())
-    throw platforms::InputError("{}; install openmpi-bin, or name another launcher", launch_complaint(launch.text));
+    throw platforms::InputError("{}; install openmpi-bin, or name another launcher", launch_error(launch.text));
   if (launch.status != 0 || !std::filesystem::exists(files.answer()))
     throw platforms::RunFailure("the launcher {} gave no result ({}): {}{}", platforms::in_quotes(words[0]),
-                                describe_status(launch.status), launch_complaint(launch.text), advice_on(words));
+                                describe_status(launch.status), launch_error(launch.text), advice_on(words));
   return Json::parse(read_bytes(files.answer()));
 }
 

@@ -2,10 +2,12 @@
 
 #include <fmt/ranges.h>
 
+#include "algorithms/methods/all.hpp"
+#include "algorithms/methods/plan_settings.hpp"
 #include "experiments/programs/program.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/running/machines.hpp"
-#include "experiments/running/speedup.hpp"
+#include "experiments/running/results.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/workloads/multiplication.hpp"
@@ -31,7 +33,10 @@ std::shared_ptr<const Workload> workload_asked_for(SettingReader& settings, Poin
   if (settings.is_given("program")) {
     if (!settings.is_given("engine")) settings.assume("engine", std::string(smpi_engine.name));
     point.engine = all_engines[*settings.choice<std::size_t>("engine")];
-    return resolve_program(settings, point);
+    Program::Setup setup = resolve_program(settings, point);
+    if (settings.is_given("algorithm"))
+      setup.beside = std::make_shared<Multiplication>(plan_of(settings, point.p), Multiplication::Numbers{});
+    return std::make_shared<Program>(std::move(setup));
   }
   point.engine = all_engines[*settings.choice<std::size_t>("engine")];
   for (const std::string_view group : {program_group, marking_group})
@@ -82,6 +87,23 @@ Point resolve_machine(const Given& given) {
   if (given.contains("algorithm") && !given.contains("matrix_a"))
     sized.emplace("n", static_cast<double>(platforms::limits::matrix_side));
   return resolve_point(sized, Unused::refuse);
+}
+
+Given skipped_settings(Given given) {
+  try {
+    std::vector<std::string> unused_notices;
+    given = with_expressions_evaluated(given, unused_notices);
+  } catch (const platforms::UnsupportedSetting&) {  // NOLINT(bugprone-empty-catch)
+    // An expression is the reason for skipping, so it stays as text.
+  }
+  if (!given.contains("algorithm")) return given;
+  const algorithms::Algorithm& algorithm = algorithms::algorithm_named(value_text(given.at("algorithm")));
+  std::erase_if(given, [&](const auto& entry) { return belongs_to_others(entry.first, algorithm); });
+  return given;
+}
+
+Symbols model_symbols(const Given& settings) {
+  return settings.contains("algorithm") ? Multiplication(plan_of(settings), {}).symbols() : Symbols();
 }
 
 }  // namespace experiments

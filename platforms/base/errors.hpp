@@ -7,7 +7,7 @@
 
 namespace platforms {
 
-/// The user must mend something. Exit status 2.
+/// The input is wrong. Exit status 2.
 class InputError : public std::runtime_error {
  public:
   template <class... Args>
@@ -15,7 +15,7 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
-/// Each value is valid, but together they mean nothing. A sweep skips such a point.
+/// Each value is valid, but their combination is not supported. A sweep skips such a point.
 class UnsupportedSetting : public InputError {
  public:
   using InputError::InputError;

@@ -149,7 +149,7 @@ std::int64_t checked_count(double value, std::int64_t least, std::int64_t most, 
   return static_cast<std::int64_t>(value);
 }
 
-void note_cost(double seconds) { in_textbook_units = in_textbook_units || seconds >= 0.25; }
+void note_cost(double seconds) { in_textbook_units = in_textbook_units || seconds >= textbook_cost; }
 
 std::string format_seconds(double seconds, int digits) {
   if (seconds == 0) return "0 s";

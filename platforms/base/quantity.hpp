@@ -7,7 +7,7 @@
 
 namespace platforms {
 
-/// A matrix element in this computer's memory, and a word of a machine that sets no word_bytes.
+/// The size of a double, and the default of word_bytes.
 constexpr double bytes_per_word = 8;
 
 /// What a cost is paid for, which decides whether it may be written as a rate.
@@ -28,8 +28,9 @@ double checked_cost(double seconds, std::string_view name);
 std::int64_t parse_count(std::string_view text, std::int64_t least, std::int64_t most, std::string_view name);
 std::int64_t checked_count(double value, std::int64_t least, std::int64_t most, std::string_view name);
 
-/// No machine has a cost of a quarter of a second. Once this process has met one, its costs are taken for a textbook's,
-/// and times are written as such costs are typed: 0.5 s, and not 500 ms.
+/// No real machine has a cost of so many seconds, so such costs are in a textbook's units.
+constexpr double textbook_cost = 0.25;
+/// After such a cost, this process writes times as those costs are typed: 0.5 s, and not 500 ms.
 void note_cost(double seconds);
 /// Such as `277.163 µs`.
 std::string format_seconds(double seconds, int digits = 6);

@@ -25,7 +25,7 @@ class RandomStream {
   std::uint64_t origin_;
 };
 
-/// Streams of one seed. Noise takes one for each rank, from `noise_stream` up.
+/// The independent streams of one seed. Noise takes one for each rank, from `noise_stream` up.
 enum Stream : std::uint64_t { matrix_a_stream = 1, matrix_b_stream, check_stream, mapping_stream, noise_stream };
 
 }  // namespace platforms

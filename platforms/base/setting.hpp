@@ -32,7 +32,7 @@ struct Setting {
   /// As a user would write it. Empty where there is none, or where it depends on other settings.
   std::string_view default_text;
   Names choices;
-  /// Of a count or a real number.
+  /// The range of a count or a real number.
   std::int64_t least = 0, most = 0;
   Per per = Per::event;
   /// Whether its default, like "one packet" or "no noise", is true even of a run that has no such setting.
@@ -76,7 +76,7 @@ std::optional<Value> plain_value(const Setting& setting, std::string_view text);
 /// A number, or a rate's time for a word of 8 bytes. It orders and labels values before their machine is known.
 std::optional<double> nominal_number(const Value& value);
 
-/// Text that is read as the same value.
+/// Text that parses back to the same value.
 std::string value_text(const Value& value);
 
 }  // namespace platforms

@@ -12,9 +12,9 @@ namespace platforms {
 /// What becomes of a setting that a run does not have: one run refuses it, and a sweep drops it.
 enum class Unused { refuse, drop };
 
-/// What reading a run's settings leaves behind.
+/// The outcome of reading a run's settings.
 struct Resolved {
-  /// What it was resolved from.
+  /// The settings as the user gave them.
   Given given;
   /// Every setting that the run has. Equal runs have equal settings.
   Given settings;
@@ -33,7 +33,7 @@ class SettingReader {
       : table_(table), run_(run), values_(std::move(values)), unused_(unused) {}
 
   const Setting& setting(std::string_view name) const;
-  /// Not counting the machine file and defaults.
+  /// Whether the user gave it, and not the machine file or a default.
   bool is_given(std::string_view name) const { return run_.given.contains(name); }
 
   /// As given, or else the default if there is one. It becomes a setting of the run.
@@ -49,7 +49,7 @@ class SettingReader {
     return static_cast<Enum>(*find_name(*chosen, setting(name).choices));
   }
 
-  /// Makes what was worked out a setting of the run.
+  /// Records a derived value as a setting of the run.
   void resolved(std::string_view name, Value value);
   void forget(const std::string& name) { run_.settings.erase(name); }
   /// Gives a setting another default in this run.
@@ -57,7 +57,7 @@ class SettingReader {
   void notice(std::string text) { run_.notices.push_back(std::move(text)); }
   void depends_on(std::filesystem::path file) { run_.input_files.push_back(std::move(file)); }
 
-  /// The run has none of these settings; `reason` is why.
+  /// These settings do not apply to the run. One that was given is refused with `reason`, or dropped.
   void leave_out(std::initializer_list<std::string_view> names, std::string_view reason);
   void leave_out_group(std::string_view group, std::string_view reason);
   void leave_out_the_rest(std::string_view reason);

@@ -11,7 +11,6 @@
 
 #include "experiments/formats/graph_file.hpp"
 #include "experiments/formats/matrix_file.hpp"
-#include "experiments/formats/measurement_file.hpp"
 #include "experiments/formats/timing_file.hpp"
 #include "experiments/lab/request.hpp"
 #include "experiments/settings/given.hpp"

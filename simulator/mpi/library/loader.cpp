@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
+#include <cstddef>
 #include <fstream>
 #include <utility>
 
@@ -15,30 +15,6 @@
 
 namespace simulator::mpi {
 namespace {
-
-using elf::record_at;
-
-// g++ marks the statics of inline functions and templates as unique, and the loader then makes one for the process.
-std::string with_private_statics(std::string_view image) {
-  std::string changed(image);
-  elf::for_each_record<ElfW(Sym)>(image, SHT_DYNSYM, [&](ElfW(Sym) symbol, std::size_t at, std::string_view) {
-    if (ELF64_ST_BIND(symbol.st_info) != STB_GNU_UNIQUE) return;
-    symbol.st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol.st_info));
-    std::memcpy(changed.data() + at, &symbol, sizeof symbol);
-  });
-  return changed;
-}
-
-/// In the file, or in memory.
-std::size_t loaded_size(std::string_view image, bool in_memory = false) {
-  std::size_t size = 0;
-  const auto header = record_at<ElfW(Ehdr)>(image, 0);
-  for (std::size_t index = 0; header && index < header->e_phnum; ++index)
-    if (const auto segment = record_at<ElfW(Phdr)>(image, header->e_phoff + index * sizeof(ElfW(Phdr))))
-      size = std::max<std::size_t>(
-          size, in_memory ? segment->p_vaddr + segment->p_memsz : segment->p_offset + segment->p_filesz);
-  return size;
-}
 
 /// One of them calls the destructors of its statics, and what it gave to atexit.
 std::span<void (*const)()> finalizers_of(const link_map& map) {
@@ -60,7 +36,14 @@ void* open_library(const char* path, int flags) {
 
 // Debugging information may be most of the file, and every rank would hold a copy.
 std::string image_for_ranks(std::string_view image) {
-  return with_private_statics(image).substr(0, loaded_size(image));
+  const ElfImage elf(image);
+  std::string changed(image);
+  // g++ marks the statics of inline functions and templates as unique, and the loader then makes one for the process.
+  for (const std::size_t symbol : elf.unique_symbols) {
+    char& info = changed.at(symbol + offsetof(GElf_Sym, st_info));
+    info = GELF_ST_INFO(STB_WEAK, GELF_ST_TYPE(info));
+  }
+  return changed.substr(0, elf.size_in_file);
 }
 
 std::string LoadedProgram::load(const std::string& image, int rank) {
@@ -82,7 +65,7 @@ std::string LoadedProgram::load(const std::string& image, int rank) {
   dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));
   start_ = map->l_addr;
   size_ = reinterpret_cast<std::uintptr_t>(map->l_ld) - start_;  // the code lies before the dynamic section
-  whole_size_ = loaded_size(image, true);
+  whole_size_ = ElfImage(image).size_in_memory;
   finalizers_ = finalizers_of(*map);
   counted_flops_ = static_cast<std::uint64_t*>(dlsym(library, "meshmul_counted_flops"));
   take_uncounted_ = reinterpret_cast<decltype(take_uncounted_)>(dlsym(library, "meshmul_take_uncounted"));

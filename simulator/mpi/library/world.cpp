@@ -192,7 +192,7 @@ void World::refuse(std::string_view what) {
 
 void simulator::meshmul_host_program(const platforms::Machine& machine, const Job& job, Actors& actors,
                                      const HostedProgram& program, ProgramLog& log) {
-  if (const auto obstacle = obstacle_to_sharing(program.image)) {
+  if (const auto obstacle = obstacle_to_sharing(ElfImage(program.image))) {
     log.ending = ProgramLog::Ending::cannot_load;
     log.error = fmt::format("it {}. Give meshmul mpi its source, or build it with mpicc, to record it under Open MPI",
                             *obstacle);

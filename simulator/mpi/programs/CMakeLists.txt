@@ -2,9 +2,10 @@
 # Its calls stand in for the C library's, so they are kept apart from the code that must reach the real ones.
 file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp ../checks/*.cpp)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET GLOBAL libelf)
 add_library(program_library OBJECT ${library_sources})
 target_include_directories(program_library PUBLIC ${PROJECT_BINARY_DIR}/include/simulator_mpi)
-target_link_libraries(program_library PUBLIC simulator_core PkgConfig::SIMGRID PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+target_link_libraries(program_library PUBLIC simulator_core PkgConfig::SIMGRID PkgConfig::XXHASH PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 # In a unity build, g++ takes a coroutine's frame for a class in a header.
 target_compile_options(program_library PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 

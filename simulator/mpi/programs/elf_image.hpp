@@ -1,63 +1,74 @@
 #pragma once
 
-#include <link.h>
+#include <gelf.h>
 
-#include <cstring>
-#include <optional>
+#include <algorithm>
+#include <memory>
 #include <string_view>
 #include <vector>
 
-// Reading the bytes of a shared object, which may be damaged.
-namespace simulator::elf {
+namespace simulator {
 
-template <class Record>
-std::optional<Record> record_at(std::string_view image, std::size_t offset) {
-  if (offset > image.size() || image.size() - offset < sizeof(Record)) return std::nullopt;
-  Record record;
-  std::memcpy(&record, image.data() + offset, sizeof record);
-  return record;
-}
+/// What libelf finds in an executable, a shared object or an object file. The names point into the bytes that it was
+/// made from. What is damaged is left out.
+struct ElfImage {
+  using Names = std::vector<std::string_view>;
 
-/// Calls `visit(record, offset, strings)` for each record in the sections of that type. Its names lie in `strings`.
-template <class Record, class Visit>
-void for_each_record(std::string_view image, ElfW(Word) type, const Visit& visit) {
-  const auto header = record_at<ElfW(Ehdr)>(image, 0);
-  const auto section_at = [&](std::size_t index) {
-    return record_at<ElfW(Shdr)>(image, header->e_shoff + index * sizeof(ElfW(Shdr))).value_or(ElfW(Shdr){});
-  };
-  for (std::size_t index = 0; header && index < header->e_shnum; ++index) {
-    const ElfW(Shdr) section = section_at(index);
-    if (section.sh_type != type) continue;
-    const std::string_view strings = image.substr(std::min(section_at(section.sh_link).sh_offset, image.size()));
-    for (std::size_t at = section.sh_offset; at - section.sh_offset < section.sh_size; at += sizeof(Record)) {
-      const auto record = record_at<Record>(image, at);
-      if (!record) break;
-      visit(*record, at, strings);
+  bool is_elf = false, has_interpreter = false;
+  /// Libraries such as `libm.so.6`, and the lists of folders where it says that they are.
+  Names needed, run_paths;
+  /// The symbols that it takes from libraries, and the global ones that it defines.
+  Names imported, defined;
+  /// Where in the bytes each dynamic symbol with the binding STB_GNU_UNIQUE lies.
+  std::vector<std::size_t> unique_symbols;
+  /// The end of its segments.
+  std::size_t size_in_file = 0, size_in_memory = 0;
+
+  explicit ElfImage(std::string_view bytes) {
+    elf_version(EV_CURRENT);
+    const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(const_cast<char*>(bytes.data()), bytes.size()),
+                                                       elf_end);
+    is_elf = elf_kind(elf.get()) == ELF_K_ELF;
+    GElf_Phdr segment;
+    for (int at = 0; gelf_getphdr(elf.get(), at, &segment); ++at) {
+      has_interpreter |= segment.p_type == PT_INTERP;
+      size_in_file = std::max(size_in_file, segment.p_offset + segment.p_filesz);
+      size_in_memory = std::max(size_in_memory, segment.p_vaddr + segment.p_memsz);
+    }
+    for (Elf_Scn* section = nullptr; is_elf && (section = elf_nextscn(elf.get(), section));)
+      read(bytes, elf.get(), section);
+  }
+
+  bool needs(std::string_view start) const { return any_starts_with(needed, start); }
+  bool imports(std::string_view symbol) const { return std::ranges::count(imported, symbol) > 0; }
+  bool defines(std::string_view symbol) const { return std::ranges::count(defined, symbol) > 0; }
+  static bool any_starts_with(const Names& names, std::string_view start) {
+    return std::ranges::any_of(names, [&](std::string_view name) { return name.starts_with(start); });
+  }
+
+ private:
+  void read(std::string_view bytes, Elf* elf, Elf_Scn* section) {
+    GElf_Shdr header, strings;
+    if (!gelf_getshdr(section, &header) || !gelf_getshdr(elf_getscn(elf, header.sh_link), &strings)) return;
+    const auto name_at = [&](std::size_t offset) {
+      const std::string_view rest = bytes.substr(std::min(strings.sh_offset + offset, bytes.size()));
+      return rest.substr(0, rest.find('\0'));
+    };
+    GElf_Dyn entry;
+    for (int at = 0; header.sh_type == SHT_DYNAMIC && gelf_getdyn(elf_getdata(section, nullptr), at, &entry); ++at)
+      if (entry.d_tag == DT_NEEDED || entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
+        (entry.d_tag == DT_NEEDED ? needed : run_paths).push_back(name_at(entry.d_un.d_val));
+    const bool is_dynamic = header.sh_type == SHT_DYNSYM;
+    if (!is_dynamic && header.sh_type != SHT_SYMTAB) return;
+    GElf_Sym symbol;
+    for (int at = 0; gelf_getsym(elf_getdata(section, nullptr), at, &symbol); ++at) {
+      if (GELF_ST_BIND(symbol.st_info) == STB_LOCAL) continue;
+      if (symbol.st_shndx != SHN_UNDEF) defined.push_back(name_at(symbol.st_name));
+      if (is_dynamic && symbol.st_shndx == SHN_UNDEF) imported.push_back(name_at(symbol.st_name));
+      if (is_dynamic && GELF_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE)
+        unique_symbols.push_back(header.sh_offset + at * sizeof symbol);
     }
   }
-}
+};
 
-inline std::string_view name_at(std::string_view strings, std::size_t offset) {
-  strings.remove_prefix(std::min(offset, strings.size()));
-  return strings.substr(0, strings.find('\0'));
-}
-
-/// The symbols that it uses and does not define.
-inline std::vector<std::string_view> imported_symbols(std::string_view image) {
-  std::vector<std::string_view> names;
-  for_each_record<ElfW(Sym)>(image, SHT_DYNSYM, [&](const ElfW(Sym) & symbol, std::size_t, std::string_view strings) {
-    if (symbol.st_shndx == SHN_UNDEF) names.push_back(name_at(strings, symbol.st_name));
-  });
-  return names;
-}
-
-/// Such as `libm.so.6`.
-inline std::vector<std::string_view> needed_libraries(std::string_view image) {
-  std::vector<std::string_view> names;
-  for_each_record<ElfW(Dyn)>(image, SHT_DYNAMIC, [&](const ElfW(Dyn) & entry, std::size_t, std::string_view strings) {
-    if (entry.d_tag == DT_NEEDED) names.push_back(name_at(strings, entry.d_un.d_val));
-  });
-  return names;
-}
-
-}  // namespace simulator::elf
+}  // namespace simulator

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 
 #include "simulator/mpi/programs/elf_image.hpp"
@@ -30,14 +31,13 @@ inline bool is_shareable(std::string_view library) {
 }
 
 /// Such as `calls fork`. Nothing if its ranks can share a process.
-inline std::optional<std::string> obstacle_to_sharing(std::string_view image) {
-  for (const std::string_view library : elf::needed_libraries(image))
+inline std::optional<std::string> obstacle_to_sharing(const ElfImage& image) {
+  for (const std::string_view library : image.needed)
     if (!is_shareable(library))
       return "uses the shared library " + std::string(file_name(library)) +
              ", whose variables each rank needs for itself";
-  const auto imported = elf::imported_symbols(image);
-  const auto call = std::ranges::find_first_of(imported, process_wide_calls);
-  return call == imported.end() ? std::nullopt : std::optional("calls " + std::string(*call));
+  const auto call = std::ranges::find_first_of(image.imported, process_wide_calls);
+  return call == image.imported.end() ? std::nullopt : std::optional("calls " + std::string(*call));
 }
 
 }  // namespace simulator

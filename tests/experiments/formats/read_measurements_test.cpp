@@ -1,4 +1,4 @@
-#include "experiments/formats/measurement_file.hpp"
+#include "experiments/formats/timing_file.hpp"
 #include "platforms/base/errors.hpp"
 #include "tests/support/testing.hpp"
 

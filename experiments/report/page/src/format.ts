@@ -1,3 +1,5 @@
+import { definitions } from "./definitions";
+
 const formats: Intl.NumberFormat[] = [];
 /** Making a format takes a hundred times as long as using it. */
 const formatWith = (digits: number) =>
@@ -27,9 +29,8 @@ const timeUnits = [
 
 let inTextbookUnits = false;
 
-/** No machine has a cost of a quarter of a second. Such costs are a textbook's, whose 0.5 is not 500 ms. */
 export function chooseTimeUnits(costs: number[]): void {
-  inTextbookUnits = costs.some((cost) => cost >= 0.25);
+  inTextbookUnits = costs.some((cost) => cost >= definitions.textbook_cost);
 }
 
 /** The largest unit in which the time is at least 1. */
@@ -48,6 +49,12 @@ export function seconds(time: number, digits = 4): string {
 
 export const signed = (value: number, text: string) => (value > 0 ? `+${text}` : text);
 export const percent = (fraction: number, digits = 3) => `${number(100 * fraction, digits)}%`;
+
+/** A numeric field of a record, as the table of results describes it. */
+export function resultColumn(name: string): { name: string; label: string; format: (value: number) => string } {
+  const { unit, label = name } = definitions.columns[name] ?? {};
+  return { name, label, format: unit === "seconds" ? seconds : unit === "share" ? percent : number };
+}
 
 /** By how much a time exceeds a formula's, with mere rounding taken as nothing. */
 export function relativeError(time: number, formula: number): number {

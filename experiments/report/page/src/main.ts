@@ -1,3 +1,4 @@
+import { embedded } from "./definitions";
 import type { LabData } from "./lab/data";
 import { Lab } from "./lab/page";
 import type { RunData } from "./run/data";
@@ -5,7 +6,7 @@ import { runPage } from "./run/page";
 import { sweepPage } from "./sweep/page";
 import type { SweepData } from "./sweep/records";
 
-const data = JSON.parse(document.getElementById("data")?.textContent ?? "") as RunData | SweepData | LabData;
+const data = embedded as typeof embedded & (RunData | SweepData | LabData);
 document.title = data.title;
 const nodes = data.kind === "lab" ? [new Lab(data).node] : data.kind === "run" ? runPage(data) : sweepPage(data);
 document.querySelector("main")?.replaceChildren(...nodes);

@@ -6,7 +6,7 @@ export type Cell = string | number | boolean | null;
 /** A record, with nested keys joined by a dot. What is null is absent. */
 export type Row = Partial<Record<string, Cell>>;
 
-/** Written by vocabulary.cpp. */
+/** Written by page.cpp. */
 export interface Setting {
   name: string;
   kind: "number" | "cost" | "name";
@@ -123,5 +123,5 @@ export function settingsText(rows: Row[], settings: Setting[], shown: string[] =
   return texts.join(", ");
 }
 
-/** Of the matrices. */
+/** The settings that give the matrices' sides. */
 export const sides = ["rows", "inner", "cols"];

@@ -14,7 +14,7 @@ export function pathTimes(row: Row): Record<keyof typeof termColours, number> {
   };
 }
 
-/** Of the average processor. */
+/** How the average processor spends its time. */
 export const meanTimes = (row: Row): Record<keyof typeof activityColours, number> => ({
   computing: numberAt(row, "compute_time"),
   communicating: numberAt(row, "comm_time"),

@@ -21,10 +21,10 @@ export interface Caption {
 }
 
 export interface Chart extends Caption {
-  /** Of the saved file. */
+  /** The name of the saved file. */
   name: string;
   title: string;
-  /** Those that hold for the whole chart. */
+  /** The settings that hold for the whole chart. */
   settings: string;
   /** It adds to the caption whatever depends on the room. */
   draw: (room: Room) => Drawing & Caption;

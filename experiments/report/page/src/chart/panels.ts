@@ -18,7 +18,7 @@ export interface Panels {
   y: Axis;
   /** One for each panel. */
   headings?: string[];
-  /** Of the area. It takes what the room offers between the two. */
+  /** The least and the greatest height of the area. It takes what fits between them. */
   heights: [least: number, most: number];
   leastWidth?: number;
   /** For marks that stand outside the area. */

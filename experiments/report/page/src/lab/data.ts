@@ -10,7 +10,7 @@ export interface Offer extends Setting {
   default_text: string;
   /** Empty where any text can be typed. */
   choices: string[];
-  /** Of a number. */
+  /** Set for a number. */
   range?: { least: number; most: number; is_whole: boolean };
 }
 

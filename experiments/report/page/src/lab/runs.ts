@@ -1,7 +1,7 @@
 // A run, or the pinned run beside it, one part at a time.
 import { choose, chosen } from "../choices";
 import { button, type Child, html, note, table } from "../dom";
-import { chooseTimeUnits, percent, relativeError, seconds, signed } from "../format";
+import { chooseTimeUnits, percent, relativeError, resultColumn, seconds, signed } from "../format";
 import { most } from "../lists";
 import type { RunData } from "../run/data";
 import { partHeadings, partsOfRun, results } from "../run/page";
@@ -14,8 +14,8 @@ function differences(pinned: RunData, current: RunData): Child {
   const settings = current.settings
     .filter(({ name }) => before[name] !== after[name] && !repeatsN(name))
     .map((setting) => [setting.name, ...rows.map((row) => valueText(setting, row[setting.name])), ""]);
-  const measures = [["Time", "time", (time: number) => seconds(time, 6)] as const, ...results].flatMap(
-    ([label, field, format]) => {
+  const measures = [{ ...resultColumn("time"), format: (time: number) => seconds(time, 6) }, ...results].flatMap(
+    ({ name: field, label, format }) => {
       const change = relativeError(numberAt(after, field), numberAt(before, field)),
         text = (row: Row) => (field in row ? format(numberAt(row, field)) : "none");
       if (change === 0 || !rows.some((row) => field in row)) return [];

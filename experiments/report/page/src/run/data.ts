@@ -1,4 +1,4 @@
-// What run_report.cpp writes about one run. Times are in seconds.
+// What drawn_run.cpp writes about one run. Times are in seconds.
 import type { Cell, Row, Setting } from "../settings";
 
 /** A computation or a pause has `from === to`, and its amount is flops. Sites index the timeline's, or are −1. */
@@ -62,7 +62,7 @@ export type Ends = [from: number, to: number];
 
 export interface Topology {
   shape: number[];
-  /** Of each rank, unless there are many. */
+  /** The node of each rank, unless there are many. */
   nodes: number[];
   switches?: [id: number, name: string][];
   slow_nodes: number[];
@@ -87,7 +87,7 @@ export interface Tile {
   label: string;
   /** Which part of the block it is, such as "columns 4 to 5". */
   panel?: string;
-  /** Of C: it lacks some of its terms. */
+  /** Set for a block of C that still lacks some of its terms. */
   partial?: boolean;
   cols?: number;
   values?: Value[];

@@ -1,5 +1,5 @@
 import { type Child, html, note, section } from "../dom";
-import { chooseTimeUnits, number, percent, seconds, sentence } from "../format";
+import { chooseTimeUnits, resultColumn, sentence } from "../format";
 import { costsOf, flattened, numberAt, type Row, settingsText, timeText, withParameters } from "../settings";
 import type { Run, RunData } from "./data";
 import { explanationParts, formulaTable, timeSplit } from "./explanation";
@@ -9,15 +9,9 @@ import { activityChart } from "./timeline/activity";
 import { TimelineView } from "./timeline/view";
 import { trafficParts } from "./traffic";
 
-export const results: [label: string, field: string, format: (value: number) => string][] = [
-  ["Fastest repetition", "time_min", seconds],
-  ["Slowest repetition", "time_max", seconds],
-  ["Speedup", "speedup", number],
-  ["Efficiency", "efficiency", percent],
-  ["Messages", "messages", number],
-  ["Words sent", "words", number],
-  ["Most words on a processor", "memory_words", number],
-];
+export const results = ["time_min", "time_max", "speedup", "efficiency", "messages", "words", "memory_words"].map(
+  resultColumn,
+);
 
 function facts(row: Row): HTMLElement {
   const fact = (label: string, text: string) => html("div", {}, html("dt", {}, label), html("dd", {}, text));
@@ -26,7 +20,7 @@ function facts(row: Row): HTMLElement {
     "dl",
     { class: "facts" },
     "time" in row && fact(timeLabel, timeText(row, 6)),
-    ...results.map(([label, field, format]) => field in row && fact(label, format(numberAt(row, field)))),
+    ...results.map(({ name, label, format }) => name in row && fact(label, format(numberAt(row, name)))),
     "baseline" in row && fact("Baseline", String(row.baseline)),
     !("program" in row) && fact("Product", "verified" in row ? (row.verified ? "right" : "wrong") : "not checked"),
   );

@@ -1,5 +1,6 @@
 // Evaluates a record's own formula texts, with the program's own definitions of the symbols.
 import { type Expression, Parser } from "expr-eval-fork";
+import { definitions } from "../definitions";
 import { numberAt, type Row } from "../settings";
 
 export type Symbols = Record<string, number>;
@@ -10,11 +11,12 @@ export interface Definition {
   text: string;
 }
 
-/** Of the columns that hold the symbols which a point's plan gives. */
+/** The prefix of the columns that hold the symbols of a point's cost model. */
 const ownPrefix = "symbols.";
 
 /** 64^(1/3) falls just short of 4, and must still round down to it. */
-const wholeIfNear = (x: number) => (Math.abs(x - Math.round(x)) <= 1e-11 * Math.abs(x) ? Math.round(x) : x);
+const wholeIfNear = (x: number) =>
+  Math.abs(x - Math.round(x)) <= definitions.whole_tolerance * Math.abs(x) ? Math.round(x) : x;
 const ceil = (x: number) => Math.ceil(wholeIfNear(x));
 const floor = (x: number) => Math.floor(wholeIfNear(x));
 

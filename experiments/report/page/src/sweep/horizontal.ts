@@ -1,20 +1,16 @@
 // The swept setting that runs along the bottom of a chart.
 import { type Axis, logTicks, namedAxis, roundTicks } from "../chart/axes";
+import { definitions } from "../definitions";
 import { least, most } from "../lists";
 import { numberAt, type Row, valueText } from "../settings";
 import type { Swept } from "./layout";
 import type { Series, View } from "./view";
 
-const meanings: Partial<Record<string, string>> = {
-  n: "Matrix order n",
-  p: "Processors p",
-  t_s: "Start-up time t_s",
-  t_w: "Time per word t_w",
-  t_h: "Time per hop t_h",
-  t_flop: "Time per flop t_flop",
-  panel: "Panel width",
-};
-export const axisLabel = ({ name }: Swept) => meanings[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
+const meanings: Partial<Record<string, string>> = { n: "Matrix order", p: "Processors", ...definitions.cost_labels };
+export function axisLabel({ name }: Swept): string {
+  if (name === "panel") return "Panel width";
+  return meanings[name] ? `${meanings[name]} ${name}` : name.charAt(0).toUpperCase() + name.slice(1);
+}
 
 /** Whether the values, in ascending order, are nearer to equal ratios than to equal steps. */
 function looksGeometric(values: number[]): boolean {

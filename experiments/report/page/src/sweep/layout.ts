@@ -21,7 +21,7 @@ const effects = ["shape", "grid", "panel", "copies", "rows", "inner", "cols"];
 const precedence = ({ name }: Setting) =>
   causes.includes(name) ? causes.indexOf(name) - causes.length : effects.indexOf(name) + 1;
 
-/** Those that tell rows apart. The others follow from them, as the topology does from the algorithm. */
+/** The settings that tell rows apart. The others follow from them, as the topology does from the algorithm. */
 export function sweptSettings(rows: Row[], settings: Setting[]): Swept[] {
   const varying = settings
     .map((setting) => ({ ...setting, values: valuesOf(rows, setting) }))

@@ -2,7 +2,7 @@
 import { linearAxis, valueAxis } from "../chart/axes";
 import type { Key } from "../chart/legend";
 import { type Child, html, note } from "../dom";
-import { counted, number, percent, seconds, signed, someOf } from "../format";
+import { counted, percent, resultColumn, signed, someOf } from "../format";
 import { cyclic, distinct, extremesOf, least, most, range } from "../lists";
 import { formulaDashes, givenSymbols, grey, ink, quiet } from "../palette";
 import { isLowerBound, numberAt, overBaselines, type Row, sides } from "../settings";
@@ -25,12 +25,10 @@ function speedupAt(time: number, row: Row, { costs }: Theory): number {
   const alone = numberAt(row, "speedup") * numberAt(row, "time");
   return ((costs.t_flop === undefined ? 1 : costs.t_flop / numberAt(row, "t_flop")) * alone) / time;
 }
-const time: Measure = { name: "time", label: "Time", format: seconds, ofTime: (value) => value };
-const speedup: Measure = { name: "speedup", label: "Speedup", format: number, ofTime: speedupAt };
+const time: Measure = { ...resultColumn("time"), ofTime: (value) => value };
+const speedup: Measure = { ...resultColumn("speedup"), ofTime: speedupAt };
 const efficiency: Measure = {
-  name: "efficiency",
-  label: "Efficiency",
-  format: percent,
+  ...resultColumn("efficiency"),
   ofTime: (value, row, theory) => speedupAt(value, row, theory) / numberAt(row, "p"),
 };
 

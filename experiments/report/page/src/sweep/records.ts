@@ -2,7 +2,7 @@ import type { Cell, Row, Setting } from "../settings";
 import type { Definition } from "./formula";
 import type { Marks } from "./marks";
 
-/** Written by sweep_report.cpp; record_columns.hpp describes the columns. */
+/** Written by sweep_report.cpp, which describes the columns. */
 export interface SweepData {
   kind: "sweep";
   title: string;

@@ -1,7 +1,7 @@
 // Every point, sortable, a page at a time.
 import { choose, chosen } from "../choices";
 import { button, controls, html, note, replace } from "../dom";
-import { number, percent, seconds, signed } from "../format";
+import { number, percent, resultColumn, seconds, signed } from "../format";
 import { distinct } from "../lists";
 import { type Cell, overBaselines, type Row, type Setting, timeText, valueText } from "../settings";
 import { formulaLabel, isGiven, type Theory } from "./formula";
@@ -17,14 +17,7 @@ interface Column {
   moves?: boolean;
 }
 
-const results = {
-  speedup: number,
-  efficiency: percent,
-  messages: number,
-  words: number,
-  memory_words: number,
-  lower_bound: number,
-};
+const results = ["speedup", "efficiency", "messages", "words", "memory_words", "lower_bound"].map(resultColumn);
 
 /** Names in natural order, and empty cells last in either direction. */
 function compare(a: Cell | undefined, b: Cell | undefined, direction: number): number {
@@ -68,7 +61,7 @@ export class PointTable {
       ...(rows.some((row) => row.status !== "ok") ? [field("status", String)] : []),
       field("time", (_, row) => timeText(row, 6)),
       ...formulas.flatMap(formula),
-      ...Object.entries(results).map(([name, format]) => field(name, (cell) => format(Number(cell)))),
+      ...results.map(({ name, format }) => field(name, (cell) => format(Number(cell)))),
       ...(distinct(rows.flatMap((row) => row.baseline ?? [])).length > 1 ? [field("baseline", String)] : []),
       field("uncounted", String),
     ].filter(({ cell }) => rows.some((row) => (cell(row) ?? "") !== ""));

@@ -1,5 +1,6 @@
 // Sliders for the costs in the formulas, and the command that would simulate where they stand.
 import { choose, chosen } from "../choices";
+import { definitions } from "../definitions";
 import { button, controls, html, note, replace } from "../dom";
 import { seconds } from "../format";
 import { distinct } from "../lists";
@@ -7,8 +8,6 @@ import { numberAt, type Row } from "../settings";
 import type { Symbols } from "./formula";
 import type { SweepData } from "./records";
 
-/** A slider for a cost of zero is centred on these. */
-const usualCosts = { t_s: 1e-5, t_w: 1e-8, t_flop: 1e-9 };
 const stepsPerDecade = 20,
   decades = 3;
 
@@ -86,7 +85,9 @@ export class WhatIf {
     this.words = hasTables
       ? [...data.command.filter((word) => !word.startsWith("--tables=")), "--tables=none"]
       : data.command;
-    this.sliders = Object.entries(usualCosts).map(([name, usual]) => new Slider(name, usual, rows));
+    // A slider may have to be centred on the default, so a cost whose default is zero has none.
+    const costs = data.settings.filter(({ name, usual }) => name in definitions.cost_labels && usual);
+    this.sliders = costs.map(({ name, usual }) => new Slider(name, Number(usual), rows));
     const changed = () => {
       this.read();
       onChange();

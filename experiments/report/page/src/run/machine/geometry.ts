@@ -8,7 +8,7 @@ export interface Geometry {
   height: number;
   /** Between neighbouring nodes. */
   spacing: number;
-  /** Of the heaviest line. */
+  /** The width of the heaviest line. */
   stroke: number;
   place: (node: number) => Spot;
   /** Where a node's number goes when the node is too small to hold it. */
