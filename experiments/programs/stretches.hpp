@@ -33,7 +33,7 @@ class Stretches {
   std::vector<std::vector<Interval>> of_each_rank(const Choice& is_chosen) const;
   /// Those of the rank that spends longest in them, by its own marks.
   std::vector<Interval> longest(const Choice& is_chosen) const;
-  /// Of each part that is inside, the longest time that a rank spends in it.
+  /// For each part that is inside, the longest time that a rank spends in it.
   std::vector<std::pair<std::string, double>> times() const;
 
  private:
@@ -55,7 +55,7 @@ class Stretches {
   /// The rank with the most cuts.
   std::size_t leader_ = 0;
   std::vector<Part> parts_;
-  /// Of what follows each mark.
+  /// The index of the part that follows each mark.
   std::vector<int> part_after_;
 };
 

@@ -1,4 +1,5 @@
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET GLOBAL libelf)
 # The globs make a build notice packages that are installed later.
 file(GLOB open_mpi_description CONFIGURE_DEPENDS /usr/lib/*/pkgconfig/ompi-c.pc)
 pkg_check_modules(OPEN_MPI IMPORTED_TARGET GLOBAL ompi-c)
@@ -9,7 +10,7 @@ set(MESHMUL_GCC_VERSION ${gcc_version} CACHE INTERNAL "Of the compiler for users
 file(GLOB gcc_plugin_header CONFIGURE_DEPENDS ${gcc_folder}/plugin/include/gcc-plugin.h)
 
 meshmul_layer(. USES simulator_simgrid PRIVATE PkgConfig::SIMGRID)
-meshmul_layer(programs USES simulator_core)
+meshmul_layer(programs USES simulator_core PkgConfig::LIBELF)
 meshmul_layer(recording)
 meshmul_layer(counting FOREIGN SHARED meshmul-counting)
 target_link_options(simulator_mpi_counting PRIVATE LINKER:-z,nodelete)
