@@ -44,7 +44,8 @@ endif()
 
 # The linker keeps the first copy of a template that it meets, so the layers that are optimised most come first.
 add_executable(meshmul)
-foreach(layer simulator_core simulator_simgrid algorithms_matrices algorithms_grid algorithms_methods platforms_model
+foreach(layer simulator_core simulator_networks simulator_collectives simulator_simgrid
+              algorithms_matrices algorithms_grid algorithms_methods platforms_model
               experiments_formats experiments_formulas experiments_system experiments_graphs)
   target_sources(meshmul PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()

@@ -20,7 +20,7 @@ std::string why_machine_has_no_closed_form(const Point& point) {
 // The estimate is of first order, so it gets a margin. It also grows without end, while a run that has forgotten its
 // beginning still averages over many messages.
 void note_magnified_rounding(Result& result, double estimate) {
-  constexpr double margin = 3, unseen = 1e-7, most_seen = 1e-2;
+  constexpr double margin = 3, unseen = 1e-7, most_seen = 0.05;
   if (margin * estimate <= unseen) return;
   result.time_uncertainty = std::min(most_seen, std::pow(10, std::ceil(std::log10(margin * estimate))));
   result.notices.push_back(fmt::format(

@@ -205,17 +205,20 @@ void write_tables(pugi::xml_node root, const Tables& tables) {
     add_row(table, {{"rows", rows}, {"inner", inner}, {"cols", cols}}, time);
 }
 
-// SimGrid would read 400MBps as 400, and 0,5 as 0.
-void check_profile(const std::filesystem::path& path) {
+// SimGrid would read 400MBps as 400 and 0,5 as 0, and lets words pass a link of no bandwidth.
+void check_profile(const std::filesystem::path& path, bool is_of_bandwidth) {
   const std::string text = read_text_file(path, "profile", limits::settings_file_bytes);
-  int number = 0;
-  for (const std::string_view line : split(text, '\n')) {
-    ++number;
-    if (trim(line).starts_with('#') || trim(line).starts_with('%')) continue;
-    for (const std::string_view word : words_of(line))
+  const std::vector<std::string_view> lines = split(text, '\n');
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    const std::vector<std::string_view> words = words_of(lines[line]);
+    if (words.empty() || words[0].starts_with('#') || words[0].starts_with('%')) continue;
+    const std::string place = fmt::format("{}, line {}", path.string(), line + 1);
+    for (const std::string_view word : words)
       if (!to_number(word) && !std::ranges::all_of(word, [](unsigned char letter) { return std::isupper(letter); }))
-        throw InputError("{}, line {}: {} is not a plain number; write seconds and bytes a second, as in 0.001 4e8",
-                         path.string(), number, in_quotes(word));
+        throw InputError("{}: {} is not a plain number; write a time and a value without units, as in 0.001 4e8", place,
+                         in_quotes(word));
+    if (is_of_bandwidth && words.size() == 2 && to_number(words[0]) && to_number(words[1]) <= 0)
+      throw InputError("{}: a bandwidth must be above zero", place);
   }
 }
 
@@ -231,7 +234,7 @@ void read_profiles(pugi::xml_node element, SimGridFile& platform) {
           "hosts have constant speeds and nothing fails, so only a link's bandwidth and latency can have a profile; "
           "remove {}={}",
           name, in_quotes(attribute.value()));
-    check_profile(platform.profiles.emplace_back(platform.folder / attribute.value()));
+    check_profile(platform.profiles.emplace_back(platform.folder / attribute.value()), name == "bandwidth_file");
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <unordered_map>
 
-#include "platforms/base/errors.hpp"
 #include "simulator/core/pool.hpp"
 #include "simulator/simgrid/kernel.hpp"
 #include "simulator/simgrid/platform_machine.hpp"
@@ -37,17 +36,15 @@ class SimGridNetwork : public Network {
     return events.run_due() || was_paused;
   }
 
-  // Without a timer, SimGrid would take a link that a profile has stopped for a while for a deadlock.
   bool move_on() override {
-    constexpr double never = 1e100;
     const double clock = sg::Engine::get_clock(), next = events.next().time;
     if (in_flight_.empty() && std::isinf(next)) return false;
-    if (clock >= never) throw platforms::RunFailure("a message never arrives, since a link's bandwidth stays at 0");
     if (clock > 2 * precise_at_) set_precision(clock);
-    timer_ = Timer::set(std::clamp(next / unit_, clock, never), [this] {
-      timer_ = nullptr;
-      actors_.resume();
-    });
+    if (!std::isinf(next))
+      timer_ = Timer::set(std::max(next / unit_, clock), [this] {
+        timer_ = nullptr;
+        actors_.resume();
+      });
     is_paused_ = true;
     actors_.pause();
     return true;
@@ -89,7 +86,8 @@ class SimGridNetwork : public Network {
   // A message that only rounding keeps from ending counts as arrived, so that ties break as on the other networks.
   bool is_all_but_ended(const Flow& flow) const {
     const double bytes = flow.comm->get_remaining();
-    return bytes < bytes_of(*flow.transfer) && bytes / word_bytes_ * flow.transfer->cost.word_time <= same_instant * events.now().time;
+    return bytes < bytes_of(*flow.transfer) &&
+           bytes / word_bytes_ * flow.transfer->cost.word_time <= same_instant * events.now().time;
   }
 
   void take_arrivals() {
@@ -154,7 +152,8 @@ class MachineZone final : public SimGridZone {
     std::vector<platforms::LinkId> ids;
     machine_.append_links(sender, receiver, ids);
     for (const platforms::LinkId id : ids)
-      if (const double word_time = machine_.link_word_time(id); word_time > 0) route->link_list_.push_back(link(id, word_time));
+      if (const double word_time = machine_.link_word_time(id); word_time > 0)
+        route->link_list_.push_back(link(id, word_time));
     // SimGrid aborts on an infinite bandwidth, so free words are sent as no bytes over a finite link.
     if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.word_time == 0)
       route->link_list_.push_back(link(free_words, unit_));

@@ -14,9 +14,9 @@ def rounded_differently(meshmul, **settings):
 
 def test_a_run_that_magnifies_rounding_says_so(meshmul):
     record, change = rounded_differently(meshmul, **CHAOTIC)
-    assert 1e-5 < change < 3 * record["time_uncertainty"]
+    assert 1e-5 < change < record["time_uncertainty"]
     assert any("magnifies rounding" in notice for notice in record["notices"])
-    assert f"{1000 * record['time']:.3g} ms" in meshmul("run", *meshmul.flags(**CHAOTIC)).stdout
+    assert f"{1000 * record['time']:.2g} ms" in meshmul("run", *meshmul.flags(**CHAOTIC)).stdout
 
 
 @pytest.mark.parametrize("settings", [

@@ -1,5 +1,6 @@
 """Users' own MPI programs, which are in tests/mpi."""
 import json
+import math
 
 import pytest
 from mpi_programs import MESSAGE, SOURCES, T_FLOP, T_S, T_W, line_of, record_of, under_open_mpi
@@ -37,6 +38,25 @@ def test_a_students_algorithm_takes_as_long_as_ours(meshmul, built, source, sett
     assert theirs["time"] == approx(ours["time"], rel=1e-9)
     assert [theirs[field] for field in ("messages", "words", "formulas")] == \
            [ours[field] for field in ("messages", "words", "formulas")]
+
+
+@pytest.mark.parametrize("seed, topology, is_chaotic", [(1, "hypercube", False), (2, "torus2d", False),
+                                                        (16, "ring", True), (63, "ring", True)])
+def test_only_magnified_rounding_parts_a_students_algorithm_from_ours(meshmul, built, seed, topology, is_chaotic):
+    """The two meet the same instants by other sums, as does a run whose t_w differs in its last bit."""
+    settings = dict(algorithm="fox", n=128, p=64, topology=topology, mapping="random", seed=seed, t_s="1us",
+                    switching="store-and-forward")
+    ours, theirs = meshmul.run(**settings), record_of(meshmul, built("fox.c"), "{n}", **settings)
+    nudged = meshmul.run(**settings, t_w=math.nextafter(T_W, 1))
+    assert ("time_uncertainty" in ours) == ("time_uncertainty" in theirs) == is_chaotic
+    assert (nudged["time"] != approx(ours["time"], rel=1e-6)) == is_chaotic
+    assert theirs["time"] == approx(ours["time"], rel=ours.get("time_uncertainty", 1e-7))
+
+
+@pytest.mark.parametrize("engine", [{}, dict(engine="s4u"), dict(engine="smpi")], ids=str)
+def test_a_program_runs_on_s4u_whichever_simulated_engine_is_named(meshmul, built, engine):
+    record = record_of(meshmul, built("scenes.c"), "message", p=8, **engine)
+    assert (record["engine"], record["time"]) == ("s4u", approx(MESSAGE))
 
 
 @pytest.mark.parametrize("scene, settings, time, messages", [

@@ -39,6 +39,19 @@ def test_timers_cut_the_run_into_phases(scene, name):
     assert (one["time"], one["messages"], one["speedup"]) == (approx(BROADCAST), 3, None)
 
 
+def test_a_region_has_its_own_times_of_communicating_and_idling(scene):
+    # In each of three turns, three messages occupy two of the four ranks each, and then all compute.
+    marked = scene("marked")
+    assert marked["comm_time"] == approx(3 * 3 * 2 * MESSAGE / 4) and marked["compute_time"] == approx(1500 * T_FLOP)
+    assert marked["idle_time"] == approx(3 * BROADCAST - marked["comm_time"])
+    assert scene("marked", region="all")["comm_time"] == approx(3 * marked["comm_time"])
+
+
+@pytest.mark.parametrize("name", ["all-time", "one-times"])
+def test_a_rank_without_timers_communicates_within_those_of_another(scene, name):
+    assert scene(name, region=f"{FIRST}-{SECOND}")["comm_time"] == approx(3 * 2 * MESSAGE / 4)
+
+
 def test_the_region_is_what_the_program_prints(meshmul, built):
     printed, record = meshmul("mpi", "-p", 6, "--topology", "ring", "--region", "timers", "--json", "--",
                               built("timers.c"), "one-times").stdout.splitlines()

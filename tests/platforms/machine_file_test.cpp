@@ -79,7 +79,7 @@ TEST_CASE("a bad machine file is refused with its line and the remedy") {
            {"<machine/>\n<machine/>", "line 2: malformed XML: a second root"},
            {"", "malformed XML"},
            {"<platform version='3'/>", "convert it with simgrid_update_xml"},
-           {"<platform version='4.1'><host speed_file='load.txt'/></platform>", "remove the profile"},
+           {"<platform version='4.1'><host speed_file='load.txt'/></platform>", "remove speed_file"},
            {"<platform version='4.1'><cluster radical='1-999999999,999999999-1'/></platform>", "past the limit"},
            {nested + "</platform>", "nest past the limit of 64"},
        }) {
