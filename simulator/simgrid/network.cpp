@@ -24,6 +24,8 @@ class SimGridNetwork : public Network {
   }
 
   void carry(Transfer& transfer) override {
+    // Nothing can delay it. Reported now, as by the other networks, it keeps its place among simultaneous arrivals.
+    if (is_plain_ && bytes_of(transfer) == 0) return on_arrival(transfer, {});
     Flow& flow = flows_.take();
     flow.network = this;
     flow.transfer = &transfer;
