@@ -18,8 +18,6 @@ endif()
 
 # For the targets in which a simulation spends its time. At -O3, g++ 12 sees an overflow in fmt 9 where there is none.
 set(MESHMUL_HOT_OPTIONS $<$<CONFIG:Release>:-O3> $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
-# For those that only prepare a run and present its result, where -O2 would slow the build more than it speeds a command.
-set(MESHMUL_COLD_OPTIONS $<$<CONFIG:Release>:-Og>)
 
 option(MESHMUL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(MESHMUL_SANITIZE)
@@ -56,10 +54,10 @@ function(meshmul_ship_for_mpi target name)
 endfunction()
 
 # The release preset reads the libraries' headers once for all layers. The others show that each file includes its own.
-option(MESHMUL_PRECOMPILE "Precompile the headers of the standard library, fmt and nlohmann_json" OFF)
-if(MESHMUL_PRECOMPILE)
-  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-  add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+option(MESHMUL_QUICK_BUILD "Precompile the libraries' headers, and compile some layers together" OFF)
+if(MESHMUL_QUICK_BUILD)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
   target_link_libraries(precompiled PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
   target_precompile_headers(precompiled PRIVATE precompiled.hpp)
   # Collecting garbage takes g++ a tenth of its time, so it waits until it has 1 GiB.
@@ -119,10 +117,32 @@ function(meshmul_layer folder)
   if(layer_FOREIGN)
     target_compile_options(${name} PRIVATE -fno-sanitize=all)
     target_link_options(${name} PRIVATE -fno-sanitize=all)
-  elseif(MESHMUL_PRECOMPILE)
+  elseif(MESHMUL_QUICK_BUILD)
     target_link_libraries(${name} PRIVATE fmt::fmt)
     target_precompile_headers(${name} REUSE_FROM precompiled)
   endif()
+endfunction()
+
+# For layers in which a command spends little time. Compiles them at -O1 as one file, which instantiates their shared
+# templates once. Each layer's own target only preprocesses its sources, and so still refuses a wrong include.
+function(meshmul_batch name)
+  if(NOT MESHMUL_QUICK_BUILD)
+    return()
+  endif()
+  add_library(${name} STATIC)
+  target_compile_options(${name} PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
+  target_precompile_headers(${name} REUSE_FROM precompiled)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  foreach(layer ${ARGN})
+    get_target_property(sources ${layer} SOURCES)
+    target_sources(${name} PRIVATE ${sources})
+    target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${layer},INCLUDE_DIRECTORIES>)
+    target_compile_definitions(${name} PRIVATE $<TARGET_PROPERTY:${layer},COMPILE_DEFINITIONS>)
+    set_target_properties(${layer} PROPERTIES SOURCES ${PROJECT_BINARY_DIR}/empty.cpp DISABLE_PRECOMPILE_HEADERS ON)
+    list(TRANSFORM sources PREPEND -imacros)
+    target_compile_options(${layer} PRIVATE ${sources})
+    target_link_libraries(${layer} PRIVATE ${name})
+  endforeach()
 endfunction()
 
 add_subdirectory(platforms)

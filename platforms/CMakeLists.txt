@@ -3,7 +3,7 @@ find_package(pugixml REQUIRED)
 meshmul_layer(base USES fmt::fmt)
 meshmul_layer(topologies USES platforms_base)
 meshmul_layer(model USES platforms_topologies)
-meshmul_layer(files USES platforms_model PRIVATE pugixml::pugixml OPTIONS ${MESHMUL_COLD_OPTIONS})
+meshmul_layer(files USES platforms_model PRIVATE pugixml::pugixml OPTIONS $<$<CONFIG:Release>:-O1>)
 
 file(GLOB machines CONFIGURE_DEPENDS machines/*.xml)
 meshmul_ship(machines ${machines})
