@@ -48,7 +48,8 @@ add_custom_target(mpi_support)
 function(meshmul_ship_for_mpi target name)
   set(folder ${MESHMUL_RESOURCES}/mpi)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON
-    RUNTIME_OUTPUT_DIRECTORY ${folder} LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+    INSTALL_RPATH_USE_LINK_PATH ON RUNTIME_OUTPUT_DIRECTORY ${folder} LIBRARY_OUTPUT_DIRECTORY ${folder}
+    ARCHIVE_OUTPUT_DIRECTORY ${folder})
   install(TARGETS ${target} DESTINATION ${MESHMUL_INSTALLED_RESOURCES}/mpi)
   add_dependencies(mpi_support ${target})
 endfunction()

@@ -27,7 +27,7 @@ meshmul_layer(report USES experiments_sweeps)
 meshmul_layer(lab USES experiments_report PRIVATE PkgConfig::HTTPLIB Threads::Threads)
 meshmul_layer(cli USES experiments_lab experiments_graphs PRIVATE experiments_programs CLI11::CLI11)
 target_compile_definitions(experiments_cli PRIVATE MESHMUL_VERSION="${PROJECT_VERSION}")
-meshmul_batch(settings_batch experiments_system experiments_settings)  # for the worker, which must not link SimGrid
+meshmul_batch(settings_batch experiments_settings)  # alone, since the worker uses it and must not link SimGrid
 meshmul_batch(running_batch experiments_running experiments_programs experiments_workloads)
 meshmul_batch(sweeps_batch experiments_analysis experiments_marks experiments_sweeps)
 meshmul_batch(commands_batch experiments_report experiments_lab experiments_cli)
@@ -42,7 +42,7 @@ endif()
 # The linker keeps the first copy of a template that it meets, so the layers that are optimised most come first.
 add_executable(meshmul)
 foreach(layer simulator_core simulator_simgrid algorithms_matrices algorithms_grid algorithms_methods platforms_model
-              experiments_formats experiments_formulas experiments_graphs)
+              experiments_formats experiments_formulas experiments_system experiments_graphs)
   target_sources(meshmul PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()
 target_sources(meshmul PRIVATE main.cpp)
