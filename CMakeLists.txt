@@ -30,7 +30,6 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # What the program needs beside itself: in the build folder, and in the same layout once installed.
 set(MESHMUL_RESOURCES ${PROJECT_BINARY_DIR}/resources)
@@ -59,7 +58,7 @@ option(MESHMUL_QUICK_BUILD "Precompile the libraries' headers, and compile some 
 if(MESHMUL_QUICK_BUILD)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
-  target_link_libraries(precompiled PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+  target_link_libraries(precompiled PUBLIC fmt::fmt)
   target_precompile_headers(precompiled PRIVATE precompiled.hpp)
   # Collecting garbage takes g++ a tenth of its time, so it waits until it has 1 GiB.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)

@@ -1,5 +1,5 @@
 // The libraries' headers that most layers read, for the release preset. No header of meshmul belongs here, since every
-// layer would see it.
+// layer would see it. Nor does nlohmann_json, which would instantiate a parser in every layer.
 #pragma once
 
 #include <fmt/format.h>
@@ -17,7 +17,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <optional>
 #include <set>

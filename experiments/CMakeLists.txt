@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 # Where it is built for TLS its header calls libcrypto, which its pkg-config file leaves out.
