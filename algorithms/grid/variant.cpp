@@ -1,6 +1,7 @@
 #include "algorithms/grid/variant.hpp"
 
 #include "platforms/base/limits.hpp"
+#include "platforms/base/names.hpp"
 
 namespace algorithms {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 using platforms::Kind;
 using platforms::Setting;
 
-constexpr std::array<std::string_view, 2> dealing_names{"flat", "tree"};
+constexpr std::array<std::string_view, 2> distribution_names{"flat", "tree"};
 
 constexpr std::array<std::pair<const Setting*, bool Variant::*>, 5> switches{{
     {&lockstep_setting, &Variant::lockstep},
@@ -20,6 +21,8 @@ constexpr std::array<std::pair<const Setting*, bool Variant::*>, 5> switches{{
 
 }  // namespace
 
+constinit const Setting broadcast_setting{"broadcast", Kind::choice, "how a block reaches a row or column", "tree",
+                                          collectives::broadcast_names};
 constinit const Setting packets_setting{.name = "packets",
                                         .kind = Kind::count,
                                         .help = "the pieces that the ring broadcast cuts a block into",
@@ -36,20 +39,20 @@ constinit const Setting overlap_setting{"overlap", Kind::yes_no, "communicate wh
 constinit const Setting last_shift_setting{"last_shift", Kind::yes_no, "shift after the last multiply too", "no"};
 constinit const Setting scatter_setting{"scatter", Kind::yes_no, "include sending A and B out from processor 0", "no"};
 constinit const Setting gather_setting{"gather", Kind::yes_no, "include collecting C on processor 0", "no"};
-constinit const Setting dealing_setting{"distribution", Kind::choice,
-                                        "scatter and gather block by block, or by a binomial tree; flat unless given",
-                                        "", dealing_names};
+constinit const Setting distribution_setting{
+    "distribution", Kind::choice, "scatter and gather block by block, or by a binomial tree; flat unless given", "",
+    distribution_names};
 
-std::span<const Setting* const> vocabulary_settings() {
+std::span<const Setting* const> shared_settings() {
   static constexpr std::array list{&broadcast_setting, &packets_setting, &partition_setting,
                                    &lockstep_setting,  &overlap_setting, &last_shift_setting,
-                                   &scatter_setting,   &gather_setting,  &dealing_setting};
+                                   &scatter_setting,   &gather_setting,  &distribution_setting};
   return list;
 }
 
 std::span<const Setting* const> settings_of_every_algorithm() {
   static constexpr std::array list{&partition_setting, &lockstep_setting, &scatter_setting, &gather_setting,
-                                   &dealing_setting};
+                                   &distribution_setting};
   return list;
 }
 
@@ -66,8 +69,7 @@ std::string_view Variant::text(const Setting& setting) const {
 void Variant::set(const Setting& setting, platforms::Value value) { own[std::string(setting.name)] = std::move(value); }
 
 int Variant::parts_of_a_broadcast(int members) const {
-  if (members == 1) return 1;
-  return broadcast->cuts == Broadcast::Cuts::for_each_member ? members : packets;
+  return members == 1 ? 1 : broadcast->pieces({.size = members, .packets = packets});
 }
 
 Variant variant_of(platforms::Given settings) {
@@ -76,11 +78,12 @@ Variant variant_of(platforms::Given settings) {
     return entry ? std::get<Type>(entry.mapped()) : otherwise;
   };
   Variant variant;
-  variant.broadcast = broadcast_named(take(broadcast_setting.name, std::string(variant.broadcast->name)));
+  variant.broadcast = collectives::broadcasts[platforms::choose_name(
+      take(broadcast_setting.name, std::string(variant.broadcast->name)), collectives::broadcast_names, "broadcast")];
   variant.packets = static_cast<int>(take(packets_setting.name, 1.0));
   if (take(partition_setting.name, std::string()) == "pad") variant.partitioning = Partitioning::pad;
   for (const auto& [setting, member] : switches) variant.*member = take(setting->name, false);
-  variant.deals_by_tree = take(dealing_setting.name, std::string()) == "tree";
+  variant.distributes_by_tree = take(distribution_setting.name, std::string()) == "tree";
   variant.all_ports = take("ports", std::string()) == "all";
   variant.own = std::move(settings);
   return variant;

@@ -6,10 +6,9 @@
 #include <set>
 
 #include "algorithms/grid/symbols.hpp"
-#include "experiments/analysis/sentences.hpp"
+#include "experiments/analysis/explanation.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"
-#include "experiments/running/speedup.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -18,7 +17,7 @@ namespace {
 using platforms::format_count;
 using platforms::format_seconds;
 
-// Those that the rest of the heading does not show.
+// The settings that differ from their defaults, and that the rest of the heading does not show.
 std::string unusual_settings(const Point& point) {
   std::string text;
   for (const Setting& setting : all_settings()) {
@@ -124,9 +123,7 @@ std::string measurements_table(const Point& point, const Result& result) {
 
 std::string heading_of(const Point& point) {
   const MachineSetup& machine = point.machine;
-  const std::string_view network = point.engine->is_real ? ""
-                                   : machine.contended   ? ", contended network"
-                                                         : ", ideal network";
+  const std::string network = point.engine->is_real ? "" : fmt::format(", {} network", machine.network_name());
   return fmt::format("{}\n{}{}{}\nt_s = {}, t_w = {}, t_h = {}, t_flop = {}; a multiply-add counts as two flops\n",
                      printable(point.workload->describe(point.p)), printable(machine.describe()), network,
                      printable(unusual_settings(point)), format_seconds(machine.costs.t_s),

@@ -9,9 +9,9 @@
 
 namespace {
 
-using algorithms::broadcast_named;
 using algorithms::Formula;
 using algorithms::Index;
+using testing::broadcast_named;
 using testing::close;
 using testing::pick;
 using testing::Trial;

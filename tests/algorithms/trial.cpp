@@ -49,7 +49,9 @@ TrialResult run_here(const Trial& trial) {
     tiles.insert(tiles.end(), part.tiles.begin(), part.tiles.end());
     peak_words = std::max(peak_words, part.peak_words);
   };
-  const simulator::Job job{problem.plan.processors(), program, trial.contended, trial.variant.all_ports, trial.noise};
+  const simulator::Job job{problem.plan.processors(), program,
+                           trial.contended ? platforms::NetworkKind::contended : platforms::NetworkKind::ideal,
+                           trial.variant.all_ports, trial.noise};
   TrialResult result{Figures(simulate(machine_for(trial, problem.plan), job))};
   result.peak_words = peak_words;
   if (!trial.semiring) return result;
@@ -68,9 +70,9 @@ Variant any_variant(const Algorithm& algorithm, int processors) {
                   .last_shift = algorithm.has("last_shift") && one_in(2),
                   .scatter = one_in(4),
                   .gather = one_in(4),
-                  .deals_by_tree = one_in(2),
+                  .distributes_by_tree = one_in(2),
                   .all_ports = one_in(2)};
-  if (algorithm.has("broadcast")) variant.broadcast = all_broadcasts()[pick(0, 4)];
+  if (algorithm.has("broadcast")) variant.broadcast = simulator::collectives::broadcasts[pick(0, 4)];
   if (variant.broadcast->name == "ring") variant.packets = pick(1, 4);
   if (algorithm.has("layout"))
     variant.own["layout"] = std::string(std::array{"faces", "plane", "diagonal"}[pick(0, 2)]);
@@ -104,7 +106,7 @@ std::string Trial::describe() const {
                     "by_tree={} "
                     "all_ports={} {} {} mapping={} t_s={} t_w={} t_h={} t_flop={}",
                     v.broadcast->name, v.packets, static_cast<int>(v.partitioning), v.lockstep, v.overlap, v.last_shift,
-                    v.scatter, v.gather, v.deals_by_tree, v.all_ports, topology,
+                    v.scatter, v.gather, v.distributes_by_tree, v.all_ports, topology,
                     platforms::switching_names[static_cast<int>(switching)], static_cast<int>(mapping), costs.t_s,
                     costs.t_w, costs.t_h, costs.t_flop);
 }
@@ -137,7 +139,7 @@ void pick_machine(Trial& trial) {
   trial.mapping = one_in(2) ? Trial::Mapping::linear : suits_gray ? Trial::Mapping::gray : Trial::Mapping::random;
   trial.costs = any_costs();
   if (one_in(2)) trial.costs.t_h = any_costs().t_s;
-  if (one_in(3) && !trial.variant.broadcast->is_stream) trial.switching = platforms::Switching::store_and_forward;
+  if (one_in(3) && !trial.variant.broadcast->is_stream()) trial.switching = platforms::Switching::store_and_forward;
 }
 
 }  // namespace testing
