@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 # Where it is built for TLS its header calls libcrypto, which its pkg-config file leaves out.
@@ -31,9 +32,10 @@ meshmul_layer(report USES experiments_sweeps)
 meshmul_layer(lab USES experiments_report PRIVATE PkgConfig::HTTPLIB Threads::Threads)
 meshmul_layer(cli USES experiments_lab experiments_graphs PRIVATE experiments_programs CLI11::CLI11)
 target_compile_definitions(experiments_cli PRIVATE MESHMUL_VERSION="${PROJECT_VERSION}")
-foreach(layer settings running programs workloads analysis marks sweeps report lab cli)
-  target_compile_options(experiments_${layer} PRIVATE ${MESHMUL_COLD_OPTIONS})
-endforeach()
+meshmul_batch(settings_batch experiments_settings)  # alone, since the worker uses it and must not link SimGrid
+meshmul_batch(running_batch experiments_running experiments_programs experiments_workloads)
+meshmul_batch(sweeps_batch experiments_analysis experiments_marks experiments_sweeps)
+meshmul_batch(commands_batch experiments_report experiments_lab experiments_cli)
 
 # SimGrid's library exports the MPI symbols, so the worker has its own MpiProcessor, compiled for a real MPI.
 if(TARGET PkgConfig::OPEN_MPI)
