@@ -1,10 +1,9 @@
-#include "experiments/analysis/further_runs.hpp"
-
 #include <fmt/ranges.h>
 
 #include <cmath>
 #include <map>
 
+#include "experiments/analysis/found_formula.hpp"
 #include "experiments/formulas/sample_pattern.hpp"
 
 namespace experiments {

@@ -1,4 +1,3 @@
-#include "experiments/analysis/measured_runs.hpp"
 
 #include <algorithm>
 #include <cmath>

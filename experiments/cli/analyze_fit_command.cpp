@@ -5,7 +5,6 @@
 #include <set>
 
 #include "experiments/analysis/fit.hpp"
-#include "experiments/analysis/measured_runs.hpp"
 #include "experiments/cli/command.hpp"
 #include "experiments/system/json.hpp"
 #include "experiments/system/terminal.hpp"

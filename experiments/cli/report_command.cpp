@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "experiments/cli/options.hpp"
-#include "experiments/report/sweep_report.hpp"
+#include "experiments/report/page.hpp"
 #include "experiments/sweeps/results_folder.hpp"
 #include "experiments/system/terminal.hpp"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "experiments/cli/options.hpp"
-#include "experiments/report/sweep_report.hpp"
+#include "experiments/report/page.hpp"
 #include "experiments/sweeps/slurm.hpp"
 #include "experiments/sweeps/sweep.hpp"
 #include "experiments/system/command_words.hpp"

@@ -1,9 +1,8 @@
-#include "experiments/formats/edge_collector.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <span>
 
+#include "experiments/formats/edge_list.hpp"
 #include "experiments/formats/number_table.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/quantity.hpp"

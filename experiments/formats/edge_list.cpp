@@ -4,7 +4,6 @@
 #include <array>
 #include <span>
 
-#include "experiments/formats/edge_collector.hpp"
 #include "experiments/formats/headed_table.hpp"
 #include "platforms/base/names.hpp"
 #include "platforms/base/text.hpp"

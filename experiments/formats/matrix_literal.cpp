@@ -1,10 +1,9 @@
-#include "experiments/formats/matrix_literal.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <utility>
 
+#include "experiments/formats/number_table.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "platforms/base/text.hpp"
 

@@ -6,8 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "experiments/formats/matrix_literal.hpp"
-#include "experiments/formats/row_labels.hpp"
 #include "experiments/system/host.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/quantity.hpp"

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "experiments/formats/cells.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/formats/numbers.hpp"
 
@@ -91,5 +95,25 @@ class NumberTable {
   int last_remark_ = -1;
   bool in_octave_ = false;
 };
+
+/// Where a matrix in brackets, as Python, numpy, MATLAB and C write it, starts in the file's text.
+std::optional<std::size_t> find_matrix_literal(const DataFile& file);
+
+/// Gives each row with its line. Refuses anything round the brackets that could change the matrix.
+void read_matrix_literal(const DataFile& file, std::size_t start, const std::function<void(int, Cells)>& add_row);
+
+/// A first column that names or numbers the rows, as pandas and R write it.
+struct RowLabels {
+  int first_line;
+  std::string_view first_label;
+  /// Where the columns are headed by numbers, such as `,0,1,2`: that line, and the numbers.
+  int numbers_line = 0;
+  std::vector<double> column_numbers;
+
+  /// Refuses a label that suggests that the column holds values after all.
+  void check(const DataFile& file, int line, std::string_view label, std::size_t row) const;
+};
+
+std::optional<RowLabels> find_row_labels(const DataFile& file, Separator separator);
 
 }  // namespace formats

@@ -1,9 +1,8 @@
-#include "experiments/formats/row_labels.hpp"
-
 #include <algorithm>
 #include <array>
 #include <span>
 
+#include "experiments/formats/number_table.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "platforms/base/names.hpp"
 #include "platforms/base/text.hpp"

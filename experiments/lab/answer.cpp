@@ -13,7 +13,7 @@
 #include "experiments/lab/offers.hpp"
 #include "experiments/lab/request.hpp"
 #include "experiments/report/drawn_run.hpp"
-#include "experiments/report/sweep_report.hpp"
+#include "experiments/report/page.hpp"
 #include "experiments/running/columns.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/run.hpp"

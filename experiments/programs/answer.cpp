@@ -1,7 +1,6 @@
-#include "experiments/programs/answer.hpp"
-
 #include <algorithm>
 
+#include "experiments/programs/marking.hpp"
 #include "experiments/settings/placeholders.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"

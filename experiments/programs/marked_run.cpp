@@ -4,7 +4,6 @@
 #include "experiments/programs/other_orders.hpp"
 #include "experiments/programs/program.hpp"
 #include "experiments/programs/worker_run.hpp"
-#include "experiments/running/point.hpp"
 #include "experiments/settings/placeholders.hpp"
 #include "experiments/settings/program_file.hpp"
 #include "experiments/system/standard_input.hpp"

@@ -214,8 +214,8 @@ const Preparation& preparation_of(const std::string& name, const BuildOptions& b
 
 }  // namespace
 
-BuildOptions resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words,
-                              const Point& point, std::optional<Supervision> supervision) {
+BuildOptions resolve_build_options(platforms::SettingReader& settings, const std::vector<std::string>& words,
+                                   const Point& point, std::optional<Supervision> supervision) {
   BuildOptions building{command_words(settings.text("build_with").value_or("")),
                         settings.choice<Compute>("compute"),
                         settings.text("record").value_or(""),

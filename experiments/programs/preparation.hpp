@@ -35,9 +35,9 @@ struct BuildOptions {
   std::optional<Supervision> supervision;
 };
 
-/// `words` are the program's, which the run depends on.
-BuildOptions resolve_building(platforms::SettingReader& settings, const std::vector<std::string>& words,
-                              const Point& point, std::optional<Supervision> supervision);
+/// `words` are the program's file and arguments. The files among them become inputs of the run.
+BuildOptions resolve_build_options(platforms::SettingReader& settings, const std::vector<std::string>& words,
+                                   const Point& point, std::optional<Supervision> supervision);
 
 struct Prepared {
   enum class Route { loaded, recorded, replayed };

@@ -80,7 +80,7 @@ Program::Setup resolve_program(platforms::SettingReader& settings, Point& point)
   if (setup.orders > 0 && setup.order_seed > 0)
     throw platforms::InputError("orders tries many seeds, and order_seed runs one; give only one of them");
   setup.marking = resolve_marking(settings, point);
-  setup.building = resolve_building(settings, command_words(setup.command), point, setup.marking.supervision);
+  setup.building = resolve_build_options(settings, command_words(setup.command), point, setup.marking.supervision);
   if (setup.building.compute.value_or(Compute::timed) == Compute::timed && settings.is_given("host_speed"))
     setup.host_speed = host_speed_from(*settings.text("host_speed"));
   settings.leave_out({"host_speed"}, "it applies to compute timed");

@@ -1,4 +1,3 @@
-#include "experiments/report/sweep_report.hpp"
 
 #include <fmt/ranges.h>
 

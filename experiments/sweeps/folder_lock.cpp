@@ -10,7 +10,7 @@
 #include <set>
 
 #include "experiments/sweeps/keys.hpp"
-#include "experiments/sweeps/mark_files.hpp"
+#include "experiments/sweeps/marks.hpp"
 #include "experiments/sweeps/run_folder.hpp"
 #include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"

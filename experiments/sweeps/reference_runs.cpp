@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "experiments/programs/answer.hpp"
+#include "experiments/programs/marking.hpp"
 #include "experiments/running/results.hpp"
 #include "experiments/settings/placeholders.hpp"
 #include "experiments/sweeps/run_folder.hpp"

@@ -5,8 +5,8 @@
 
 #include "experiments/settings/experiment.hpp"
 #include "experiments/sweeps/journal.hpp"
-#include "experiments/sweeps/notices.hpp"
 #include "experiments/system/files.hpp"
+#include "experiments/system/terminal.hpp"
 
 namespace experiments {
 

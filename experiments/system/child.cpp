@@ -22,17 +22,10 @@ constexpr int out_of_memory_status = 125;
 /// The last byte of an answer.
 enum AnswerKind : char { returned = 1, unsupported, bad_input, failed };
 
-// SimGrid and OpenBLAS allocate for themselves, and abort or exit as soon as that fails.
-void end_if_out_of_memory() {
-  if (errno == ENOMEM) _exit(out_of_memory_status);
-}
-
 // Ends without tearing anything down, which would take SimGrid longer than many a run.
 [[noreturn]] void answer_and_end(const std::function<std::string()>& work, int answer_pipe) noexcept {
   // An exception could not leave an actor.
   std::set_new_handler([] { _exit(out_of_memory_status); });
-  std::signal(SIGABRT, [](int) { end_if_out_of_memory(); });
-  std::atexit(end_if_out_of_memory);
   const std::string answer = answer_of(work);
   std::FILE* out = fdopen(answer_pipe, "w");
   std::fflush(stdout);

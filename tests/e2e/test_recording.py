@@ -84,6 +84,18 @@ def test_scalapacks_pdgemm(meshmul):
     assert record["compute_time"] == approx(2 * 64**3 / 4 * T_FLOP, rel=1e-9)
 
 
+def test_a_shared_library_for_the_simulator_is_refused_even_behind_another(meshmul):
+    meshmul.write("inner.c", "#include <mpi.h>\nint inner(void) { return MPI_Barrier(MPI_COMM_WORLD); }")
+    meshmul.write("outer.c", "int inner(void);\nint outer(void) { return inner(); }")
+    meshmul.write("main.c", "#include <mpi.h>\nint outer(void);\n"
+                            "int main() { MPI_Init(0, 0); outer(); return MPI_Finalize(); }")
+    meshmul("cc", "-shared", "inner.c", "-o", "libinner.so")
+    subprocess.run(["cc", "-shared", "-fPIC", "outer.c", "-L.", "-linner", "-Wl,-rpath,$ORIGIN", "-o", "libouter.so"],
+                   cwd=meshmul.folder, check=True)
+    flags = f"--build-with=-L. -louter -Wl,-rpath,{meshmul.folder}"
+    assert f"the variables of {meshmul.folder}/libinner.so" in meshmul.refusal("mpi", "-p", 2, flags, "--", "main.c")
+
+
 def test_what_cannot_be_timed_is_named(meshmul):
     record = timed(meshmul, SOURCES / "between_groups.c", p=2)[1]
     for part in "calls MPI_Intercomm_create", "MPI_Sendrecv_replace on an intercommunicator", "any source":

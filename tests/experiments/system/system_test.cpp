@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "experiments/system/child.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/host.hpp"
 #include "experiments/system/subprocess.hpp"
@@ -28,4 +29,12 @@ TEST_CASE("the tightest memory limit above a control group counts, in either ver
   CHECK(control_group_bytes(write("first", "5:cpu,cpuacct:/user\n4:memory:/job/step\n"), scratch.path()) == 1000);
   CHECK(control_group_bytes(write("second", "0::/user/shell\n"), scratch.path()) == 2000);
   CHECK(std::isinf(control_group_bytes(write("none", "0::/\n"), scratch.path())));
+}
+
+TEST_CASE("an abort is reported in its own words, and not guessed to be a lack of memory") {
+  const auto abort = []() -> std::string {
+    std::fputs("malloc(): corrupted top size", stderr);
+    std::abort();
+  };
+  CHECK(testing::error_of<Crash>([&] { in_child(abort); }) == "crashed (Aborted): malloc(): corrupted top size");
 }

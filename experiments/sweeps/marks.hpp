@@ -3,6 +3,7 @@
 #include "experiments/marks/mark_sheet.hpp"
 #include "experiments/marks/students.hpp"
 #include "experiments/sweeps/reference_runs.hpp"
+#include "experiments/sweeps/results_folder.hpp"
 
 namespace experiments {
 
@@ -30,5 +31,15 @@ class MarkedPoints {
   const Students& students_;
   std::vector<Entry> entries_;
 };
+
+// marks.csv and the students' feedback. Lecturers edit these, so a file is replaced only if it is as a sweep left it.
+
+/// An InputError if other files are in the way.
+void check_may_write_marks(const ResultsPaths& paths, const std::vector<std::string>& students);
+
+/// Deletes the marks and feedback of an earlier sweep.
+void remove_marks(const ResultsPaths& paths);
+
+void write_marks(const ResultsPaths& paths, const MarkSheet& sheet);
 
 }  // namespace experiments
