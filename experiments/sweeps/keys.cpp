@@ -17,8 +17,8 @@ bool is_path(const Setting& setting, const Value& value) {
   return names_a_file(setting) && !platforms::find_name(value_text(value), setting.choices);
 }
 
-std::string keys_of_this_build() {
-  std::string keys = std::to_string(contents_key("/proc/self/exe"));
+std::string keys_of_mpi_support() {
+  std::string keys;
   std::set<Key> helpers;
   for (const auto& file : std::filesystem::recursive_directory_iterator(resource_folder("mpi")))
     helpers.insert(contents_key(file));
@@ -54,7 +54,7 @@ Key settings_key(const Given& settings) {
 }
 
 Key result_key(const Point& point) {
-  static const std::string program = keys_of_this_build();
+  static const std::string program = std::to_string(contents_key("/proc/self/exe"));
 
   Given settings = point.settings;
   settings.erase("serial");
@@ -63,6 +63,11 @@ Key result_key(const Point& point) {
       found->second = std::string("a file");
 
   std::string text = fmt::format("{} {}", program, settings_key(settings));
+  // Those files are built when first needed, which must not make other results stale.
+  if (point.workload->runs_once() || point.engine->is_real) {
+    static const std::string mpi_support = keys_of_mpi_support();
+    text += mpi_support;
+  }
   if (point.workload->runs_once() && !point.settings.contains("input"))
     text += fmt::format(" {}", contents_key(shared_input()));
   for (const auto& file : point.input_files) {

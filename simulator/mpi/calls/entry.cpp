@@ -30,8 +30,7 @@ int handle_error(const Error& error, ErrorScope scope) {
   return error.code;
 }
 
-int guarded(std::string_view call, const void* return_address, const void* stack_pointer,
-            const std::function<void()>& body) {
+int guarded(std::string_view call, const void* return_address, const void* stack_pointer, CallBody body) {
   constexpr std::array<std::string_view, 6> for_any_thread{"MPI_Comm_rank",          "MPI_Comm_size",
                                                            "MPI_Get_processor_name", "MPI_Query_thread",
                                                            "MPI_Is_thread_main",     "MPI_Initialized"};

@@ -27,10 +27,22 @@ class CallGuard {
   bool is_outermost_;
 };
 
+/// A reference to a lambda. With a std::function in its place, the hundreds of calls take half as long again to
+/// compile.
+struct CallBody {
+  template <class Lambda>
+  explicit CallBody(const Lambda& lambda)
+      : lambda(&lambda), run([](const void* it) { (*static_cast<const Lambda*>(it))(); }) {}
+  void operator()() const { run(lambda); }
+
+  const void* lambda;
+  void (*run)(const void*);
+};
+
 /// Runs the body of a call, and gives its error to the handler that the program chose.
-int guarded(std::string_view call, const void* return_address, const void* stack_pointer,
-            const std::function<void()>& body);
-#define GUARDED(call, ...) guarded(call, __builtin_return_address(0), __builtin_dwarf_cfa(), [&] { __VA_ARGS__; })
+int guarded(std::string_view call, const void* return_address, const void* stack_pointer, CallBody body);
+#define GUARDED(call, ...) \
+  guarded(call, __builtin_return_address(0), __builtin_dwarf_cfa(), CallBody([&] { __VA_ARGS__; }))
 int handle_error(const Error& error, ErrorScope scope);
 std::string_view error_name(int code);
 /// The running rank's time in seconds, as a call of its own.
