@@ -20,7 +20,8 @@ Schedule tree_broadcast(Member self) {
 
 Schedule flat_broadcast(Member self) {
   if (self.me != self.root) co_yield receive({self.root});
-  for (int x = 1; self.me == self.root && x < self.size; ++x) co_yield {.send = {self.ahead(x)}, .goes_on = true};
+  for (int x = 1; self.me == self.root && x < self.size; ++x)
+    co_yield {.send = {self.ahead(x)}, .goes_on = self.at_once};
 }
 
 // A member passes each packet on while the next one comes in.

@@ -32,7 +32,7 @@ Schedule tree_reduce_in_order(Member self) {
 Schedule flat_reduce(Member self) {
   if (self.me != self.root) co_yield send({self.root});
   for (int x = self.size - 1; self.me == self.root && x >= 1; --x)
-    co_yield {.receive = {self.ahead(x)}, .received = is_right_operand, .goes_on = self.all_ports};
+    co_yield {.receive = {self.ahead(x)}, .received = is_right_operand, .goes_on = self.at_once};
 }
 
 Schedule ring_reduce(Member self) {

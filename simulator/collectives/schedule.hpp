@@ -12,7 +12,8 @@ struct Member {
   int me = 0, size = 1, root = 0;
   /// Of a method that cuts its data into packets.
   int packets = 1;
-  bool all_ports = false;
+  /// Whether the root of a flat method posts all its messages at once, and not one after the other.
+  bool at_once = false;
 
   /// The member so many places further on, round the end. A negative distance goes back.
   int ahead(int distance) const { return (me + distance + size) % size; }

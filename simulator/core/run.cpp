@@ -37,6 +37,7 @@ Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Or
       network_(*backend.network),
       ledger_(machine, job),
       ranks_(job.processors) {
+  for (Rank rank = 0; rank < job.processors; ++rank) ranks_[rank].actors = &actors_, ranks_[rank].rank = rank;
   if (order == Order::as_ready && !job.all_ports) arbiter_.emplace(job.processors);
   network_.on_arrival = [this](Transfer& transfer, Network::Delay delay) {
     auto& message = static_cast<Message&>(transfer);
@@ -178,12 +179,6 @@ void Run::end(Message& message) {
     if (follower) unblock(*follower);
 }
 
-void Run::notify(Message& message, EventQueue::Event& waiter) {
-  waiter.next = nullptr;
-  (message.last_waiter ? message.last_waiter->next : message.first_waiter) = &waiter;
-  message.last_waiter = &waiter;
-}
-
 void Run::release(Message& message, Rank rank, int site) {
   RankState& state = ranks_[rank];
   const bool is_receiver = rank != message.from;
@@ -216,13 +211,13 @@ void Run::idle(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
   ledger_.spend(stamp, rank, seconds, platforms::Deviation::pause, origin);
 }
 
-void Run::sleep(Rank self, std::span<const std::byte> needed, std::span<const std::byte> also_needed) {
+void Run::sleep(Rank self) {
   ranks_[self].is_asleep = true;
-  actors_.sleep(self, {std::as_bytes(std::span(&ranks_[self], 1)), needed, also_needed});
+  actors_.sleep(self, {});
 }
 
-void Run::wake(Rank rank, int frame) {
-  if (std::exchange(ranks_[rank].is_asleep, false)) actors_.wake(rank, frame);
+void Run::wake(Rank rank) {
+  if (std::exchange(ranks_[rank].is_asleep, false)) actors_.wake(rank, 0);
 }
 
 void Run::catch_up(Rank self) {

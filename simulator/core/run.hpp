@@ -57,8 +57,7 @@ class Run {
   void post_receive(Message& message, const Timestamp& posted);
   /// For each member of a pipe, whose ports must be free.
   void post_pipe(Message& pipe, Rank member);
-  /// The waiter happens when the message ends, outside any rank if the order is `as_ready`.
-  static void notify(Message& message, EventQueue::Event& waiter);
+  /// Calls `action` outside any rank when the message ends. The order must be `as_ready`.
   void when_ended(Message& message, std::function<void()> action) { notify(message, callback(std::move(action))); }
   /// `site` is the call that received it.
   void release(Message& message, Rank rank, int site = no_site);
@@ -75,8 +74,15 @@ class Run {
   void at(double time, std::function<void()> action) { network_.events.add({time}, callback(std::move(action))); }
 
   // These block the running rank.
-  /// Until `wake`. The two spans are prefetched before it goes on.
-  void sleep(Rank self, std::span<const std::byte> needed = {}, std::span<const std::byte> also_needed = {});
+  /// Until `wake`.
+  void sleep(Rank self);
+  /// Until the message has ended. `frame` is as for `Actors::wake`, and `state` is prefetched with the message.
+  void wait(Rank self, Message& message, int frame, std::span<const std::byte> state) {
+    RankState& own = ranks_[self];
+    own.frame = frame;
+    notify(message, own);
+    actors_.sleep(self, {std::as_bytes(std::span(&own, 1)), std::as_bytes(std::span(&message, 1)), state});
+  }
   /// Until the run has reached the rank's clock, and nothing more can be posted or arrive by then. Messages that are
   /// ready at that instant have not yet taken their ports.
   void catch_up(Rank self);
@@ -85,14 +91,20 @@ class Run {
   /// Ends the running rank as if its body had returned. Its stack stays.
   [[noreturn]] void finish(Rank self);
 
-  /// Does nothing unless the rank is in `sleep`. `frame` is as for `Actors::wake`.
-  void wake(Rank rank, int frame = 0);
+  /// Does nothing unless the rank is in `sleep`.
+  void wake(Rank rank);
 
   /// If set, it is called when nothing else can happen, and says whether it has posted anything.
   std::function<bool()> when_idle;
 
  private:
-  struct RankState {
+  /// As an event, it wakes the rank.
+  struct RankState final : EventQueue::Event {
+    void happen() override { actors->wake(rank, frame); }
+
+    Actors* actors = nullptr;
+    Rank rank = 0;
+    int frame = 0;
     bool is_asleep = false, has_finished = false;
     std::uint64_t computations = 0;
     /// The last message posted on each port, until it is released.
@@ -102,6 +114,11 @@ class Run {
   };
   struct Callback;
 
+  static void notify(Message& message, EventQueue::Event& waiter) {
+    waiter.next = nullptr;
+    (message.last_waiter ? message.last_waiter->next : message.first_waiter) = &waiter;
+    message.last_waiter = &waiter;
+  }
   bool advance();
   EventQueue::Event& callback(std::function<void()> action);
   template <class Action>

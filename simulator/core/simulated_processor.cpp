@@ -16,7 +16,7 @@ using platforms::RunFailure;
 struct ProcessorGroup;
 
 /// Matches each send with the oldest receive that names its sender.
-class SimulatedProcessor final : public Processor, EventQueue::Event {
+class SimulatedProcessor final : public Processor {
  public:
   SimulatedProcessor(ProcessorGroup& group, Run& run, Rank rank) : group_(group), run_(run), rank_(rank) {}
 
@@ -35,7 +35,6 @@ class SimulatedProcessor final : public Processor, EventQueue::Event {
   std::string describe_wait(const Trace& trace) const;
 
  private:
-  void happen() override { run_.wake(rank_, frame_); }
   Message& match(Rank from, Rank to, Rank partner);
   Origin origin() const;
 
@@ -99,8 +98,7 @@ Payload SimulatedProcessor::wait(Request* request) {
   auto& message = static_cast<Message&>(*request);
   if (!message.has_ended) {
     awaited_ = &message;
-    Run::notify(message, *this);
-    run_.sleep(rank_, std::as_bytes(std::span(this, 1)), std::as_bytes(std::span(&message, 1)));
+    run_.wait(rank_, message, frame_, std::as_bytes(std::span(this, 1)));
     awaited_ = nullptr;
   }
   run_.clock(rank_).advance_to(message.stamp, message.from);

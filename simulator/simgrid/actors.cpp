@@ -142,7 +142,7 @@ class S4uActors : public SimGridActors {
   // beforehand. They set the alarm for the rest when they stop.
   void resume_some() {
     constexpr std::size_t at_once = 16;
-    constexpr int below_sleep = 512, above_sleep = 1024, actor_bytes = 384;
+    constexpr int below_sleep = 512, above_sleep = 1280, actor_bytes = 384;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
     while (awake_ == 0 && woken_.empty() && !is_paused_)

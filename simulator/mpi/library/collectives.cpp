@@ -46,7 +46,7 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
   Pieces& pieces = collective.pieces;
   OpenReceives open;
   for (const Round& round :
-       collective.method.schedule({call.me(), call.size(), collective.root, world().program.methods.packets})) {
+       collective.method.schedule({call.me(), call.size(), collective.root, world().program.methods.packets, true})) {
     const auto is_sent = [&](Part part) {
       return part && !(round.skips_empty && pieces.expected_bytes(part.first, part.count) == 0);
     };
