@@ -1,6 +1,7 @@
 #include "experiments/programs/program.hpp"
 
 #include <cblas.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ctime>

@@ -1,5 +1,6 @@
 // The lab: the settings on one side, and on the other what the server simulates for them.
 import { forgetChoices } from "../choices";
+import { definitions } from "../definitions";
 import { button, controls, download, html, note, replace } from "../dom";
 import { listed, sentence } from "../format";
 import { flattened, type Row } from "../settings";
@@ -15,7 +16,8 @@ const millisecondsAtRest = 40;
 
 /** A report is this page as it came, with other data inside. */
 function reportOf(blankPage: HTMLElement, { page }: Answer): string {
-  blankPage.querySelector("#data")?.replaceChildren(JSON.stringify(page).replaceAll("<", "\\u003c"));
+  const data = JSON.stringify({ ...page, definitions });
+  blankPage.querySelector("#data")?.replaceChildren(data.replaceAll("<", "\\u003c"));
   return `<!doctype html>\n${blankPage.outerHTML}\n`;
 }
 
