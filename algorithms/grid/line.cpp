@@ -1,7 +1,6 @@
 #include "algorithms/grid/line.hpp"
 
 #include <bit>
-#include <boost/container/small_vector.hpp>
 
 namespace algorithms {
 namespace {
@@ -35,47 +34,67 @@ const Method& all_gather_method(const Line& line) {
   return unless_bruck(line, collectives::all_gather_by_doubling, collectives::all_gather_by_bruck);
 }
 
+class PostedRound {
+ public:
+  [[gnu::noinline]] PostedRound(const Line& line, const Round& round, std::span<Block> pieces)
+      : received_(round.receive), adds_(round.received != collectives::Received::replaces) {
+    Worker& self = line.self();
+    if (const auto [to, first, count] = round.send; round.send)
+      sending_ = count == 1 ? self.post_send(line.rank_at(to), pieces[first % pieces.size()])
+                            : self.post_send(line.rank_at(to), bundled(pieces, first, count));
+    if (round.receive) receiving_ = self.processor().post_receive(line.rank_at(round.receive.member));
+  }
+
+  /// Gives what came, if anything.
+  Block wait(Worker& self) const {
+    if (sending_) self.processor().wait(sending_);
+    return receiving_ ? self.finish_receive(receiving_) : Block();
+  }
+
+  [[gnu::noinline]] void keep(Worker& self, Block&& came, std::span<Block> pieces) const {
+    if (!came) return;
+    Block& piece = pieces[received_.first % pieces.size()];
+    if (adds_)
+      self.add(piece, came);
+    else if (received_.count > 1)
+      self.unbundle(std::move(came), pieces, received_.first);
+    else if (!piece)
+      piece = std::move(came);
+  }
+
+ private:
+  simulator::Processor::Request *sending_ = nullptr, *receiving_ = nullptr;
+  collectives::Part received_;
+  bool adds_;
+};
+
+/// Rounds that were posted together need room for all that they bring.
+[[gnu::noinline]] void finish_together(Worker& self, std::vector<PostedRound>& open, std::span<Block> pieces) {
+  Blocks came;
+  for (const PostedRound& round : open) came.push_back(round.wait(self));
+  for (std::size_t at = 0; at < open.size(); ++at) open[at].keep(self, std::move(came[at]), pieces);
+  open.clear();
+}
+
 }  // namespace
 
 collectives::Member Line::member(int root) const {
   return {position_, size_, root, self_.variant().packets, self_.variant().all_ports};
 }
 
+// Its frame is kept small: it lies on the stack of every waiting processor, and a deep stack misses the cache.
 void Line::follow(const Method& method, std::span<Block> pieces, int root) const {
-  struct OpenRound {
-    simulator::Processor::Request *sending, *receiving;
-    collectives::Part received;
-    bool adds;
-    Block came;
-  };
-  boost::container::small_vector<OpenRound, 1> open;
-  const auto piece = [&](int number) -> Block& { return pieces[number % pieces.size()]; };
-  const auto finish = [&] {
-    for (OpenRound& round : open) {
-      if (round.sending) self_.processor().wait(round.sending);
-      if (round.receiving) round.came = self_.finish_receive(round.receiving);
-    }
-    for (auto& [sending, receiving, part, adds, came] : open) {
-      if (!receiving) continue;
-      if (adds)
-        self_.add(piece(part.first), came);
-      else if (part.count > 1)
-        self_.unbundle(std::move(came), pieces, part.first);
-      else if (!piece(part.first))
-        piece(part.first) = std::move(came);
-    }
-    open.clear();
-  };
+  std::vector<PostedRound> open;
   for (const Round& round : method.schedule(member(root))) {
-    OpenRound& posted = open.emplace_back(
-        OpenRound{nullptr, nullptr, round.receive, round.received != collectives::Received::replaces});
-    if (const auto [to, first, count] = round.send; round.send)
-      posted.sending = count == 1 ? self_.post_send(rank_at(to), piece(first))
-                                  : self_.post_send(rank_at(to), bundled(pieces, first, count));
-    if (round.receive) posted.receiving = self_.processor().post_receive(rank_at(round.receive.member));
-    if (!round.goes_on) finish();
+    const PostedRound posted(*this, round, pieces);
+    if (round.goes_on || !open.empty()) {
+      open.push_back(posted);
+      if (!round.goes_on) finish_together(self_, open, pieces);
+    } else {
+      posted.keep(self_, posted.wait(self_), pieces);
+    }
   }
-  finish();
+  if (!open.empty()) finish_together(self_, open, pieces);
 }
 
 Block Line::broadcast(const Block& block, int root) const {

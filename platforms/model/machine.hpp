@@ -92,6 +92,8 @@ class Machine {
   virtual double flop_time(Rank rank) const = 0;
   virtual double work_time(Rank rank, const Work& work) const { return work.flops * flop_time(rank); }
   virtual RouteCost route_cost(Rank from, Rank to, double words) const = 0;
+  /// No message reaches a link sooner after its start.
+  virtual double least_latency() const { return 0; }
 
   /// These are slower than the times themselves, so ask only where a time does deviate.
   virtual Deviations work_deviations(Rank rank, const Work& work) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -30,6 +31,7 @@ class RegularMachine final : public Machine {
   double flop_time(Rank rank) const override { return node_flop_time(node_of(rank)); }
   double work_time(Rank rank, const Work& work) const override;
   RouteCost route_cost(Rank from, Rank to, double words) const override;
+  double least_latency() const override { return tables_.empty() ? std::min(costs_.t_s, costs_.node_t_s) : 0; }
   Deviations work_deviations(Rank rank, const Work& work) const override;
   Deviations route_deviations(Rank from, Rank to, double words) const override;
 

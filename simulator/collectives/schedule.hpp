@@ -2,6 +2,7 @@
 
 #include <coroutine>
 #include <iterator>
+#include <optional>
 #include <utility>
 
 // A collective as rounds of messages. It cuts its data into numbered pieces, and knows nothing else of them.
@@ -61,12 +62,22 @@ class Schedule {
   };
   using Frame = std::coroutine_handle<promise_type>;
 
+  /// It runs one round ahead, and so frees the generator before its last round is waited for. Thousands of processors
+  /// that each came back to theirs would miss the cache.
   struct Iterator {
-    Frame frame;
+    Frame& frame;
+    std::optional<Round> round;
 
-    const Round& operator*() const { return frame.promise().round; }
-    void operator++() const { frame.resume(); }
-    bool operator==(std::default_sentinel_t /*end*/) const { return frame.done(); }
+    const Round& operator*() const { return *round; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return !round; }
+    Iterator& operator++() {
+      round.reset();
+      if (!frame || frame.done()) return *this;
+      round = frame.promise().round;
+      frame.resume();
+      if (frame.done()) std::exchange(frame, {}).destroy();
+      return *this;
+    }
   };
 
   Schedule(Schedule&& other) noexcept : frame_(std::exchange(other.frame_, {})) {}
@@ -74,7 +85,7 @@ class Schedule {
     if (frame_) frame_.destroy();
   }
 
-  Iterator begin() const { return {frame_}; }
+  Iterator begin() { return ++Iterator{frame_}; }
   static std::default_sentinel_t end() { return {}; }
 
  private:

@@ -43,15 +43,15 @@ class Network {
   virtual void carry(Transfer& transfer) { on_arrival(transfer, {}); }
   /// Runs all that is due now, and says whether there was anything.
   virtual bool run_due() { return events.run_due(); }
-  /// Moves the clock to the next instant, if there is one.
-  virtual bool move_on() { return move_to(events.next()); }
+  /// Moves the clock to the next instant, if there is one before `limit`.
+  virtual bool move_on(double limit) { return move_to(events.next(), limit); }
 
   EventQueue events;
   std::function<void(Transfer&, Delay)> on_arrival;
 
  protected:
-  bool move_to(Instant next) {
-    if (std::isinf(next.time)) return false;
+  bool move_to(Instant next, double limit) {
+    if (next.time >= limit) return false;
     events.move_to(next);
     return true;
   }

@@ -11,8 +11,9 @@ class CommClock {
  public:
   void open_message() { ++open_; }
   void close_message(double start, double end) {
+    --open_;
     total_ += cover(start, end);
-    if (--open_ == 0) gaps_.clear();
+    if (open_ == 0) gaps_.clear();
   }
   void compute(double start, double end) { cover(start, end); }
 
@@ -27,6 +28,15 @@ class CommClock {
   /// Gives the part of the interval that nothing covered before.
   double cover(double start, double end) {
     if (end <= start) return 0;
+    double covered = gaps_.empty() ? 0 : cover_gaps(start, end);
+    if (end <= covered_until_) return covered;
+    if (start > covered_until_ && open_ > 0) gaps_.push_back({covered_until_, start});
+    covered += end - std::max(start, covered_until_);
+    covered_until_ = end;
+    return covered;
+  }
+
+  [[gnu::noinline]] double cover_gaps(double start, double end) {
     double covered = 0;
     for (auto at = gaps_.size(); at-- > 0 && gaps_[at].end > start;) {
       const Gap gap = gaps_[at];
@@ -36,10 +46,6 @@ class CommClock {
       if (end < gap.end) place = gaps_.insert(place, {end, gap.end});
       if (gap.start < start) gaps_.insert(place, {gap.start, start});
     }
-    if (end <= covered_until_) return covered;
-    if (start > covered_until_ && open_ > 0) gaps_.push_back({covered_until_, start});
-    covered += end - std::max(start, covered_until_);
-    covered_until_ = end;
     return covered;
   }
 

@@ -25,7 +25,11 @@ bool EventQueue::run_due() {
     Event* event = buckets_.top().first;
     buckets_.pop();
     if (latest_time_ <= end_of_now()) latest_ = nullptr;
-    while (event) std::exchange(event, event->next)->happen();
+    while (event) {
+      constexpr std::size_t usual_size = 192;
+      if (event->next) prefetch({reinterpret_cast<const std::byte*>(event->next), usual_size});
+      std::exchange(event, event->next)->happen();
+    }
   }
   return true;
 }

@@ -3,12 +3,20 @@
 #include <cmath>
 #include <cstdint>
 #include <queue>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "simulator/core/timestamp.hpp"
 
 namespace simulator {
+
+/// Starts to load memory that is about to be used. A large run spends most of its time on cache misses.
+[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
+  constexpr std::size_t cache_line = 64;
+#pragma GCC unroll 8
+  for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
+}
 
 /// A simulated time, and how far rounding may have moved it.
 struct Instant {

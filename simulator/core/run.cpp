@@ -33,6 +33,8 @@ Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Or
       costs_(machine.costs()),
       job_(job),
       order_(order),
+      lookahead_(order == Order::as_posted && job.network == platforms::NetworkKind::contended ? machine.least_latency()
+                                                                                               : 0),
       actors_(*backend.actors),
       network_(*backend.network),
       ledger_(machine, job),
@@ -65,14 +67,18 @@ Outcome Run::run(const std::function<void(Rank)>& body) {
 // Ports are given out last, so that all who post at one instant have the same chance.
 bool Run::advance() {
   if (is_stopped_) return false;
-  if (network_.run_due()) return true;
+  if (network_.run_due()) {
+    const double limit = (now() + lookahead_) * (1 - 10 * same_instant);
+    while (lookahead_ > 0 && (network_.run_due() || network_.move_on(limit))) continue;
+    return true;
+  }
   if (!caught_up_.empty()) {
     for (const Rank rank : caught_up_) actors_.wake(rank, 0);
     caught_up_.clear();
     return true;
   }
-  return (arbiter_ && arbiter_->dispatch([this](Message& message) { transmit(message); })) || network_.move_on() ||
-         (when_idle && when_idle());
+  return (arbiter_ && arbiter_->dispatch([this](Message& message) { transmit(message); })) ||
+         network_.move_on(HUGE_VAL) || (when_idle && when_idle());
 }
 
 Message& Run::new_message(Rank from, Rank to, int ranks) {
@@ -137,8 +143,8 @@ void Run::queue_behind(Message& message, Message*& last, Message* Message::*next
 // On the ideal network one message's end can start a long queue of others, which must not recurse on an actor's stack.
 void Run::unblock(Message& message) {
   if (--message.blockers > 0) return;
-  ready_.push_back(&message);
-  if (std::exchange(is_starting_, true)) return;
+  if (std::exchange(is_starting_, true)) return ready_.push_back(&message);
+  start(message);
   while (!ready_.empty()) {
     Message* next = ready_.back();
     ready_.pop_back();

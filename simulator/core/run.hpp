@@ -133,6 +133,9 @@ class Run {
   const platforms::Costs costs_;
   const Job& job_;
   const Order order_;
+  /// What a woken rank posts takes no link for this long. So the network may go on that far first, and wake many ranks
+  /// together, which is quicker.
+  const double lookahead_;
   Actors& actors_;
   Network& network_;
   Ledger ledger_;

@@ -21,9 +21,9 @@ class SimulatedProcessor final : public Processor {
   SimulatedProcessor(ProcessorGroup& group, Run& run, Rank rank) : group_(group), run_(run), rank_(rank) {}
 
   Rank rank() const override { return rank_; }
-  Request* post_send(Rank to, Payload payload) override;
-  Request* post_receive(Rank from) override;
-  Payload wait(Request* request) override;
+  [[gnu::flatten]] Request* post_send(Rank to, Payload payload) override;
+  [[gnu::flatten]] Request* post_receive(Rank from) override;
+  [[gnu::flatten]] Payload wait(Request* request) override;
   Payload pipe(const std::vector<Rank>& members, Payload payload) override;
   void start_computing(const platforms::Work& work) override;
   void finish_computing() override;

@@ -27,19 +27,22 @@ class ContendedNetwork final : public Network {
   }
 
   bool run_due() override {
-    bool has_ended_any = false;
-    while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) {
-      flow->was_slowed = flow->was_slowed || flow->was_held;
-      end_leg(*flow);
-      has_ended_any = true;
+    ended_.clear();
+    while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) ended_.push_back(flow);
+    for (std::size_t at = 0; at < ended_.size(); ++at) {
+      if (at + 4 < ended_.size())
+        prefetch(std::as_bytes(std::span(static_cast<Message*>(ended_[at + 4]->transfer), 1)));
+      Flow& flow = *ended_[at];
+      flow.was_slowed = flow.was_slowed || flow.was_held;
+      end_leg(flow);
     }
-    return events.run_due() || has_ended_any;
+    return events.run_due() || !ended_.empty();
   }
 
-  bool move_on() override {
+  bool move_on(double limit) override {
     shares_.settle();
     const Instant end = shares_.next_end(), next = events.next();
-    return move_to(end.time < next.time ? end : next);
+    return move_to(end.time < next.time ? end : next, limit);
   }
 
  private:
@@ -117,6 +120,7 @@ class ContendedNetwork final : public Network {
   std::vector<std::unique_ptr<Page>> pages_;
   std::unordered_map<platforms::LinkId, FairShares::Link> scattered_;
   std::vector<platforms::LinkId> ids_;
+  std::vector<Flow*> ended_;
 };
 
 }  // namespace

@@ -16,6 +16,10 @@ constexpr std::size_t busy_link = 12;
 
 }  // namespace
 
+static void prefetch_links(const FairShares::Flow& flow) {
+  for (const FairShares::Flow::Step& step : flow.route) __builtin_prefetch(step.link, 1);
+}
+
 void FairShares::start(Flow& flow, double words, double top_rate) {
   flow.top = top_rate / flow.weight;
   flow.booked = 0;
@@ -37,6 +41,7 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
 FairShares::Flow* FairShares::take_ended(double time) {
   if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
+  prefetch_links(flow);
   take_out(flow);
   for (Flow::Step& step : flow.route) {
     stop_passing(step);

@@ -20,12 +20,6 @@ namespace {
 /// Leaves SimGrid's loop with the actors as they are. Ending each would cost an exception, which is slow.
 struct NoActorCanGoOn {};
 
-[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
-  constexpr std::size_t cache_line = 64;
-#pragma GCC unroll 8
-  for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
-}
-
 // A user's program is compiled to touch its stack every 64 KiB, so that no large array passes over the guard.
 int guard_bytes(std::size_t stack_bytes) { return std::max(static_cast<int>(stack_bytes / 64), getpagesize()); }
 
@@ -100,6 +94,8 @@ class S4uActors : public SimGridActors {
  private:
   struct Sleeper {
     sg::Actor* actor;
+    /// Kept here, since asking the actor for it would wait for the very memory that is to be prefetched.
+    const void* kernel_actor = actor->get_impl();
     const std::byte* stack = nullptr;
     Needs needs;
   };
@@ -138,20 +134,21 @@ class S4uActors : public SimGridActors {
     simgrid::kernel::timer::Timer::set(sg::Engine::get_clock(), [this] { resume_some(); });
   }
 
-  // A large run spends its time on cache misses. So only a few actors go at once, and their memory is fetched together
+  // Only a few actors go at once, and their memory is fetched together
   // beforehand. They set the alarm for the rest when they stop.
   void resume_some() {
-    constexpr std::size_t at_once = 16;
-    constexpr int below_sleep = 512, above_sleep = 1280, actor_bytes = 384;
+    constexpr std::size_t at_once = 32;
+    constexpr int below_sleep = 384, above_sleep = 1024, actor_bytes = 384;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
     while (awake_ == 0 && woken_.empty() && !is_paused_)
       if (!(*advance_)()) throw NoActorCanGoOn{};
     boost::container::static_vector<Rank, at_once> some;
     for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(static_cast<Rank>(woken_.top()));
+    for (const Rank rank : some) prefetch(std::as_bytes(std::span(&actors_[rank], 1)));
     for (const Rank rank : some) {
       const Sleeper& sleeper = actors_[rank];
-      prefetch({reinterpret_cast<const std::byte*>(sleeper.actor->get_impl()), actor_bytes});
+      prefetch({static_cast<const std::byte*>(sleeper.kernel_actor), actor_bytes});
       prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
       for (const auto& need : sleeper.needs) prefetch(need);
     }

@@ -38,7 +38,7 @@ class SimGridNetwork : public Network {
     return events.run_due() || was_paused;
   }
 
-  bool move_on() override {
+  bool move_on(double /*limit*/) override {
     const double clock = sg::Engine::get_clock(), next = events.next().time;
     if (in_flight_.empty() && std::isinf(next)) return false;
     if (clock > 2 * precise_at_) set_precision(clock);

@@ -65,7 +65,7 @@ inline std::vector<double> arrivals_on(const platforms::Machine& machine, const 
                          .cost = machine.route_cost(from, from + 1, flow.words)});
     network->carry(transfers.back());
   }
-  while (network->run_due() || network->move_on()) continue;
+  while (network->run_due() || network->move_on(HUGE_VAL)) continue;
   return arrivals;
 }
 
