@@ -1,4 +1,4 @@
-#include "algorithms/grid/captions.hpp"
+#include "algorithms/grid/depiction.hpp"
 
 #include <fmt/core.h>
 

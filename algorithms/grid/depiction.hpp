@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/grid/algorithm.hpp"
 #include "algorithms/grid/plan.hpp"
 #include "simulator/api/processor.hpp"
 
@@ -24,5 +25,17 @@ struct Depiction {
 
 /// Of what an algorithm holds or sends: one, or one for each part of a bundle.
 std::vector<Depiction> depictions_of(const simulator::Buffer& buffer, const Plan& plan);
+
+/// What a drawing should say about a phase.
+struct Caption {
+  /// Who sends or computes what, in a sentence or two.
+  std::string rule;
+  /// Whether blocks of C are added to.
+  bool adds = false;
+  /// With `overlap`: the step whose product is computed during this phase.
+  std::optional<int> beside_step;
+};
+
+Caption caption_of(const Plan& plan, const simulator::Phase& phase);
 
 }  // namespace algorithms

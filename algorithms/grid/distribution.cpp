@@ -1,4 +1,4 @@
-#include "algorithms/grid/distribution.hpp"
+#include "algorithms/grid/program.hpp"
 
 #include "algorithms/grid/line.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "algorithms/grid/distribution.hpp"
 #include "algorithms/matrices/on_all_cores.hpp"
 
 namespace algorithms {

@@ -25,4 +25,12 @@ std::vector<TilePointer> input_tiles(const Problem& problem, Rank rank);
 Matrix assemble_product(const Problem& problem, std::vector<TilePointer> tiles, int threads,
                         std::atomic<double>* done = nullptr);
 
+// Sends the blocks out from processor 0 for `scatter`, and back for `gather`. A barrier separates each from the
+// algorithm.
+
+/// Processor 0 begins with the shares of all, in order of rank, and everyone ends with its own.
+void scatter_inputs(Worker& self, std::vector<Block>& blocks);
+/// Everyone begins with its share of C, and processor 0 ends with all.
+void gather_product(Worker& self, std::vector<Block>& blocks);
+
 }  // namespace algorithms

@@ -1,4 +1,4 @@
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 
 namespace algorithms {
 

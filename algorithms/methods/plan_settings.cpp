@@ -1,4 +1,3 @@
-#include "algorithms/methods/plan_settings.hpp"
 
 #include <fmt/ranges.h>
 

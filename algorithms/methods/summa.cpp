@@ -2,8 +2,7 @@
 
 #include "algorithms/grid/grids.hpp"
 #include "algorithms/methods/layers.hpp"
-#include "algorithms/methods/summa_grids.hpp"
-#include "algorithms/methods/summa_panels.hpp"
+#include "algorithms/methods/summa.hpp"
 
 namespace algorithms {
 namespace {

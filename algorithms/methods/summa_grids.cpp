@@ -1,11 +1,10 @@
-#include "algorithms/methods/summa_grids.hpp"
 
 #include <numeric>
 #include <set>
 
 #include "algorithms/grid/grids.hpp"
 #include "algorithms/methods/layers.hpp"
-#include "algorithms/methods/summa_panels.hpp"
+#include "algorithms/methods/summa.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace algorithms {

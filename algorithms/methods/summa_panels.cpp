@@ -1,4 +1,4 @@
-#include "algorithms/methods/summa_panels.hpp"
+#include "algorithms/methods/summa.hpp"
 
 #include "platforms/base/limits.hpp"
 

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <set>
 
+#include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/grid/footprint.hpp"
-#include "algorithms/grid/symbols.hpp"
 #include "algorithms/methods/all.hpp"
 #include "algorithms/methods/candidates.hpp"
 #include "experiments/analysis/coefficients.hpp"

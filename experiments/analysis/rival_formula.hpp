@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algorithms/methods/plan_settings.hpp"
+#include "algorithms/methods/all.hpp"
 #include "experiments/running/results.hpp"
 #include "platforms/base/errors.hpp"
 

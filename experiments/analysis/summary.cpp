@@ -5,7 +5,7 @@
 #include <ranges>
 #include <set>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "experiments/analysis/explanation.hpp"
 #include "experiments/running/record.hpp"
 #include "experiments/running/results.hpp"

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "algorithms/methods/plan_settings.hpp"
+#include "algorithms/methods/all.hpp"
 #include "experiments/analysis/best.hpp"
 #include "experiments/analysis/rival_formula.hpp"
 #include "experiments/cli/command.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/methods/all.hpp"
 #include "experiments/cli/command.hpp"
 #include "experiments/settings/symbols.hpp"

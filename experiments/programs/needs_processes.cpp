@@ -8,7 +8,6 @@
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 #include "simulator/mpi/programs/hosted_program.hpp"
-#include "simulator/mpi/programs/refused_calls.hpp"
 #include "simulator/mpi/programs/shared_process.hpp"
 
 namespace experiments {

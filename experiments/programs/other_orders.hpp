@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "experiments/running/result.hpp"
-#include "simulator/api/program_rules.hpp"
+#include "simulator/api/job.hpp"
 
 // Running a program again under other orders of its messages, to see whether its races matter.
 namespace experiments {

@@ -13,7 +13,7 @@
 #include "experiments/system/pool.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/system/supervised_worker.hpp"
-#include "simulator/api/program_rules.hpp"
+#include "simulator/api/job.hpp"
 
 // What is done once for a program, be it a source, a folder, an executable, a command or a recording: it is compiled,
 // checked and given a route. The result is kept, also for forked processes.

@@ -19,7 +19,7 @@
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
-#include "simulator/simgrid/engine.hpp"
+#include "simulator/simgrid/backend.hpp"
 
 namespace experiments {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "experiments/report/page.hpp"
 #include "experiments/settings/stored_settings.hpp"
 #include "experiments/sweeps/results_folder.hpp"

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "algorithms/methods/all.hpp"
-#include "algorithms/methods/plan_settings.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {

@@ -1,9 +1,8 @@
 #include <cmath>
 #include <set>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/methods/all.hpp"
-#include "algorithms/methods/plan_settings.hpp"
 #include "experiments/formulas/evaluate.hpp"
 #include "experiments/settings/given.hpp"
 #include "platforms/base/errors.hpp"

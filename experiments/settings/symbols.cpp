@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/methods/all.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"

@@ -5,14 +5,13 @@
 #include <vector>
 
 #include "algorithms/methods/all.hpp"
-#include "algorithms/methods/plan_settings.hpp"
 #include "experiments/settings/engines.hpp"
 #include "experiments/settings/symbols.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/text.hpp"
 #include "platforms/files/machine_settings.hpp"
-#include "simulator/api/program_rules.hpp"
+#include "simulator/api/job.hpp"
 
 namespace experiments {
 namespace {

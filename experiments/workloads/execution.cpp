@@ -10,7 +10,7 @@
 #include "experiments/workloads/tile_wire.hpp"
 #include "platforms/base/errors.hpp"
 #include "simulator/mpi/smpi_engine.hpp"
-#include "simulator/simgrid/engine.hpp"
+#include "simulator/simgrid/backend.hpp"
 
 namespace experiments {
 namespace {

@@ -1,7 +1,7 @@
 #include "experiments/workloads/multiplication.hpp"
 
+#include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/grid/footprint.hpp"
-#include "algorithms/grid/symbols.hpp"
 #include "algorithms/matrices/check.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/running/point.hpp"

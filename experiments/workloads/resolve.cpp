@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "algorithms/methods/all.hpp"
-#include "algorithms/methods/plan_settings.hpp"
 #include "experiments/programs/program.hpp"
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/running/machines.hpp"

@@ -2,7 +2,6 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "algorithms/grid/captions.hpp"
 #include "algorithms/grid/depiction.hpp"
 #include "algorithms/grid/footprint.hpp"
 #include "algorithms/grid/worker.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include "platforms/base/setting_reader.hpp"
 #include "platforms/files/machine_setup.hpp"
 
@@ -40,5 +42,8 @@ std::optional<int> processors_of_machine(SettingReader& settings, const Platform
 
 /// Fits the machine to the request. Throws UnsupportedSetting.
 MachineSetup resolve_machine(SettingReader& settings, const PlatformFile& platform, const MachineRequest& request);
+
+/// Where ranks sit so that a run is slower than its user probably means, and what would mend it.
+std::optional<std::string> placement_notice(const MachineSetup& machine, const MachineRequest& request);
 
 }  // namespace platforms

@@ -1,4 +1,4 @@
-#include "platforms/files/placement_notices.hpp"
+#include "platforms/files/machine_settings.hpp"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,6 @@
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/files/machine_settings.hpp"
-#include "platforms/files/placement_notices.hpp"
 
 namespace platforms {
 namespace {

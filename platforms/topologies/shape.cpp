@@ -1,4 +1,4 @@
-#include "platforms/topologies/shape.hpp"
+#include "platforms/topologies/wiring.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "platforms/topologies/shape.hpp"
-
 namespace platforms {
 
 /// Nodes count from 0. Switches hold no rank, and have the negative numbers below.
@@ -54,5 +52,15 @@ class Wiring {
   /// The fewest cables whose loss halves the machine; nothing where no closed form is known.
   virtual std::optional<double> bisection_width() const = 0;
 };
+
+using Shape = std::vector<int>;
+
+/// From text such as `4x4x16`. `name` is the setting that errors mention.
+Shape parse_shape(std::string_view text, std::string_view name);
+std::string format_shape(const Shape& shape);
+int node_count(const Shape& shape);
+
+/// Ascending sides whose product is `nodes`: the longest as short as possible, then the next.
+Shape squarest_shape(int nodes, int axes);
 
 }  // namespace platforms

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <array>
+#include <string_view>
 #include "simulator/api/processor.hpp"
 #include "simulator/api/trace.hpp"
 
@@ -62,5 +64,13 @@ struct Outcome {
   /// It is a first-order estimate, and at most 1.
   double rounding = 0;
 };
+
+// The choices that a user makes for an MPI program.
+
+enum class Compute { declared, timed, free, counted };
+constexpr std::array<std::string_view, 4> compute_names{"declared", "timed", "free", "counted"};
+
+enum class Checks { on, warn, off };
+constexpr std::array<std::string_view, 3> checks_names{"on", "warn", "off"};
 
 }  // namespace simulator

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "platforms/base/errors.hpp"
 #include "platforms/base/random.hpp"
@@ -83,23 +84,21 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
 }
 
 void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
-  event.from = transfer.from;
-  event.to = transfer.to;
-  event.frame = transfer.origin.frame;
-  event.site = transfer.origin.site;
   event.start = transfer.start;
   event.amount = transfer.words;
   event.hops = transfer.cost.hops;
   event.transfers = transfer.cost.transfers;
   if (job_.trace_level == TraceLevel::contents) event.buffer = transfer.buffer;
+  Rank from = transfer.from;
   if (const std::vector<Rank>* members = transfer.members)
-    for (std::size_t next = 1; next + 1 < members->size(); event.from = (*members)[next++])
-      trace().events.push_back({event.from, (*members)[next], event.frame, stamp.last_event, event.start, stamp.time,
-                                event.amount, event.contention, event.buffer});
-  record(stamp, std::move(event));
+    for (std::size_t next = 1; next + 1 < members->size(); from = (*members)[next++])
+      trace().events.push_back({from, (*members)[next], transfer.origin.frame, stamp.last_event, event.start,
+                                stamp.time, event.amount, event.contention, event.buffer});
+  record(stamp, from, transfer.to, transfer.origin, std::move(event));
 }
 
-void Ledger::record(Timestamp& stamp, Event event) {
+void Ledger::record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event event) {
+  std::tie(event.from, event.to, event.frame, event.site) = std::tuple(from, to, origin.frame, origin.site);
   event.previous = std::exchange(stamp.last_event, static_cast<int>(trace().events.size()));
   event.end = stamp.time;
   trace().events.push_back(std::move(event));
@@ -121,15 +120,8 @@ void Ledger::compute(Timestamp& stamp, Rank rank, const platforms::Work& work, s
     cause = add_deviations(stamp, deviations);
   }
   if (job_.progress) job_.progress->flops.store(flops_ += work.flops, std::memory_order_relaxed);
-  if (!keeps(cause.has_value())) return;
-  record(stamp, {.from = rank,
-                 .to = rank,
-                 .frame = origin.frame,
-                 .start = start,
-                 .amount = work.flops,
-                 .other = other,
-                 .cause = cause,
-                 .site = origin.site});
+  if (keeps(cause.has_value()))
+    record(stamp, rank, rank, origin, {.start = start, .amount = work.flops, .other = other, .cause = cause});
 }
 
 void Ledger::spend(Timestamp& stamp, Rank rank, double seconds, Deviation cause, Origin origin) {
@@ -140,14 +132,7 @@ void Ledger::spend(Timestamp& stamp, Rank rank, double seconds, Deviation cause,
   deviations[cause] = seconds;
   add_deviations(stamp, deviations);
   if (cause != Deviation::pause) compute_time_ += seconds;
-  if (!keeps(true)) return;
-  record(stamp, {.from = rank,
-                 .to = rank,
-                 .frame = origin.frame,
-                 .start = start,
-                 .other = seconds,
-                 .cause = cause,
-                 .site = origin.site});
+  if (keeps(true)) record(stamp, rank, rank, origin, {.start = start, .other = seconds, .cause = cause});
 }
 
 void Ledger::end_rank(Rank rank, const Timestamp& stamp, double comm_time) {

@@ -32,7 +32,7 @@ class Ledger {
   bool keeps(bool deviates) const { return job_.trace_level >= (deviates ? TraceLevel::delays : TraceLevel::events); }
   void pass_time(Timestamp& stamp, double seconds, int frame) const;
   void record(const Transfer& transfer, Timestamp& stamp, Event event);
-  void record(Timestamp& stamp, Event event);
+  void record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event event);
 
   const platforms::Machine& machine_;
   const platforms::Costs costs_;

@@ -1,4 +1,3 @@
-#include "simulator/core/simulated_processor.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,7 +2,7 @@
 
 #include "simulator/core/pool.hpp"
 #include "simulator/mpi/mpi_processor.hpp"
-#include "simulator/simgrid/engine.hpp"
+#include "simulator/simgrid/backend.hpp"
 
 namespace simulator {
 namespace {

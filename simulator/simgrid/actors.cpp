@@ -1,4 +1,4 @@
-#include "simulator/simgrid/actors.hpp"
+#include "simulator/simgrid/backend.hpp"
 
 #include <smpi/smpi.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "simulator/simgrid/network.hpp"
+#include "simulator/simgrid/backend.hpp"
 
 #include <unordered_map>
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "algorithms/grid/symbols.hpp"
+#include "algorithms/grid/cost_terms.hpp"
 #include "tests/algorithms/trial.hpp"
 #include "tests/support/testing.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "algorithms/matrices/check.hpp"
 #include "platforms/base/errors.hpp"
-#include "simulator/simgrid/engine.hpp"
+#include "simulator/simgrid/backend.hpp"
 #include "tests/support/testing.hpp"
 
 namespace testing {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulator/simgrid/engine.hpp"
+#include "simulator/simgrid/backend.hpp"
 #include "tests/simulator/in_child.hpp"
 #include "tests/support/testing.hpp"
 

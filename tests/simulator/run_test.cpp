@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "simulator/simgrid/actors.hpp"
+#include "simulator/simgrid/backend.hpp"
 #include "tests/simulator/programs.hpp"
 
 namespace {

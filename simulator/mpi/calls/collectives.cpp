@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "simulator/mpi/calls/collective_buffers.hpp"
-#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 namespace simulator::mpi {
 namespace {

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "simulator/mpi/calls/entry.hpp"
-#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 namespace simulator::mpi {
 namespace {

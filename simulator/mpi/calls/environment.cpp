@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "simulator/mpi/calls/entry.hpp"
-#include "simulator/mpi/programs/refused_calls.hpp"
+#include "simulator/mpi/programs/shared_process.hpp"
 
 namespace simulator::mpi {
 namespace {

@@ -1,7 +1,7 @@
 #include <strings.h>
 
 #include "simulator/mpi/calls/entry.hpp"
-#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/file.hpp"
 
 namespace simulator::mpi {

@@ -1,6 +1,6 @@
 // The collectives that combine the members' data with an operation.
 #include "simulator/mpi/calls/collective_buffers.hpp"
-#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 namespace simulator::mpi {
 namespace {

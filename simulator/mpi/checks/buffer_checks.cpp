@@ -1,4 +1,4 @@
-#include "simulator/mpi/checks/buffer_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 #include <sys/mman.h>
 

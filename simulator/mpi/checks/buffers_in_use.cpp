@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "simulator/mpi/checks/foreign_pointers.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "simulator/mpi/checks/buffer_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/checks/mistakes.hpp"
 
 namespace simulator::mpi {

@@ -1,8 +1,7 @@
-#include "simulator/mpi/checks/collective_checks.hpp"
 
 #include <deque>
 
-#include "simulator/mpi/checks/signature.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {

@@ -1,6 +1,5 @@
-#include "simulator/mpi/checks/end_checks.hpp"
 
-#include "simulator/mpi/checks/collective_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/library/world.hpp"
 

@@ -1,4 +1,4 @@
-#include "simulator/mpi/checks/foreign_pointers.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-#include "simulator/mpi/checks/signature.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 
 namespace simulator::mpi {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "simulator/mpi/checks/foreign_pointers.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/checks/memory_map.hpp"
 
 namespace simulator::mpi {

@@ -1,6 +1,6 @@
 #include "simulator/mpi/library/messages.hpp"
 
-#include "simulator/mpi/checks/signature.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {

@@ -1,7 +1,6 @@
 #include "simulator/mpi/library/window.hpp"
 
-#include "simulator/mpi/checks/collective_checks.hpp"
-#include "simulator/mpi/checks/signature.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/collectives.hpp"
 #include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/library/world.hpp"

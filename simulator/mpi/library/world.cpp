@@ -5,7 +5,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "simulator/mpi/checks/end_checks.hpp"
+#include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/library/signals.hpp"
 #include "simulator/mpi/programs/shared_process.hpp"
 

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "simulator/api/job.hpp"
-#include "simulator/api/program_rules.hpp"
 #include "simulator/collectives/methods.hpp"
 #include "simulator/core/backend.hpp"
 #include "simulator/mpi/programs/mistake.hpp"

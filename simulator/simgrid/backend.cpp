@@ -1,7 +1,6 @@
-#include "simulator/simgrid/engine.hpp"
 
+#include "simulator/simgrid/backend.hpp"
 #include "simulator/networks/contended_network.hpp"
-#include "simulator/simgrid/network.hpp"
 
 namespace simulator {
 

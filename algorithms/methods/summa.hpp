@@ -1,5 +1,6 @@
 #pragma once
 
+#include "algorithms/grid/plan.hpp"
 #include "algorithms/grid/step.hpp"
 
 namespace algorithms {
@@ -19,7 +20,6 @@ class Panels {
   Extent after(Extent panel) const;
   Extent at(int number) const;
   double total_width() const { return end_; }
-  bool spans_blocks() const { return spans_; }
   /// Whether all are equally wide, and are each a part of one block or a number of whole blocks.
   bool are_even() const;
 
@@ -35,5 +35,10 @@ class Panels {
   bool all_of_mean_width_;
   int count_ = 0;
 };
+
+// SUMMA's choice of grid, panel and copies.
+
+void summa_arrange(Plan& plan, int processors);
+std::vector<platforms::Given> summa_arrangements(const Sizes& sizes, int processors, const platforms::Given& fixed);
 
 }  // namespace algorithms
