@@ -51,7 +51,7 @@ class PlatformMachine final : public platforms::Machine {
 
  private:
   std::vector<simgrid::s4u::Host*> placed_;
-  /// As in the file, before any profile has changed it.
+  /// As at time 0, whatever a profile does later.
   struct Link {
     const simgrid::s4u::Link* simgrid;
     double latency, word_time;

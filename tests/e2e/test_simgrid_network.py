@@ -108,7 +108,7 @@ def test_a_platforms_config_is_honoured_only_there(meshmul, config, message, eng
 
 @pytest.mark.parametrize("kind, profile, microseconds", [
     ("bandwidth", "# halfway through the first message\r\n\r\n0.000101 1e6\r\n", 101 + 8 + 4 + 100 + 16 + 4),
-    ("bandwidth", "0 1e6\n0.00011 8e6\nPERIODICITY 0.0002\n", 100 + 10.75 + 4 + 100 + 16 + 4),
+    ("bandwidth", "0.00001 1e6\n0.00011 8e6\nPERIODICITY 0.0002\n", 100 + 10.75 + 4 + 100 + 16 + 4),
     ("latency", "0.000104 0.0003\n", 106 + 306),
 ])
 def test_a_links_profile_is_honoured_with_no_options(meshmul, kind, profile, microseconds):
