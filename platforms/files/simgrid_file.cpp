@@ -12,6 +12,7 @@ namespace {
 // SimGrid would read 400MBps as 400 and 0,5 as 0, and lets words pass a link of no bandwidth.
 void check_profile(const std::filesystem::path& path, bool is_of_bandwidth) {
   const std::string text = read_text_file(path, "profile", limits::settings_file_bytes);
+  if (words_of(text).empty()) throw InputError("the profile {} is empty", path.string());
   const std::vector<std::string_view> lines = split(text, '\n');
   for (std::size_t line = 0; line < lines.size(); ++line) {
     const std::vector<std::string_view> words = words_of(lines[line]);

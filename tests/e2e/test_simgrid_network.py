@@ -140,10 +140,11 @@ def test_wifi_carries_a_message_between_stations_twice(meshmul):
     (cable('bandwidth_file="profile.txt"'), PLAIN, "0 1e6\n1 400MBps", "line 2"),
     (cable('bandwidth_file="profile.txt"'), PLAIN, "0,5 1e6", "'0,5'"),
     (cable('bandwidth_file="profile.txt"'), PLAIN, "1 0", "above zero"),
+    (cable('latency_file="profile.txt"'), PLAIN, "\n", "empty"),
     (cable(), {"network/model": "ns-3"}, "", "ns-3"),
     (cable(), {"network/TCP-gamma": "large"}, "", "network/TCP-gamma=large"),
     (cable(), {"network/speed": 1}, "", "network/speed"),
-], ids=range(9))
+], ids=range(10))
 def test_what_would_be_misread_is_refused(meshmul, zone, config, profile, named):
     write_platform(meshmul, zone, config)
     meshmul.write("lab/profile.txt", profile)
