@@ -25,13 +25,11 @@ Partition pieces_along(const Line& line, const Block& block) {
   return line.self().plan().packets_of(block.tile()->rows.size * block.tile()->cols.size, line.size());
 }
 
-/// The usual method for a power of two, and otherwise Bruck's, which takes as few rounds for any size.
-const Method& unless_bruck(const Line& line, const Method& usual, const Method& bruck) {
-  return std::has_single_bit(static_cast<unsigned>(line.size())) ? usual : bruck;
-}
+// Other sizes take Bruck's methods, which need no more rounds.
+bool is_power_of_two(const Line& line) { return std::has_single_bit(static_cast<unsigned>(line.size())); }
 
 const Method& all_gather_method(const Line& line) {
-  return unless_bruck(line, collectives::all_gather_by_doubling, collectives::all_gather_by_bruck);
+  return is_power_of_two(line) ? collectives::all_gather_by_doubling : collectives::all_gather_by_bruck;
 }
 
 class PostedRound {
@@ -153,7 +151,7 @@ Block Line::all_gather_pieces(Block piece) const {
 
 Block Line::reduce_scatter(Block block) const {
   const Method& method =
-      unless_bruck(*this, collectives::reduce_scatter_by_halving, collectives::reduce_scatter_by_bruck);
+      is_power_of_two(*this) ? collectives::reduce_scatter_by_halving : collectives::reduce_scatter_by_bruck;
   const Partition pieces = pieces_along(*this, block);
   const auto part = [&](int first, int count) { return packets_of(block.tile(), pieces.packets(first, count)); };
   int held = size_;

@@ -38,11 +38,11 @@ class CommClock {
 
   [[gnu::noinline]] double cover_gaps(double start, double end) {
     double covered = 0;
-    for (auto at = gaps_.size(); at-- > 0 && gaps_[at].end > start;) {
+    for (auto at = std::ssize(gaps_) - 1; at >= 0 && gaps_[at].end > start; --at) {
       const Gap gap = gaps_[at];
       if (gap.start >= end) continue;
       covered += std::min(gap.end, end) - std::max(gap.start, start);
-      auto place = gaps_.erase(gaps_.begin() + static_cast<std::ptrdiff_t>(at));
+      auto place = gaps_.erase(gaps_.begin() + at);
       if (end < gap.end) place = gaps_.insert(place, {end, gap.end});
       if (gap.start < start) gaps_.insert(place, {gap.start, start});
     }

@@ -16,12 +16,6 @@ Data operand_of(In own, In result, MPI_Aint count, Type type) {
   return Buffer(is_in_place(own) ? result : own, count, type).pack();
 }
 
-/// The method, unless it needs an operation that commutes and this one does not.
-const collectives::Method& if_it_applies(const collectives::Method& method, const Reduction& reduction,
-                                         const collectives::Method& in_order) {
-  return method.needs_commuting && !reduction.commutes() ? in_order : method;
-}
-
 RequestPointer start_reduction(Communicator& comm, const collectives::Method& method, const Reduction& reduction,
                                const Data& operand, Type type, int root, const Finish& finish) {
   const int count = method.pieces({.size = comm.size()});
@@ -36,7 +30,7 @@ RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type ty
   check_reduction(comm, reduction, {own, count, type},
                   comm.me == root ? Given{result, count, type}.piece() : std::nullopt, root);
   const Data operand = operand_of(own, comm.me == root ? result : own, count, type);
-  return start_reduction(comm, if_it_applies(collectives::reduce_by_tree, reduction, collectives::reduce_in_order),
+  return start_reduction(comm, reduction.commutes() ? collectives::reduce_by_tree : collectives::reduce_in_order,
                          reduction, operand, type, root,
                          comm.me == root ? into({result, count, type}, destination) : Finish());
 }
@@ -45,8 +39,9 @@ RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Typ
   const Reduction reduction(op, type);
   check_reduction(comm, reduction, {own, count, type}, Buffer(result, count, type));
   const Data operand = operand_of(own, result, count, type);
+  const collectives::Method& chosen = *world().program.methods.all_reduce;
   return start_reduction(comm,
-                         if_it_applies(*world().program.methods.all_reduce, reduction, collectives::all_reduce_by_tree),
+                         chosen.needs_commuting && !reduction.commutes() ? collectives::all_reduce_by_tree : chosen,
                          reduction, operand, type, 0, into({result, count, type}, root_rank(comm, 0)));
 }
 
@@ -62,7 +57,7 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
   check_collective(comm, {.operation = reduction.name(), .sent = whole, .counts = counts});
   if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
   const auto& method =
-      if_it_applies(collectives::reduce_scatter_by_halving, reduction, collectives::reduce_scatter_in_order);
+      reduction.commutes() ? collectives::reduce_scatter_by_halving : collectives::reduce_scatter_in_order;
   const auto layout = [starts](int piece) { return starts[piece]; };
   return start_collective(comm, {method, Pieces::all_of(whole.pack(), comm.size(), layout), 0, reduction, comm.me},
                           into({result, counts[comm.me], type}, root_rank(comm, 0)));
