@@ -7,6 +7,8 @@
     <prop id="network/crosstraffic" value="0"/>
     <prop id="network/TCP-gamma" value="0"/>
   </config>
-  <cluster id="hypercube" prefix="n" radical="0-15" suffix="" speed="1Gf" bw="800MBps" lat="10us"
-           topology="TORUS" topo_parameters="2,2,2,2"/>
+  <zone id="machine" routing="Full">
+    <cluster id="hypercube" prefix="n" radical="0-15" suffix="" speed="1Gf" bw="800MBps" lat="10us"
+             topology="TORUS" topo_parameters="2,2,2,2"/>
+  </zone>
 </platform>
