@@ -33,9 +33,8 @@ meshmul_layer(lab USES experiments_report PRIVATE PkgConfig::HTTPLIB Threads::Th
 meshmul_layer(cli USES experiments_lab experiments_graphs PRIVATE experiments_programs CLI11::CLI11)
 target_compile_definitions(experiments_cli PRIVATE MESHMUL_VERSION="${PROJECT_VERSION}")
 meshmul_batch(settings_batch experiments_settings)  # alone, since the worker uses it and must not link SimGrid
-meshmul_batch(running_batch experiments_running experiments_programs experiments_workloads)
-meshmul_batch(sweeps_batch experiments_analysis experiments_marks experiments_sweeps)
-meshmul_batch(commands_batch experiments_report experiments_lab experiments_cli)
+meshmul_batch(running_batch experiments_running experiments_programs experiments_workloads experiments_analysis)
+meshmul_batch(commands_batch experiments_marks experiments_sweeps experiments_report experiments_lab experiments_cli)
 
 # SimGrid's library exports the MPI symbols, so the worker has its own MpiProcessor, compiled for a real MPI.
 if(TARGET PkgConfig::OPEN_MPI)
@@ -52,6 +51,7 @@ foreach(layer simulator_core simulator_networks simulator_collectives simulator_
   target_sources(meshmul PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()
 target_sources(meshmul PRIVATE main.cpp)
+target_compile_options(meshmul PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(meshmul PRIVATE experiments_cli)
 if(NOT MESHMUL_SANITIZE)
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
