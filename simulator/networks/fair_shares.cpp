@@ -16,10 +16,6 @@ constexpr std::size_t busy_link = 12;
 
 }  // namespace
 
-static void prefetch_links(const FairShares::Flow& flow) {
-  for (const FairShares::Flow::Step& step : flow.route) __builtin_prefetch(step.link, 1);
-}
-
 void FairShares::start(Flow& flow, double words, double top_rate) {
   flow.top = top_rate / flow.weight;
   flow.booked = 0;
@@ -41,7 +37,6 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
 FairShares::Flow* FairShares::take_ended(double time) {
   if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
-  prefetch_links(flow);
   take_out(flow);
   for (Flow::Step& step : flow.route) {
     stop_passing(step);
@@ -145,13 +140,13 @@ void FairShares::set_timer(Queue& queue) {
   timers_.put(queue, queue.since + (queue.flows.first_key() - queue.served) / queue.level);
 }
 
-void FairShares::pass(Flow& flow, int step) {
+inline void FairShares::pass(Flow& flow, int step) {
   auto& passing = flow.route[step].link->passing;
   flow.route[step].place = static_cast<int>(passing.size());
   passing.push_back({&flow, step});
 }
 
-void FairShares::stop_passing(Flow::Step& step) {
+inline void FairShares::stop_passing(Flow::Step& step) {
   auto& passing = step.link->passing;
   const Link::Crossing last = passing[step.place] = passing.back();
   last.flow->route[last.step].place = step.place;
@@ -179,7 +174,9 @@ void FairShares::book(Flow& flow, double level) {
   for (const Flow::Step& step : flow.route) {
     Link& link = *step.link;
     link.load += more;
-    if ((link.queue || link.load > link.capacity * overfull) && &link != holder) mark(link);
+    if (!link.queue && link.load <= link.capacity * overfull) [[likely]]
+      continue;
+    if (&link != holder && !(link.queue && link.queue->is_marked)) mark(link);
   }
 }
 
