@@ -156,23 +156,20 @@ class MachineZone final : public SimGridZone {
     for (const platforms::LinkId id : ids)
       if (const double word_time = machine_.link_word_time(id); word_time > 0)
         route->link_list_.push_back(link(id, word_time));
-    // SimGrid aborts on an infinite bandwidth, so free words are sent as no bytes over a finite link.
-    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.word_time == 0)
-      route->link_list_.push_back(link(free_words, unit_));
-    else if (cost.hops == 0)
+    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.hops == 0)
       route->link_list_.push_back(link(within_node, cost.word_time));
     if (latency) *latency += 1;
   }
 
  private:
-  /// Links that the machine does not have. Each flow gets their whole bandwidth.
-  static constexpr platforms::LinkId within_node = -1, free_words = -2;
+  /// A link that the machine does not have. Each flow gets its whole bandwidth.
+  static constexpr platforms::LinkId within_node = -1;
 
   simgrid::kernel::resource::StandardLinkImpl* link(platforms::LinkId id, double word_time) {
     sg::Link*& link = links_[id];
     if (!link) {
       link = simulator::add_link(*this, std::to_string(id), machine_.costs().word_bytes * unit_ / word_time);
-      if (id < 0) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
+      if (id == within_node) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
       link->seal();
     }
     return link->get_impl();
