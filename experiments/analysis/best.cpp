@@ -118,12 +118,15 @@ class Search {
       for (const auto& [name, value] : symbol_values(plan)) symbols[name] = value;
       derive_symbols(symbols);
       const double estimate = formulas_.value_of(exact.text, symbols);
-      const double bound = std::max(exact.at_least.empty() ? estimate : formulas_.value_of(exact.at_least, symbols),
-                                    least_flops(plan) * problem.machine.costs.t_flop);
-      const double ideal = work_of_simulating(plan, false),
-                   real = work_of_simulating(plan, problem.machine.shares_links());
+      // A platform's own model may make messages faster than its stated costs by any factor.
+      const MachineSetup& machine = problem.machine;
+      const bool costs_hold = machine.network != platforms::NetworkKind::simgrid || !machine.simgrid ||
+                              machine.simgrid->file.has_plain_model();
+      const double by_formula = exact.at_least.empty() ? estimate : formulas_.value_of(exact.at_least, symbols);
+      const double bound = std::max(costs_hold ? by_formula : 0, least_flops(plan) * machine.costs.t_flop);
+      const double ideal = work_of_simulating(plan, false), real = work_of_simulating(plan, machine.shares_links());
       Entry entry{&fixed, std::move(chosen), order, std::max(estimate, bound), bound, real};
-      if (real > 3 * ideal) entry.later_work = std::exchange(entry.work, ideal);
+      if (costs_hold && real > 3 * ideal) entry.later_work = std::exchange(entry.work, ideal);
       open_.push_back(std::move(entry));
     }
   }

@@ -151,6 +151,15 @@ def test_what_would_be_misread_is_refused(meshmul, zone, config, profile, named)
     assert named in meshmul("run", *meshmul.flags(**TWO_PANELS, network="simgrid"), status=2).stderr
 
 
+def test_the_search_does_not_prune_by_costs_that_the_platforms_model_beats(meshmul):
+    write_platform(meshmul, '<cluster id="c" prefix="n" radical="0-15" suffix="" speed="1Gf" bw="1MBps" lat="5us"/>',
+                   PLAIN | {"network/latency-factor": 0.01, "network/bandwidth-factor": 16000})
+    problem = dict(n=64, platform="lab/two.xml", network="simgrid")
+    ranking = meshmul.json("analyze", "best", *meshmul.flags(**problem))["ranking"]
+    many_messages = meshmul.run(**problem, algorithm="summa", grid="4x4", panel=1, overlap=True)
+    assert ranking[1]["time"] <= many_messages["time"] * (1 + 1e-9)
+
+
 def test_other_options_of_simgrid_are_left_out(meshmul):
     write_platform(meshmul, cable(), PLAIN | {"tracing": "yes", "tracing/filename": "trace.txt"})
     record = meshmul.run(**TWO_PANELS, network="simgrid")
