@@ -64,8 +64,10 @@ void tell_of_stand_ins(SettingReader& settings, const Plan& plan) {
     if (!settings.is_given(name) || settings.setting(name).kind != platforms::Kind::choice) continue;
     const collectives::Method& chosen = collective(kind).method_named(*settings.text(name));
     if (&chosen == method) continue;
-    notices.insert(fmt::format("{} {} needs {}, so {} uses {} on its lines of {}", name, chosen.name,
-                               chosen.condition == collectives::Condition::torus ? "several axes" : "a power of two",
+    const char* const needed = chosen.condition == collectives::Condition::torus   ? "several axes"
+                               : chosen.condition == collectives::Condition::nodes ? "an MPI program"
+                                                                                   : "a power of two";
+    notices.insert(fmt::format("{} {} needs {}, so {} uses {} on its lines of {}", name, chosen.name, needed,
                                plan.algorithm->name, method->name, members));
   }
   for (const std::string& notice : notices) settings.notice(notice);

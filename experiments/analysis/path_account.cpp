@@ -23,7 +23,7 @@ Crossing crossing_of(const simulator::Trace& trace, int last, const platforms::M
   std::vector<platforms::LinkId> links;
   for (const simulator::Event& stretch : std::span(trace.events).subspan(last + 1 - event.startups, event.startups)) {
     const platforms::RouteCost cost = machine.route_cost(stretch.from, stretch.to, stretch.amount);
-    crossing.begin += cost.transfers == 1 ? cost.latency : machine.costs().t_s;
+    crossing.begin += cost.transfers == 1 ? cost.flow(stretch.amount).wait : machine.costs().t_s;
     machine.append_links(stretch.from, stretch.to, links);
   }
   crossing.links.insert(links.begin(), links.end());

@@ -40,6 +40,8 @@ DeviationWords words_for(Deviation cause) {
     case Deviation::noise: return {"noise", "compute times vary, and the critical path tends to follow the longest"};
     case Deviation::timed: return {"timed computation", "it is measured on this computer, and not counted in flops"};
     case Deviation::network_model: return {"SimGrid's network model", "it shares links, and applies "};
+    case Deviation::overhead: return {"the senders' overhead", "a small send holds its sender for o and its words"};
+    case Deviation::gap: return {"the gap between messages", "they leave and enter a node at least g apart"};
     case Deviation::pause: break;
   }
   return {"pausing", "the program sleeps, polls or waits for ranks outside its region"};
@@ -173,8 +175,9 @@ class Narrator {
 
   std::string shared_links() const {
     if (account_.links.empty()) return "messages share links";
-    return fmt::format("the critical path loses most on link {}, which {} messages share", account_.links[0].name,
-                       account_.links[0].messages);
+    const auto& [name, phase, messages, time] = account_.links[0];
+    return fmt::format("the critical path loses most {} {}, which {} messages share",
+                       name.starts_with("memory") ? "in the" : "on link", name, messages);
   }
 
   const Point& point_;

@@ -43,6 +43,7 @@ void add_costs(Table& table, const collectives::Method& method) {
     if (ports_matter) conditions.emplace_back(all_ports ? "all ports" : "one port");
     if (method.condition == collectives::Condition::power_of_two) conditions.emplace_back("p a power of two");
     if (method.condition == collectives::Condition::torus) conditions.emplace_back("p fills two or more axes");
+    if (method.condition == collectives::Condition::nodes) conditions.emplace_back("p fills its nodes equally");
     if (method.is_stream()) conditions.emplace_back("only in the algorithms");
     table.add({fmt::format("{:13}", method.name),
                cost(all_ports) + (conditions.empty() ? "" : fmt::format("  [{}]", fmt::join(conditions, ", ")))});
@@ -62,6 +63,7 @@ void list_collectives() {
   symbols.add({"w", "the words that the call's count stands for; a method that cuts them needs equal pieces"});
   symbols.add({"links", "those of one member along the axes that the members fill: 2 for each, or 1 for a side of 2"});
   symbols.add({"diameter", "the sum of half the sides of those axes, each rounded down"});
+  symbols.add({"nodes", "those that the members fill; a message within one counts at t_s and t_w here"});
   fmt::print("\nSymbols of the collectives\n{}", symbols.text("  "));
 }
 

@@ -64,6 +64,10 @@ std::vector<ShownSetting> shown_settings(const MachineSetup& setup) {
       {"node_t_s", costs.node_t_s, seconds, is_regular && shares_nodes, true, "within a node"},
       {"node_t_w", costs.node_t_w, seconds, is_regular && shares_nodes, true, "within a node"},
       {"memory_t_w", costs.memory_t_w, seconds, is_regular, costs.memory_t_w > 0, "shared by a node's ranks"},
+      {"link_t_w", costs.link_t_w.value_or(0), seconds, costs.link_t_w.has_value(), true,
+       "shared by a link's messages"},
+      {"o", costs.o, seconds, true, costs.o > 0, "holds the sender of an eager message"},
+      {"g", costs.g, seconds, true, costs.g > 0, "between the messages of a node"},
       {"oversubscription", is_regular ? setup.topology->oversubscription() : 1, format_count,
        is_regular && setup.topology->name() == "fat-tree", true, "nodes of a leaf for each uplink"},
       {"word_bytes", costs.word_bytes, format_count, true, costs.word_bytes != platforms::bytes_per_word},
@@ -72,8 +76,12 @@ std::vector<ShownSetting> shown_settings(const MachineSetup& setup) {
   };
 }
 
-std::array<std::pair<const char*, const platforms::MessageTable*>, 2> message_tables(const MachineSetup& setup) {
-  return {{{"messages", &setup.tables.messages}, {"node_messages", &setup.tables.node_messages}}};
+std::string calls_in_words(const platforms::CallLimits& limits) {
+  std::vector<std::string> words;
+  if (std::isfinite(limits.bytes)) words.push_back(format_bytes(limits.bytes));
+  if (std::isfinite(limits.total_bytes)) words.push_back(format_bytes(limits.total_bytes) + " in all");
+  if (std::isfinite(limits.ranks)) words.push_back(count_of(limits.ranks, "rank"));
+  return words.empty() ? "for any other call" : "for up to " + listed_in_words(words);
 }
 
 // Laid out as the algorithm's grid, or else as the machine is, and cut to what fits a screen.
@@ -100,7 +108,7 @@ std::string rank_table(const MachineFacts& facts) {
 
 Json tables_as_json(const MachineSetup& setup) {
   Json tables = Json::object();
-  for (const auto& [name, table] : message_tables(setup))
+  for (const auto& [name, table] : setup.tables.of_messages())
     for (const auto& [bytes, time] : table->rows())
       tables[name].push_back({{"bytes", count_as_json(bytes)}, {"time", time}});
   for (const auto& [rows, inner, cols, time] : setup.tables.products.rows())
@@ -148,13 +156,15 @@ void print_as_text(const MachineFacts& facts) {
     if (link.from < link.to)
       table.add({"t_w", format_seconds(t_w),
                  fmt::format("between {} and {}", platforms::node_name(link.from), platforms::node_name(link.to))});
-  for (const auto& [name, messages] : message_tables(setup))
+  for (const auto& [name, messages] : setup.tables.of_messages())
     if (const auto& rows = messages->rows(); !rows.empty())
       table.add({name, std::to_string(rows.size()),
                  fmt::format("measured sizes, from {} to {}", format_bytes(rows.begin()->first),
                              format_bytes(rows.rbegin()->first))});
   if (!setup.tables.products.empty())
     table.add({"products", std::to_string(setup.tables.products.rows().size()), "measured sizes"});
+  for (const auto& [collective, method, limits] : setup.methods)
+    table.add({printable(collective), printable(method), calls_in_words(limits)});
   fmt::print("{}\n\n{}\nThe node of each rank (mapping {}):\n{}", printable(setup.describe()), table.text("  "),
              printable(setup.mapping), rank_table(facts));
 }
@@ -177,6 +187,12 @@ void print_as_json(const MachineFacts& facts) {
     if (link.from < link.to)
       json["slow_links"].push_back({{"from", end(link.from)}, {"to", end(link.to)}, {"t_w", t_w}});
   json["tables"] = tables_as_json(setup);
+  json["collectives"] = Json::array();
+  for (const auto& [collective, method, limits] : setup.methods) {
+    Json& rule = json["collectives"].emplace_back(Json{{"collective", collective}, {"method", method}});
+    for (const auto& [name, limit] : platforms::call_limit_names)
+      if (std::isfinite(limits.*limit)) rule[name] = count_as_json(limits.*limit);
+  }
   json["mapping"] = setup.mapping;
   json["grid"] = platforms::format_shape(setup.grid);
 

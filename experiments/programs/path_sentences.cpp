@@ -16,7 +16,7 @@ using simulator::Rank;
 /// The events of the path that are of one kind and come from one line.
 struct PathShare {
   const Event* first = nullptr;
-  double time = 0, amount = 0, contention = 0;
+  double time = 0, amount = 0, contention = 0, overhead = 0, gaps = 0;
   std::size_t count = 0;
   /// How many of its events each rank sends or receives. A computation has only senders.
   std::map<Rank, std::size_t> senders, receivers;
@@ -28,10 +28,18 @@ std::vector<PathShare> shares_of_path(const simulator::Trace& trace, const simul
     const Event& event = trace.events[index];
     const bool has_site = event.site != simulator::no_site;
     const simulator::Site site = has_site ? trace.sites[event.site] : simulator::Site();
-    const int kind = event.is_message() ? 0 : event.is_pause() ? 1 : log.sites[event.site].is_reduction ? 2 : 3;
+    const int kind = event.is_message() || event.belongs_to_a_send() ? 0
+                     : event.is_pause()                              ? 1
+                     : log.sites[event.site].is_reduction            ? 2
+                                                                     : 3;
     PathShare& share = by_line[{kind, site.call, site.file, site.line, site.line > 0 ? 0 : event.site}];
     if (!share.first) share.first = &event;
     share.time += event.end - event.start;
+    if (event.belongs_to_a_send()) {
+      (event.is_overhead() ? share.overhead : share.gaps) += event.other;
+      continue;
+    }
+    if (!share.first->is_message() && event.is_message()) share.first = &event;
     share.amount += event.amount;
     share.contention += event.contention;
     ++share.count;
@@ -54,6 +62,7 @@ class PathWording {
     if (event.site == simulator::no_site) return std::string(waiting_phase);
     if (event.is_message()) return fmt::format("{}: {}", messages(share), what_they_cost(share));
     const std::string& call = trace_.sites[event.site].call;
+    if (event.belongs_to_a_send()) return fmt::format("{}{}: {}", call, line(event.site), small_sends(share));
     if (event.is_pause())
       return fmt::format("{} in {}{}", call.starts_with("MPI_") ? "polling" : "waiting", call, line(event.site));
     if (log_.sites[event.site].is_reduction) return fmt::format("the arithmetic of {}{}", call, line(event.site));
@@ -89,7 +98,13 @@ class PathWording {
     return fmt::format("{}{}", call, line(event.site));
   }
 
+  static std::string small_sends(const PathShare& share) {
+    return share.overhead > share.gaps ? "mostly the overhead o of its sends"
+                                       : "mostly the gap g between a node's messages";
+  }
+
   std::string what_they_cost(const PathShare& share) const {
+    if (share.overhead + share.gaps > share.time / 2) return small_sends(share);
     const auto count = static_cast<double>(share.count);
     const std::array<std::pair<double, std::string_view>, 3> causes{
         {{count * costs_.t_s, "start-ups"}, {share.amount * costs_.t_w, "words"}, {share.contention, "contention"}}};

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "experiments/running/machines.hpp"
 #include "experiments/running/point.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/settings/table.hpp"
@@ -47,14 +48,15 @@ std::optional<double> host_speed_from(const std::string& text) {
   return 1 / *seconds;
 }
 
-collectives::Choices methods_from(platforms::SettingReader& settings) {
-  collectives::Choices choices;
+collectives::Choices methods_from(platforms::SettingReader& settings, const PlatformFile& platform) {
+  collectives::Choices choices(platform.parts.methods);
   for (const collectives::Collective& collective : collectives::all_collectives()) {
+    if (choices.has(collective.kind) && !settings.is_given(collective.setting.name)) continue;
     const auto name = text_unless_parameter(settings, collective.setting.name);
     if (!name) continue;
     const collectives::Method& method = collective.method_named(*name);
     if (!method.is_stream())
-      choices[collective.kind] = &method;
+      choices.choose(collective.kind, method);
     else if (settings.is_given("algorithm"))
       settings.notice(fmt::format("{0} has no method {1}, so it uses the tree and only the formulas use {1}",
                                   collective.call, *name));
@@ -76,7 +78,7 @@ Program::Setup resolve_program(platforms::SettingReader& settings, Point& point)
   settings.resolved("engine", std::string(s4u_engine.name));
   Program::Setup setup{.command = *settings.text("program"),
                        .buffered = settings.yes("buffered"),
-                       .methods = methods_from(settings),
+                       .methods = methods_from(settings, platform_file_of(point.given)),
                        .region = settings.text("region").value_or("")};
   setup.checks = *settings.choice<simulator::Checks>("checks");
   setup.orders = static_cast<int>(settings.number("orders").value_or(0));

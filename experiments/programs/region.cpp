@@ -116,7 +116,8 @@ double comm_time_within(const simulator::ProgramLog& log, const std::vector<Inte
   const std::size_t ranks = log.ranks.size();
   std::vector<std::vector<Span>> spans(ranks);
   for (const Event& event : log.outcome.trace.events) {
-    if (!event.is_pause()) spans[event.from].push_back({event.start, event.end, event.is_message()});
+    if (event.occupies_sender())
+      spans[event.from].push_back({event.start, event.end, event.is_message() || event.is_overhead()});
     if (event.is_message()) spans[event.to].push_back({std::max(event.start, event.expected), event.end, true});
   }
   double total = 0;
@@ -185,7 +186,7 @@ std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches&
 
 std::string_view kind_of_call(const Event& event, const std::vector<simulator::Site>& sites) {
   if (event.frame == waiting_frame) return waiting_phase;
-  if (event.is_message()) return sites[event.site].call;
+  if (event.is_message() || event.belongs_to_a_send()) return sites[event.site].call;
   return event.is_pause() ? "polling and sleeping" : "computation";
 }
 

@@ -17,9 +17,8 @@ namespace {
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
   auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
-         site, receiver_site, expected] = event;
-  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other, site,
-                  receiver_site);
+         is_detached, site, receiver_site, expected] = event;
+  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other, is_detached, site, receiver_site);
 }
 auto fields_of(simulator::Site& site) { return std::tie(site.call, site.file, site.line); }
 auto fields_of(simulator::Stuck& stuck) { return std::tie(stuck.rank, stuck.since, stuck.site); }

@@ -38,9 +38,8 @@ Json activity_of(const simulator::Outcome& outcome, int processors) {
   const simulator::Trace& trace = outcome.trace;
   std::vector<std::vector<Stretch>> computing(processors), busy(processors);
   for (const simulator::Event& event : trace.events) {
-    if (event.is_pause()) continue;
-    busy[event.from].push_back({event.start, event.end});
-    (event.is_message() ? busy : computing)[event.to].push_back({event.start, event.end});
+    if (event.occupies_sender()) busy[event.from].push_back({event.start, event.end});
+    if (!event.is_pause()) (event.is_message() ? busy : computing)[event.to].push_back({event.start, event.end});
   }
 
   Json groups = Json::array();

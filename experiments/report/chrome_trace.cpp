@@ -95,7 +95,7 @@ class TraceWriter {
     };
     const std::string sender = slice(event.from,
                                      event.is_message() ? "send"
-                                     : event.is_pause() ? "sleep"
+                                     : event.is_pause() ? event.pause_name()
                                                         : "compute",
                                      event.site);
     if (!event.is_message()) return;

@@ -39,7 +39,9 @@ Json timeline_of(const simulator::Outcome& outcome, int processors) {
 
   std::vector<int> shown;
   for (int index = 0; index < std::ssize(trace.events); ++index)
-    if (is_critical[index] || touches_first(trace.events[index], rows)) shown.push_back(index);
+    if (const simulator::Event& event = trace.events[index];
+        is_critical[index] || (touches_first(event, rows) && !event.belongs_to_a_send()))
+      shown.push_back(index);
   std::ranges::stable_sort(shown, {}, [&](int index) { return trace.events[index].start; });
   Json timeline{{"rows", rows},
                 {"processors", processors},
@@ -62,9 +64,9 @@ Json timeline_of(const simulator::Outcome& outcome, int processors) {
     last_frame = std::max(last_frame, event.frame);
     timeline["events"].push_back({event.from, event.to, event.frame, event.start, event.end, event.amount,
                                   event.contention, static_cast<bool>(is_critical[index])});
-    if (trace.sites.empty()) continue;
+    if (trace.sites.empty() && !event.is_pause()) continue;
     Json& row = timeline["events"].back();
-    row.insert(row.end(), {event.site, event.receiver_site, event.is_pause()});
+    row.insert(row.end(), {event.site, event.receiver_site, event.is_pause() ? event.pause_name() : ""});
   }
   for (int frame = 0; frame <= last_frame; ++frame) timeline["frames"].push_back(frame_name(trace.frames[frame]));
   return timeline;

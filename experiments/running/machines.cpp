@@ -7,6 +7,7 @@
 #include "experiments/system/json.hpp"
 #include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
+#include "simulator/collectives/table.hpp"
 #include "simulator/simgrid/platform_machine.hpp"
 
 namespace experiments {
@@ -77,7 +78,12 @@ PlatformFile load_platform_file(const std::string& name) {
   const auto& machine = std::get<platforms::MachineFile>(contents);
   platform.parts = machine.parts;
   try {
-    for (const auto& [key, text] : machine.settings) platform.settings[key] = parse_value(setting_named(key), text);
+    for (const auto& [key, text] : machine.settings) {
+      if (is_parameter(setting_named(key)))
+        throw platforms::InputError("this machine has the cost {}, so give your parameter another name", key);
+      platform.settings[key] = parse_value(setting_named(key), text);
+    }
+    std::ignore = simulator::collectives::Choices(machine.parts.methods);
   } catch (const platforms::InputError& error) {
     throw platforms::InputError("{}: {}", platform.path.string(), error.what());
   }

@@ -11,6 +11,7 @@ std::string why_machine_has_no_closed_form(const Point& point) {
   if (!machine.slow.empty()) return "the machine has slow parts";
   if (machine.ranks() == 1) return "";
   if (machine.costs.eager_bytes > 0) return "eager sends do not wait for their receives";
+  if (machine.costs.g > 0) return "with g, a node's messages wait for each other";
   if (machine.costs.t_h > 0) return "with t_h, a message's time depends on its distance";
   if (machine.switching == platforms::Switching::store_and_forward && machine.topology->wiring().diameter() > 1)
     return "with store-and-forward, a message's time depends on its distance";
@@ -33,6 +34,7 @@ std::string why_not_uniform(const MachineSetup& machine) {
   if (!machine.tables.empty()) return "times come from measured tables";
   if (machine.ranks_per_node > 1) return "ranks share nodes";
   if (machine.costs.memory_t_w > 0) return "memory bandwidth limits the products";
+  if (machine.costs.link_t_w) return "the links are slower than t_w";
   return "the platform's hosts or routes differ in speed";
 }
 

@@ -96,9 +96,9 @@ std::vector<Setting> make_table() {
 
 constexpr std::string_view parameter_group = "Parameters";
 constexpr std::size_t most_parameters = 16;
-constexpr auto names_open_to_parameters =
-    std::to_array<std::string_view>({"data", "strict", "executable", "time_limit", "memory_limit", "output_limit",
-                                     "file_limit", "barrier", "alltoall", "reduce", "reduce_scatter", "scan"});
+constexpr auto names_open_to_parameters = std::to_array<std::string_view>(
+    {"data", "strict", "executable", "time_limit", "memory_limit", "output_limit", "file_limit", "barrier", "alltoall",
+     "reduce", "reduce_scatter", "scan", "o", "g", "link_t_w"});
 
 // It has room for the parameters from the start, so that no row ever moves.
 struct SettingTable {
@@ -131,7 +131,7 @@ const Setting& declare_parameter(std::string_view name) {
   const auto known = platforms::find_name(name, table.names);
   if (known && is_parameter(table.rows[*known]) && table.names[*known] == name) return table.rows[*known];
   const bool takes_over = known && std::ranges::count(names_open_to_parameters, table.names[*known]) > 0;
-  if ((known && !takes_over) || std::ranges::count(formula_symbols(), name) > 0)
+  if (!takes_over && (known || std::ranges::count(formula_symbols(), name) > 0))
     throw InputError("the parameter {} has the name of a setting or a symbol; choose another",
                      platforms::in_quotes(name));
   if (name.empty() || name.size() > 40 || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||

@@ -19,6 +19,10 @@ const Setting& SettingReader::setting(std::string_view name) const {
   return *found;
 }
 
+bool SettingReader::is_cost(std::string_view name) const {
+  return std::ranges::any_of(table_, [&](const Setting& row) { return row.name == name && row.kind == Kind::cost; });
+}
+
 std::optional<Value> SettingReader::take(std::string_view name) {
   settled_.emplace(name);
   const auto found = values_.find(name);

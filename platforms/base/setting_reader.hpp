@@ -33,6 +33,7 @@ class SettingReader {
       : table_(table), run_(run), values_(std::move(values)), unused_(unused) {}
 
   const Setting& setting(std::string_view name) const;
+  bool is_cost(std::string_view name) const;
   /// Whether the user gave it, and not the machine file or a default.
   bool is_given(std::string_view name) const { return run_.given.contains(name); }
 

@@ -23,8 +23,10 @@ Attributes attributes_of(pugi::xml_node element, const std::vector<std::string_v
   return attributes;
 }
 
-Attributes required_attributes(pugi::xml_node element, const std::vector<std::string_view>& names) {
-  Attributes attributes = attributes_of(element, names);
+Attributes required_attributes(pugi::xml_node element, const std::vector<std::string_view>& names,
+                               std::vector<std::string_view> others = {}) {
+  others.insert(others.begin(), names.begin(), names.end());
+  Attributes attributes = attributes_of(element, others);
   for (const std::string_view name : names)
     if (!attributes.contains(std::string(name))) throw InputError("<{}> needs the attribute {}", element.name(), name);
   if (element.find_child([](pugi::xml_node child) { return child.type() != pugi::node_comment; }))
@@ -56,11 +58,27 @@ double measured_time(const std::string& text) {
   return time;
 }
 
+double size_in(const std::string& text, std::string_view name) {
+  const auto size = to_bytes(text);
+  if (!size) throw InputError("{} is {}; write it like 4096 or 64KiB", name, in_quotes(text));
+  return static_cast<double>(checked_count(*size, 0, limits::message_bytes, name));
+}
+
+void read_method_rule(pugi::xml_node element, std::vector<MethodRule>& rules) {
+  std::vector<std::string_view> limit_names;
+  for (const auto& [name, limit] : call_limit_names) limit_names.emplace_back(name);
+  Attributes given = required_attributes(element, {"method"}, limit_names);
+  MethodRule& rule = rules.emplace_back(MethodRule{element.name(), given["method"]});
+  for (const auto& [name, limit] : call_limit_names)
+    if (given.contains(name))
+      rule.limits.*limit = limit == &CallLimits::ranks
+                               ? static_cast<double>(parse_count(given[name], 1, limits::processors, name))
+                               : size_in(given[name], name);
+}
+
 void read_message_row(pugi::xml_node row, MessageTable::Rows& rows) {
   Attributes given = required_attributes(row, {"bytes", "time"});
-  const auto size = to_bytes(given["bytes"]);
-  if (!size) throw InputError("bytes is {}; write it like 4096 or 64KiB", in_quotes(given["bytes"]));
-  const auto bytes = static_cast<double>(checked_count(*size, 0, limits::message_bytes, "bytes"));
+  const double bytes = size_in(given["bytes"], "bytes");
   if (!rows.emplace(bytes, measured_time(given["time"])).second)
     throw InputError("the size of {} bytes is repeated; keep one time for it", format_count(bytes));
 }
@@ -90,53 +108,81 @@ void add_costs_of_tables(const Tables& tables, Attributes& settings) {
   for (const auto& [prefix, table] : {std::pair{"", &tables.messages}, std::pair{"node_", &tables.node_messages}}) {
     if (table->empty()) continue;
     settings.emplace(fmt::format("{}t_s", prefix), value_text(table->start_up()));
-    settings.emplace(fmt::format("{}t_w", prefix), value_text(ByteRate{1 / table->last_slope()}));
+    if (table->tells_rate())
+      settings.emplace(fmt::format("{}t_w", prefix), value_text(ByteRate{1 / table->last_slope()}));
   }
   if (!tables.products.empty()) settings.emplace("t_flop", value_text(tables.products.flop_time()));
 }
 
-/// Calls `read` with each element inside `parent`, and its name among `names`.
+/// Calls `read` with each element inside `parent`.
 template <class Read>
-void read_elements(const XmlFile& file, pugi::xml_node parent, const std::vector<std::string_view>& names, Read read) {
+void read_elements(const XmlFile& file, pugi::xml_node parent, Read read) {
   for (const pugi::xml_node child : parent.children()) {
     if (child.type() == pugi::node_comment) continue;
-    read(child, file.at(child, [&](pugi::xml_node element) {
+    file.at(child, [&](pugi::xml_node element) {
       if (element.type() != pugi::node_element) throw InputError("stray text {}", in_quotes(trim(element.value())));
-      return names[choose_name(element.name(), names, "element")];
-    }));
+    });
+    read(child);
   }
 }
 
-template <class Rows, class Table, class ReadRow>
-void read_table(const XmlFile& file, pugi::xml_node element, Table& table, ReadRow read_row) {
+std::string_view name_among(pugi::xml_node element, const std::vector<std::string_view>& names) {
+  return names[choose_name(element.name(), names, "element")];
+}
+
+/// `make` gives the table from its rows and the element's attributes, which are among `attributes`.
+template <class Rows, class Table, class ReadRow, class Make>
+void read_table(const XmlFile& file, pugi::xml_node element, Table& table,
+                const std::vector<std::string_view>& attributes, ReadRow read_row, Make make) {
   Rows rows;
-  read_elements(file, element, {"row"}, [&](pugi::xml_node row, std::string_view) {
-    file.at(row, [&](pugi::xml_node) { read_row(row, rows); });
+  read_elements(file, element, [&](pugi::xml_node row) {
+    file.at(row, [&](pugi::xml_node) { name_among(row, {"row"}), read_row(row, rows); });
   });
   file.at(element, [&](pugi::xml_node) {
-    if (element.first_attribute()) throw InputError("<{}> takes no attributes, only <row> elements", element.name());
+    if (attributes.empty() && element.first_attribute())
+      throw InputError("<{}> takes no attributes, only <row> elements", element.name());
     if (!table.empty()) throw InputError("<{}> is repeated", element.name());
     if (rows.empty()) throw InputError("<{}> has no <row>", element.name());
-    table = Table(std::move(rows));
+    table = make(std::move(rows), attributes_of(element, attributes));
   });
+}
+
+void read_part(const XmlFile& file, pugi::xml_node part, MachineParts& parts) {
+  const std::string_view name = file.at(part, [](pugi::xml_node element) {
+    return name_among(element, {"node", "link", "messages", "node_messages", "loaded_node", "products", "collectives"});
+  });
+  Tables& tables = parts.tables;
+  if (name == "node" || name == "link")
+    file.at(part, [&](pugi::xml_node) { (name == "node" ? read_slow_node : read_slow_link)(part, parts); });
+  else if (name == "collectives")
+    read_elements(file, part, [&](pugi::xml_node rule) {
+      file.at(rule, [&](pugi::xml_node) { read_method_rule(rule, parts.methods); });
+    });
+  else if (name == "products")
+    read_table<std::vector<MeasuredProduct>>(
+        file, part, tables.products, {}, [](pugi::xml_node row, auto& rows) { rows.push_back(read_product_row(row)); },
+        [](auto rows, const Attributes&) { return ProductTable(std::move(rows)); });
+  else if (name == "loaded_node")
+    read_table<MessageTable::Rows>(
+        file, part, tables.loaded_node.times, {"ranks"}, read_message_row, [&](auto rows, Attributes given) {
+          if (given.empty()) throw InputError("<{}> needs the attribute ranks", part.name());
+          tables.loaded_node.ranks = static_cast<int>(parse_count(given["ranks"], 2, limits::processors, "ranks"));
+          return MessageTable(std::move(rows));
+        });
+  else
+    read_table<MessageTable::Rows>(
+        file, part, name == "messages" ? tables.messages : tables.node_messages, {"extend"}, read_message_row,
+        [](auto rows, Attributes given) {
+          constexpr std::array<std::string_view, 2> answers{"no", "yes"};
+          return MessageTable(std::move(rows), given.empty() || choose_name(given["extend"], answers, "extend") == 1);
+        });
 }
 
 MachineFile read_machine(const XmlFile& file) {
   MachineFile machine{file.at(file.root(), read_machine_settings)};
   machine.description = file.description();
-  Tables& tables = machine.parts.tables;
-  const auto read_part = [&](pugi::xml_node part, std::string_view name) {
-    if (name == "node" || name == "link")
-      file.at(part, [&](pugi::xml_node) { (name == "node" ? read_slow_node : read_slow_link)(part, machine.parts); });
-    else if (name == "products")
-      read_table<std::vector<MeasuredProduct>>(
-          file, part, tables.products, [](pugi::xml_node row, auto& rows) { rows.push_back(read_product_row(row)); });
-    else
-      read_table<MessageTable::Rows>(file, part, name == "messages" ? tables.messages : tables.node_messages,
-                                     read_message_row);
-  };
-  read_elements(file, file.root(), {"node", "link", "messages", "node_messages", "products"}, read_part);
-  add_costs_of_tables(tables, machine.settings);
+  read_elements(file, file.root(), [&](pugi::xml_node part) { read_part(file, part, machine.parts); });
+  add_costs_of_tables(machine.parts.tables, machine.settings);
   return machine;
 }
 
@@ -147,16 +193,28 @@ void write_tables(pugi::xml_node root, const Tables& tables) {
     for (const auto& [name, size] : sizes) row.append_attribute(name) = fmt::format("{:.0f}", size).c_str();
     row.append_attribute("time") = format_seconds(time, 9).c_str();
   };
-  for (const auto& [name, messages] :
-       {std::pair{"messages", &tables.messages}, std::pair{"node_messages", &tables.node_messages}}) {
+  for (const auto& [name, messages] : tables.of_messages()) {
     if (messages->empty()) continue;
-    const pugi::xml_node table = root.append_child(name);
+    pugi::xml_node table = root.append_child(name);
+    if (messages == &tables.loaded_node.times)
+      table.append_attribute("ranks") = tables.loaded_node.ranks;
+    else if (!messages->tells_rate())
+      table.append_attribute("extend") = "no";
     for (const auto& [bytes, time] : messages->rows()) add_row(table, {{"bytes", bytes}}, time);
   }
   if (tables.products.empty()) return;
   const pugi::xml_node table = root.append_child("products");
   for (const auto& [rows, inner, cols, time] : tables.products.rows())
     add_row(table, {{"rows", rows}, {"inner", inner}, {"cols", cols}}, time);
+}
+
+void write_methods(pugi::xml_node collectives, const std::vector<MethodRule>& rules) {
+  for (const MethodRule& rule : rules) {
+    pugi::xml_node element = collectives.append_child(rule.collective.c_str());
+    element.append_attribute("method") = rule.method.c_str();
+    for (const auto& [name, limit] : call_limit_names)
+      if (std::isfinite(rule.limits.*limit)) element.append_attribute(name) = rule.limits.*limit;
+  }
 }
 
 }  // namespace
@@ -171,12 +229,14 @@ std::variant<MachineFile, SimGridFile> read_machine_file(const std::filesystem::
 }
 
 std::string machine_file_text(const std::vector<std::pair<std::string, std::string>>& attributes,
-                              const std::string& description, const Tables& tables) {
+                              const std::string& description, const Tables& tables,
+                              const std::vector<MethodRule>& methods) {
   pugi::xml_document document;
   document.append_child(pugi::node_comment).set_value((" " + description + " ").c_str());
   pugi::xml_node root = document.append_child("machine");
   root.append_attribute("version") = 1;
   for (const auto& [name, value] : attributes) root.append_attribute(name.c_str()) = value.c_str();
+  if (!methods.empty()) write_methods(root.append_child("collectives"), methods);
   write_tables(root, tables);
   std::ostringstream text;
   document.save(text, "  ", pugi::format_default | pugi::format_no_declaration);

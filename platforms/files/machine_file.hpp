@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "platforms/base/method_rule.hpp"
 #include "platforms/base/setting.hpp"
 #include "platforms/model/regular_machine.hpp"
 
@@ -17,6 +18,8 @@ struct MachineParts {
   /// A number or a ByteRate, for both directions of each cable.
   std::map<Link, Value> link_t_w;
   Tables tables;
+  /// Their names are not yet checked.
+  std::vector<MethodRule> methods;
 };
 
 /// A file whose root is `<machine>`.
@@ -59,6 +62,7 @@ std::variant<MachineFile, SimGridFile> read_machine_file(const std::filesystem::
 
 /// The text of a machine file with these attributes, in this order.
 std::string machine_file_text(const std::vector<std::pair<std::string, std::string>>& attributes,
-                              const std::string& description, const Tables& tables = {});
+                              const std::string& description, const Tables& tables = {},
+                              const std::vector<MethodRule>& methods = {});
 
 }  // namespace platforms

@@ -12,6 +12,9 @@ std::vector<Setting> machine_settings();
 /// Those that describe the hardware, and so may stand in a machine file.
 std::vector<std::string_view> machine_file_settings();
 
+/// Of a machine that has an overhead and does not say which sends are small. MPI libraries take 4 to 16 KiB.
+constexpr double usual_eager_bytes = 8192;
+
 /// What the setting `platform` brings.
 struct PlatformFile {
   /// Empty where no platform is given.

@@ -35,6 +35,8 @@ struct MachineSetup {
   SlowParts slow;
   /// Those in use.
   Tables tables;
+  /// For MPI's collectives.
+  std::vector<MethodRule> methods;
   std::shared_ptr<const SimGridPlatform> simgrid;
 
   /// The ranks are numbered row-major over it.

@@ -20,7 +20,7 @@ constexpr double nearly_free = 1e-21;
 double rate_of(double amount, double seconds) { return amount / (seconds > 0 ? seconds : nearly_free); }
 
 // SimGrid adds up the latencies of a route's links. So a cable's is t_h, and every route begins with a link of the
-// sender's own, whose latency is t_s and which never limits the bandwidth.
+// sender's own, whose latency is t_s and whose bandwidth is the most that one message reaches.
 class PlatformWriter {
  public:
   PlatformWriter(const RegularMachine& machine, bool contended)
@@ -115,7 +115,7 @@ class PlatformWriter {
                contended_ ? "SPLITDUPLEX" : "FATPIPE");
     });
     for (Node node = 0; node < topology_.nodes(); ++node)
-      add_link(fmt::format("start{}", node), fastest_word_time_, costs.t_s, "FATPIPE");
+      add_link(fmt::format("start{}", node), costs.link_t_w ? costs.t_w : fastest_word_time_, costs.t_s, "FATPIPE");
     if (cores_ == 1) return;
     add_link("within", costs.node_t_w, costs.node_t_s, "FATPIPE");
     for (Node node = 0; node < topology_.nodes() && costs.memory_t_w > 0; ++node)
@@ -204,6 +204,8 @@ ExportedPlatform as_simgrid_platform(const RegularMachine& machine, bool contend
   if (machine.costs().word_bytes != Costs{}.word_bytes || machine.costs().eager_bytes > 0)
     exported.losses.emplace_back(
         "a platform holds neither word_bytes nor eager_bytes; give them again when you use it");
+  if (machine.costs().o > 0 || machine.costs().g > 0)
+    exported.losses.emplace_back("a platform holds neither o nor g; give them again when you use it");
   if (writer.has_free_parts())
     exported.losses.push_back(fmt::format("SimGrid has no infinite rates, so a cost of 0 becomes {} s", nearly_free));
   return exported;

@@ -37,7 +37,8 @@ class MachineResolver {
     choose_network();
     machine_.noise = number("noise");
     machine_.costs.word_bytes = number("word_bytes");
-    machine_.costs.eager_bytes = number("eager_bytes");
+    take_small_sends();
+    machine_.methods = platform_.parts.methods;
     machine_.ranks_per_node = static_cast<int>(number("ranks_per_node"));
     machine_.mapping = *settings_.text("mapping");
     if (machine_.has_mapping_file()) settings_.depends_on(machine_.mapping);
@@ -57,6 +58,26 @@ class MachineResolver {
 
   void take_formula_costs() {
     for (const auto& [name, cost] : formula_costs) machine_.costs.*cost = number(name);
+  }
+
+  // A program's parameter may have taken the name.
+  std::optional<double> cost_unless_parameter(std::string_view name) {
+    return settings_.is_cost(name) ? settings_.number(name) : std::nullopt;
+  }
+
+  void take_small_sends() {
+    Costs& costs = machine_.costs;
+    costs.o = cost_unless_parameter("o").value_or(0);
+    costs.g = cost_unless_parameter("g").value_or(0);
+    if (costs.o > 0) settings_.assume("eager_bytes", usual_eager_bytes);
+    costs.eager_bytes = number("eager_bytes");
+    if (costs.o > 0 && costs.eager_bytes == 0) {
+      if (settings_.is_given("o")) throw UnsupportedSetting("o applies to eager sends, and eager_bytes is 0");
+      settings_.resolved("o", costs.o = 0);
+    }
+    if (costs.o > 0 && !is_stated("eager_bytes"))
+      settings_.notice(fmt::format("o applies to eager sends, so those of up to {} are eager; eager_bytes changes that",
+                                   format_bytes(usual_eager_bytes)));
   }
 
   void choose_network() {
@@ -92,6 +113,7 @@ class MachineResolver {
     fit_topology();
     place_ranks();
     take_node_costs();
+    machine_.costs.link_t_w = cost_unless_parameter("link_t_w");
     take_tables();
     SlowParts& slow = machine_.slow = {platform_.parts.node_t_flop};
     for (const auto& [link, t_w] : platform_.parts.link_t_w)
@@ -173,13 +195,16 @@ class MachineResolver {
     Tables& used = machine_.tables;
     if (which == "all" || which == "messages") {
       used.messages = measured.messages;
-      if (machine_.ranks_per_node > 1) used.node_messages = measured.node_messages;
+      if (machine_.ranks_per_node > 1) {
+        used.node_messages = measured.node_messages;
+        used.loaded_node = measured.loaded_node;
+      }
     }
     if (which == "all" || which == "products") used.products = measured.products;
 
-    if (!used.messages.empty()) refuse_other_costs({"t_s", "t_w"}, "messages", "products");
-    if (!used.node_messages.empty()) refuse_other_costs({"node_t_s", "node_t_w"}, "node_messages", "products");
-    if (!used.products.empty()) refuse_other_costs({"t_flop"}, "products", "messages");
+    take_message_table(used.messages, "", machine_.costs.t_w);
+    take_message_table(used.node_messages, "node_", machine_.costs.node_t_w);
+    if (!used.products.empty()) refuse_other_cost("t_flop", "products", "messages");
     const Costs& costs = machine_.costs;
     if (!used.products.empty() && costs.t_flop == 0)
       throw InputError("t_flop is 0 beside a table of products; leave it out of {}", platform_.path.string());
@@ -188,14 +213,21 @@ class MachineResolver {
                                    format_seconds(costs.t_s), format_seconds(costs.t_w), format_seconds(costs.t_flop)));
   }
 
+  void take_message_table(MessageTable& table, const std::string& prefix, double t_w) {
+    if (table.empty()) return;
+    refuse_other_cost(prefix + "t_s", prefix + "messages", "products");
+    if (table.tells_rate())
+      refuse_other_cost(prefix + "t_w", prefix + "messages", "products");
+    else
+      table.extend(t_w / machine_.costs.word_bytes, is_stated(prefix + "t_w"));
+  }
+
   // Such a flag would change the formulas and leave the time as it is.
-  void refuse_other_costs(std::initializer_list<std::string_view> names, std::string_view table,
-                          std::string_view other_tables) {
-    for (const std::string_view name : names)
-      if (is_given_other_than(name, seconds_in(platform_.settings.find(name)->second, machine_.costs.word_bytes)))
-        throw UnsupportedSetting(
-            "{} has no meaning here: the machine's table of {} gives these times; add --tables {} or none", name, table,
-            other_tables);
+  void refuse_other_cost(std::string_view name, std::string_view table, std::string_view other_tables) {
+    if (is_given_other_than(name, seconds_in(platform_.settings.find(name)->second, machine_.costs.word_bytes)))
+      throw UnsupportedSetting(
+          "{} has no meaning here: the machine's table of {} gives these times; add --tables {} or none", name, table,
+          other_tables);
   }
 
   void simgrid_platform() {
@@ -203,7 +235,7 @@ class MachineResolver {
     const std::string own = fmt::format("the SimGrid platform {} has its own hosts and links", simgrid.name);
     for (const std::string_view name : {"topology", "shape"})
       if (settings_.is_given(name)) throw UnsupportedSetting("{} has no meaning here: {}", name, own);
-    settings_.leave_out({"node_t_s", "node_t_w", "memory_t_w", "oversubscription", "tables"}, own);
+    settings_.leave_out({"node_t_s", "node_t_w", "memory_t_w", "link_t_w", "oversubscription", "tables"}, own);
     if (settings_.text("switching") != "cut-through")
       throw UnsupportedSetting("switching has no meaning here: the SimGrid platform {} is cut-through", simgrid.name);
     if (request_.streams)

@@ -45,6 +45,7 @@ RouteCost Machine::pipe_cost(std::span<const Rank> members, double words) const 
     const RouteCost stretch = route_cost(members[next - 1], members[next], words);
     whole.hops += stretch.hops;
     whole.latency += stretch.latency;
+    whole.is_unmeasured = whole.is_unmeasured || stretch.is_unmeasured;
     whole.word_time = std::max(whole.word_time, stretch.word_time);
   }
   return whole;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +23,10 @@ struct Costs {
   /// One word through a node's memory, which the node's ranks share. 0 sets no limit.
   double memory_t_w = 0;
   double word_bytes = 8, eager_bytes = 0;
+  /// LogGP's overhead, for which an eager send holds its sender, and its gap between a node's messages. 0 is none.
+  double o = 0, g = 0;
+  /// One word over a link, where that is not what one message reaches. 0 sets no limit.
+  std::optional<double> link_t_w;
 
   /// Whether a send leaves without waiting for its receive.
   bool is_eager(double words) const { return eager_bytes > 0 && words <= eager_bytes / word_bytes; }
@@ -40,8 +46,23 @@ struct RouteCost {
   /// their sum, and one t_h of the latency is spent before each flow but the first.
   int transfers = 1;
   double latency = 0, word_time = 0;
+  /// Within a loaded node: the seconds of the whole node that it needs, which take the place of its words on the link.
+  double load = 0;
+  /// Whether it is larger than a table that says nothing of such sizes.
+  bool is_unmeasured = false;
 
   double time(double words) const { return latency + words * word_time; }
+
+  /// After `wait`, so many units cross the links, never faster than one each `unit_time`.
+  struct Flow {
+    double wait, units, unit_time;
+  };
+  /// The seconds in a unit of load. They are few, since SimGrid counts whole bytes.
+  static constexpr double load_unit = 1e-15;
+  Flow flow(double words) const {
+    const double units = std::min(load, time(words)) / load_unit;
+    return units > 0 ? Flow{0, units, time(words) / units} : Flow{latency, words, word_time};
+  }
 };
 
 /// A computation. A block product also gives its sides, `rows`×`inner` times `inner`×`cols`.
@@ -53,8 +74,8 @@ struct Work {
 };
 
 /// Why a message does not take t_s + hops·t_h + transfers·words·t_w, or a computation flops·t_flop.
-/// The last four are the engine's: `timed` is a program's work as measured on the host, `pause` a sleep or a poll, and
-/// `network_model` what SimGrid adds under a platform's own settings.
+/// From `noise` on they are the engine's: `timed` is a program's work as measured on the host, `pause` a sleep or a
+/// poll, `network_model` what SimGrid adds under a platform's own settings, and the last two are the time of o and g.
 enum class Deviation {
   slow_node,
   slow_link,
@@ -66,11 +87,14 @@ enum class Deviation {
   noise,
   timed,
   pause,
-  network_model
+  network_model,
+  overhead,
+  gap
 };
-constexpr std::array<std::string_view, 11> deviation_names{
-    "slow_node", "slow_link", "route", "within_node", "message_table", "product_table",
-    "memory",    "noise",     "timed", "pause",       "network_model"};
+constexpr std::array<std::string_view, 13> deviation_names{
+    "slow_node",     "slow_link", "route", "within_node", "message_table",
+    "product_table", "memory",    "noise", "timed",       "pause",
+    "network_model", "overhead",  "gap"};
 
 /// Seconds by cause, which add up to the whole difference. A cause that saves time is negative.
 struct Deviations {
@@ -89,9 +113,16 @@ class Machine {
   /// Single nodes, links and sizes may deviate from them.
   virtual const Costs& costs() const = 0;
 
+  virtual Node node_of(Rank rank) const { return rank; }
   virtual double flop_time(Rank rank) const = 0;
   virtual double work_time(Rank rank, const Work& work) const { return work.flops * flop_time(rank); }
   virtual RouteCost route_cost(Rank from, Rank to, double words) const = 0;
+  /// The least load of each word that a collective sends within a node. Its members hold `all_words` each.
+  virtual double collective_word_load(double /*all_words*/, bool /*passes_data_on*/) const { return 0; }
+  /// The time of a word on an ordinary link, for all its flows together.
+  virtual double cable_word_time() const { return costs().t_w; }
+  /// No message between nodes is faster, however fast its links.
+  virtual double least_word_time() const { return 0; }
   /// No message reaches a link sooner after its start.
   virtual double least_latency() const { return 0; }
 

@@ -30,7 +30,9 @@ RegularMachine::RegularMachine(Topology topology, Costs costs, Switching switchi
       slow_(std::move(slow)),
       nodes_(std::move(nodes)),
       tables_(std::move(tables)),
-      cable_word_time_(sending(tables_.messages, {costs.t_s, costs.t_w}, 0).word_time),
+      message_word_time_(sending(tables_.messages, {costs.t_s, costs.t_w}, 0).word_time),
+      cable_word_time_(costs.link_t_w.value_or(message_word_time_)),
+      memory_word_time_(tables_.loaded_node.times.empty() ? costs.memory_t_w : RouteCost::load_unit),
       first_memory_(topology_.wiring().link_ids()) {
   if (costs_.memory_t_w > 0)
     for (const Node node : nodes_) ++ranks_on_node_[node];
@@ -80,24 +82,35 @@ RegularMachine::Sending RegularMachine::sending_within_node(double words) const 
 RouteCost RegularMachine::on_ordinary_cables(Node from, Node to, double words) const {
   const int hops = topology_.wiring().hops(from, to), transfers = switching_ == Switching::cut_through ? 1 : hops;
   const Sending start = sending(tables_.messages, {costs_.t_s, costs_.t_w}, words);
-  return {hops, transfers, start.latency + hops * costs_.t_h, transfers * start.word_time};
+  return {.hops = hops,
+          .transfers = transfers,
+          .latency = start.latency + hops * costs_.t_h,
+          .word_time = transfers * start.word_time,
+          .is_unmeasured = !tables_.messages.prices(words * costs_.word_bytes)};
 }
 
 RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
   if (node_of(from) == node_of(to)) {
     const Sending within = sending_within_node(words);
-    return {0, 1, within.latency, std::max(within.word_time, costs_.memory_t_w)};
+    const double bytes = words * costs_.word_bytes;
+    return {0,
+            1,
+            within.latency,
+            std::max(within.word_time, costs_.memory_t_w),
+            tables_.loaded_node.load(bytes),
+            !tables_.node_messages.prices(bytes)};
   }
   RouteCost cost = on_ordinary_cables(node_of(from), node_of(to), words);
-  if (slow_.t_w.empty() && topology_.oversubscription() == 1) return cost;
+  if (slow_.t_w.empty() && topology_.oversubscription() == 1 && cable_word_time_ <= message_word_time_) return cost;
 
   static thread_local std::vector<LinkId> links;
   links.clear();
   append_links(from, to, links);
   cost.word_time = 0;
-  for (const LinkId link : links)
-    cost.word_time =
-        cost.transfers > 1 ? cost.word_time + link_word_time(link) : std::max(cost.word_time, link_word_time(link));
+  for (const LinkId link : links) {
+    const double on_link = std::max(link_word_time(link), least_word_time());
+    cost.word_time = cost.transfers > 1 ? cost.word_time + on_link : std::max(cost.word_time, on_link);
+  }
   return cost;
 }
 
@@ -120,7 +133,7 @@ Deviations RegularMachine::route_deviations(Rank from, Rank to, double words) co
 void RegularMachine::append_links(Rank from, Rank to, std::vector<LinkId>& links) const {
   if (node_of(from) != node_of(to))
     topology_.wiring().append_route(node_of(from), node_of(to), links);
-  else if (costs_.memory_t_w > 0)
+  else if (memory_word_time_ > 0)
     links.push_back(first_memory_ + node_of(from));
 }
 
@@ -131,7 +144,7 @@ Link RegularMachine::link_ends(LinkId link) const {
 }
 
 double RegularMachine::link_word_time(LinkId link) const {
-  if (link >= first_memory_) return costs_.memory_t_w;
+  if (link >= first_memory_) return memory_word_time_;
   if (!slow_.t_w.empty())
     if (const auto slow = slow_.t_w.find(link_ends(link)); slow != slow_.t_w.end()) return slow->second;
   return cable_word_time_ / topology_.wiring().width(link);

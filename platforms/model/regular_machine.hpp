@@ -31,13 +31,18 @@ class RegularMachine final : public Machine {
   double flop_time(Rank rank) const override { return node_flop_time(node_of(rank)); }
   double work_time(Rank rank, const Work& work) const override;
   RouteCost route_cost(Rank from, Rank to, double words) const override;
+  double collective_word_load(double all_words, bool passes_data_on) const override {
+    return tables_.loaded_node.collective_byte_load(all_words * costs_.word_bytes, passes_data_on) * costs_.word_bytes;
+  }
+  double cable_word_time() const override { return cable_word_time_; }
+  double least_word_time() const override { return costs_.link_t_w ? message_word_time_ : 0; }
   double least_latency() const override { return tables_.empty() ? std::min(costs_.t_s, costs_.node_t_s) : 0; }
   std::vector<int> coordinates(Rank rank) const override { return topology_.wiring().coordinates(node_of(rank)); }
   Deviations work_deviations(Rank rank, const Work& work) const override;
   Deviations route_deviations(Rank from, Rank to, double words) const override;
 
   void append_links(Rank from, Rank to, std::vector<LinkId>& links) const override;
-  LinkId link_ids() const override { return first_memory_ + (costs_.memory_t_w > 0 ? topology_.nodes() : 0); }
+  LinkId link_ids() const override { return first_memory_ + (memory_word_time_ > 0 ? topology_.nodes() : 0); }
   double link_word_time(LinkId link) const override;
   std::string link_name(LinkId link) const override;
   /// A node's memory has that node at both ends.
@@ -48,7 +53,7 @@ class RegularMachine final : public Machine {
   const SlowParts& slow_parts() const { return slow_; }
   const Tables& tables() const { return tables_; }
   int ranks() const { return static_cast<int>(nodes_.size()); }
-  Node node_of(Rank rank) const { return nodes_[rank]; }
+  Node node_of(Rank rank) const override { return nodes_[rank]; }
   double node_flop_time(Node node) const;
 
  private:
@@ -69,7 +74,9 @@ class RegularMachine final : public Machine {
   std::vector<Node> nodes_;
   Tables tables_;
 
-  double cable_word_time_;
+  double message_word_time_, cable_word_time_;
+  /// Of a node's memory as a link. A loaded node's carries units of load.
+  double memory_word_time_;
   /// The ids after the topology's are those of the nodes' memories.
   LinkId first_memory_;
   /// Filled only where memory has a limit.

@@ -26,15 +26,21 @@ double flops_of(const MeasuredProduct& row) { return Work::product(row.rows, row
 
 }  // namespace
 
-MessageTable::MessageTable(Rows rows) : rows_(std::move(rows)) {
+MessageTable::MessageTable(Rows rows, bool extends) : rows_(std::move(rows)) {
   if (rows_.size() < 2) throw InputError("a table of messages needs at least two sizes");
   // Benchmarks put sizes a few bytes apart, and the slope between those is noise.
   const auto [last_bytes, last_time] = *rows_.rbegin();
   const auto past_half = rows_.upper_bound(last_bytes / 2);
   const auto [earlier_bytes, earlier_time] = past_half == rows_.begin() ? *past_half : *std::prev(past_half);
-  last_slope_ =
-      last_time > earlier_time ? (last_time - earlier_time) / (last_bytes - earlier_bytes) : last_time / last_bytes;
-  byte_time_ = last_slope_;
+  // A steeper line is the edge of a cache, and does not go on.
+  const double slope = (last_time - earlier_time) / (last_bytes - earlier_bytes), per_byte = last_time / last_bytes;
+  extend(slope > 0 ? std::min(slope, per_byte) : per_byte,
+         extends && (last_bytes >= large_bytes || last_time >= 2 * start_up()));
+}
+
+void MessageTable::extend(double slope, bool is_known) {
+  tells_rate_ = is_known;
+  byte_time_ = last_slope_ = slope;
   for (const auto& [bytes, time] : rows_)
     if (bytes > 0) byte_time_ = std::min(byte_time_, time / bytes);
 }
@@ -44,6 +50,15 @@ double MessageTable::time(double bytes) const {
   const auto [last_bytes, last_time] = *rows_.rbegin();
   if (bytes >= last_bytes) return last_time + (bytes - last_bytes) * last_slope_;
   return interpolated(rows_, bytes, std::identity{});
+}
+
+// The benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. A
+// collective goes through a larger buffer, and what it passes on has just been written. So has a message of 4 KiB,
+// which MPI libraries copy through shared memory.
+double LoadedNode::collective_byte_load(double all_bytes, bool passes_data_on) const {
+  constexpr double copied_bytes = 4096;
+  return std::max(all_bytes > 0 ? load(all_bytes) / all_bytes : 0,
+                  passes_data_on ? load(copied_bytes) / copied_bytes : 0);
 }
 
 ProductTable::ProductTable(std::vector<MeasuredProduct> rows) : rows_(std::move(rows)) {

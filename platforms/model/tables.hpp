@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <utility>
 #include <vector>
@@ -16,7 +17,8 @@ class MessageTable {
   using Rows = std::map<double, double>;
 
   MessageTable() = default;
-  explicit MessageTable(Rows rows);
+  /// `extends` is false if the rows are known to end too soon to tell the rate of larger messages.
+  explicit MessageTable(Rows rows, bool extends = true);
 
   bool empty() const { return rows_.empty(); }
   const Rows& rows() const { return rows_; }
@@ -29,9 +31,30 @@ class MessageTable {
   /// How long a byte keeps a link busy: `last_slope`, or less where some row is faster. The rest of a time is latency.
   double byte_time() const { return byte_time_; }
 
+  /// Whether `last_slope` is a rate. It is not where the start-up is still most of the last row's time.
+  bool tells_rate() const { return tells_rate_; }
+  bool prices(double bytes) const { return tells_rate_ || rows_.empty() || bytes <= rows_.rbegin()->first; }
+  /// Gives a table that tells no rate its slope. Unless that `is_known`, it still prices no larger message.
+  void extend(double slope, bool is_known);
+
+  /// From here on, the time of a message on a real network grows in step with its size.
+  static constexpr double large_bytes = 64 * 1024;
+
  private:
   Rows rows_;
   double last_slope_ = 0, byte_time_ = 0;
+  bool tells_rate_ = true;
+};
+
+/// The time of a message within a node while so many of its ranks all send one.
+struct LoadedNode {
+  MessageTable times;
+  int ranks = 0;
+
+  /// The seconds of the whole node that one such message needs.
+  double load(double bytes) const { return times.empty() ? 0 : times.time(bytes) / ranks; }
+  /// The least for each byte of a collective whose members hold `all_bytes` each.
+  double collective_byte_load(double all_bytes, bool passes_data_on) const;
 };
 
 struct MeasuredProduct {
@@ -62,8 +85,15 @@ class ProductTable {
 struct Tables {
   MessageTable messages, node_messages;
   ProductTable products;
+  LoadedNode loaded_node;
 
-  bool empty() const { return messages.empty() && node_messages.empty() && products.empty(); }
+  /// By their names in a machine file.
+  std::array<std::pair<const char*, const MessageTable*>, 3> of_messages() const {
+    return {{{"messages", &messages}, {"node_messages", &node_messages}, {"loaded_node", &loaded_node.times}}};
+  }
+  bool empty() const {
+    return messages.empty() && node_messages.empty() && products.empty() && loaded_node.times.empty();
+  }
 };
 
 }  // namespace platforms

@@ -40,13 +40,21 @@ struct Event {
   /// The seconds by which it deviates from the four costs, contention aside, and the cause of most of them.
   double other = 0;
   std::optional<platforms::Deviation> cause;
+  /// Whether its sender went on after an overhead, which is an event of its own.
+  bool is_detached = false;
   /// The calls that made it, as indices into `Trace::sites`.
   int site = no_site, receiver_site = no_site;
   /// When its receive was posted, which for an eager message may be after its start.
   double expected = 0;
 
   bool is_message() const { return from != to; }
-  bool is_pause() const { return cause == platforms::Deviation::pause; }
+  bool is_overhead() const { return cause == platforms::Deviation::overhead; }
+  /// The time of o or g.
+  bool belongs_to_a_send() const { return is_overhead() || cause == platforms::Deviation::gap; }
+  bool is_pause() const { return cause == platforms::Deviation::pause || belongs_to_a_send(); }
+  /// Whether `from` computes or communicates meanwhile.
+  bool occupies_sender() const { return is_overhead() || (!is_pause() && !is_detached); }
+  const char* pause_name() const { return is_overhead() ? "overhead" : belongs_to_a_send() ? "gap" : "sleep"; }
 };
 
 /// A buffer that a processor held as a frame began, or multiplied in it. Frame `frames.size()` is the end of the run.

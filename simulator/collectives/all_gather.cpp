@@ -133,7 +133,8 @@ std::string cost_of_reduce_then_scatter(const CostSymbols& of) {
 }
 
 constexpr std::array all_gather_list{&all_gather_by_doubling, &all_gather_by_ring, &all_gather_by_bruck,
-                                     &all_gather_pairwise,    &all_gather_two_way, &all_gather_on_all_axes};
+                                     &all_gather_pairwise,    &all_gather_two_way, &all_gather_on_all_axes,
+                                     &all_gather_node_first};
 constexpr std::array reduce_scatter_list{&reduce_scatter_by_halving, &reduce_scatter_by_ring,
                                          &reduce_scatter_by_bruck,   &reduce_scatter_in_order,
                                          &reduce_scatter_two_way,    &reduce_scatter_on_all_axes};

@@ -17,7 +17,9 @@ int Method::pieces(const Member& member) const {
 }
 
 const Method& Method::among(const Member& member) const {
-  const bool is_met = condition == Condition::torus ? member.torus != nullptr : is_power_of_two(member.size);
+  const bool is_met = condition == Condition::torus   ? member.torus != nullptr
+                      : condition == Condition::nodes ? !member.node_starts.empty()
+                                                      : is_power_of_two(member.size);
   return is_met || !stand_in ? *this : *stand_in;
 }
 

@@ -29,7 +29,7 @@ inline bool is_power_of_two(int count) { return std::has_single_bit(static_cast<
 
 enum class Cuts { nothing, into_packets, for_each_member, for_a_power_of_two };
 /// What a method asks of its members.
-enum class Condition { none, power_of_two, torus };
+enum class Condition { none, power_of_two, torus, nodes };
 
 struct Method {
   /// As a setting's value, and as a program's record names it.
@@ -59,6 +59,8 @@ struct Method {
   /// Whether some members are done long before others, and so can run ahead.
   bool (*serves_in_turn)(bool all_ports) = [](bool /*all_ports*/) { return false; };
 
+  /// Whether members send what they have received.
+  bool passes_data_on() const { return name != "flat" && name != "pairwise"; }
   bool is_stream() const { return schedule == nullptr; }
   /// How many neighbouring pieces make up what is one member's in other methods.
   int slices(const Member& member) const;
@@ -78,6 +80,7 @@ extern const Method all_gather_by_doubling, all_gather_by_bruck, all_gather_by_r
     all_gather_two_way, all_gather_on_all_axes;
 extern const Method all_to_all_by_shifts, all_to_all_in_pairs;
 extern const Method reduce_by_tree, reduce_in_order, reduce_flat, reduce_by_ring, all_reduce_by_tree;
+extern const Method all_reduce_by_doubling, all_reduce_node_first, all_gather_node_first;
 extern const Method reduce_scatter_by_halving, reduce_scatter_by_bruck, reduce_scatter_by_ring, reduce_scatter_in_order,
     reduce_scatter_two_way, reduce_scatter_on_all_axes;
 

@@ -153,8 +153,6 @@ constexpr Method reduce_by_rabenseifner{"rabenseifner", "Rabenseifner's", rabens
                                         cost_of_rabenseifner<false>, Cuts::for_a_power_of_two};
 constexpr Method all_reduce_by_rabenseifner{"rabenseifner", "Rabenseifner's", rabenseifner<true>,
                                             cost_of_rabenseifner<true>, Cuts::for_a_power_of_two};
-constexpr Method all_reduce_by_doubling{"doubling", "recursive doubling", doubling_all_reduce,
-                                        cost_of_doubling_all_reduce};
 constexpr Method all_reduce_by_ring = in_pieces<reduce_scatter_by_ring, all_gather_by_ring>("ring", "ring");
 constexpr Method all_reduce_two_way = in_pieces<reduce_scatter_two_way, all_gather_two_way>("two-way", "two-way ring");
 constexpr Method all_reduce_on_all_axes = in_pieces<reduce_scatter_on_all_axes, all_gather_on_all_axes>(
@@ -164,7 +162,8 @@ constexpr Method scan_flat{"flat", "flat", flat_scan, cost_of_flat_reduce};
 
 constexpr std::array reduce_list{&reduce_by_tree, &reduce_flat, &reduce_by_ring, &reduce_by_rabenseifner};
 constexpr std::array all_reduce_list{&all_reduce_by_tree,         &all_reduce_by_doubling, &all_reduce_by_ring,
-                                     &all_reduce_by_rabenseifner, &all_reduce_two_way,     &all_reduce_on_all_axes};
+                                     &all_reduce_by_rabenseifner, &all_reduce_two_way,     &all_reduce_on_all_axes,
+                                     &all_reduce_node_first};
 constexpr std::array scan_list{&scan_by_doubling, &scan_flat};
 
 }  // namespace
@@ -182,6 +181,8 @@ constexpr Method reduce_by_tree{"tree",        "binomial tree", tree_reduce, cos
 constexpr Method reduce_in_order{"tree", "binomial tree", tree_reduce_in_order, cost_of_tree_of_sums};
 constexpr Method reduce_flat{"flat", "flat", flat_reduce, cost_of_flat_reduce, Cuts::nothing, out_of_order};
 constexpr Method reduce_by_ring{"ring", "ring", ring_reduce, cost_of_ring_reduce, Cuts::into_packets, out_of_order};
+constexpr Method all_reduce_by_doubling{"doubling", "recursive doubling", doubling_all_reduce,
+                                        cost_of_doubling_all_reduce};
 constexpr Method all_reduce_by_tree{
     "tree", "binomial reduce, then broadcast", one_after_the_other<reduce_by_tree, broadcast_by_tree>,
     [](const CostSymbols& of) { return cost_of_tree_of_sums(of) + " + " + broadcast_by_tree.cost(of); }};

@@ -3,6 +3,7 @@
 #include <coroutine>
 #include <iterator>
 #include <optional>
+#include <span>
 #include <utility>
 
 // A collective as rounds of messages. It cuts its data into numbered pieces, and knows nothing else of them.
@@ -21,6 +22,8 @@ struct Member {
   bool is_exclusive = false;
   /// Null unless the members fill one and the method asks for it.
   const Torus* torus = nullptr;
+  /// The first of each run of members that share a node, and then `size`. Empty unless the method asks for it.
+  std::span<const int> node_starts;
 
   /// The member so many places further on, round the end. A negative distance goes back.
   int ahead(int distance) const { return (me + distance + size) % size; }

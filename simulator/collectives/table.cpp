@@ -1,7 +1,10 @@
 #include "simulator/collectives/table.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <vector>
+
+#include "platforms/base/errors.hpp"
 
 namespace simulator::collectives {
 namespace {
@@ -40,6 +43,31 @@ std::span<const Collective> all_collectives() {
       table_row(Kind::scan, "MPI_Scan", scans, "scan", "doubling", "the method of MPI_Scan and MPI_Exscan"),
   };
   return table;
+}
+
+Choices::Choices(std::span<const platforms::MethodRule> rules) {
+  std::vector<std::string_view> names;
+  for (const Collective& each : all_collectives())
+    if (std::ranges::count(names, each.setting.name) == 0) names.push_back(each.setting.name);
+  for (const auto& [collective_name, method_name, limits] : rules) {
+    const std::string_view name = names[platforms::choose_name(collective_name, names, "collective")];
+    for (const Collective& each : all_collectives()) {
+      if (each.setting.name != name) continue;
+      const Method& method = each.method_named(method_name);
+      if (method.is_stream()) throw platforms::InputError("{} has no method {}", each.call, method.name);
+      for (const auto& [earlier, wider] : rules_of(each.kind))
+        if (wider.include(limits))
+          throw platforms::InputError("{} never gets to {}, since {} before it takes all its calls; put it first", name,
+                                      method.name, earlier->name);
+      rules_of(each.kind).emplace_back(&method, limits);
+    }
+  }
+}
+
+const Method* Choices::for_call(Kind kind, double bytes, int members) const {
+  for (const auto& [method, limits] : rules_of(kind))
+    if (limits.admit(bytes, members)) return method;
+  return nullptr;
 }
 
 }  // namespace simulator::collectives

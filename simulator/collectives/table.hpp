@@ -3,7 +3,9 @@
 #include <array>
 #include <span>
 #include <string_view>
+#include <vector>
 
+#include "platforms/base/method_rule.hpp"
 #include "platforms/base/setting.hpp"
 #include "simulator/collectives/methods.hpp"
 
@@ -39,14 +41,28 @@ std::span<const Collective> all_collectives();
 inline const Collective& collective(Kind kind) { return all_collectives()[static_cast<std::size_t>(kind)]; }
 inline const platforms::Setting& setting_of(Kind kind) { return collective(kind).setting; }
 
-/// A program's choices.
-struct Choices {
-  /// Null where none was made.
-  std::array<const Method*, kind_count> methods{};
+/// The methods that a machine and the settings choose for a program.
+class Choices {
+ public:
+  Choices() = default;
+  /// An InputError for a rule that names no collective or no method, or that those before it leave no call.
+  explicit Choices(std::span<const platforms::MethodRule> rules);
+
+  bool has(Kind kind) const { return !rules_of(kind).empty(); }
+  /// Null where none is chosen. `bytes` is what the call's count stands for, or infinite if the members differ in it.
+  const Method* for_call(Kind kind, double bytes, int members) const;
+  /// For every call, in place of the rules.
+  void choose(Kind kind, const Method& method) { rules_of(kind) = {{&method, {}}}; }
+
   int packets = 1;
 
-  const Method*& operator[](Kind kind) { return methods[static_cast<std::size_t>(kind)]; }
-  const Method* operator[](Kind kind) const { return methods[static_cast<std::size_t>(kind)]; }
+ private:
+  using Rules = std::vector<std::pair<const Method*, platforms::CallLimits>>;
+
+  Rules& rules_of(Kind kind) { return rules_[static_cast<std::size_t>(kind)]; }
+  const Rules& rules_of(Kind kind) const { return rules_[static_cast<std::size_t>(kind)]; }
+
+  std::array<Rules, kind_count> rules_;
 };
 
 }  // namespace simulator::collectives

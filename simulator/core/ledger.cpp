@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "platforms/base/errors.hpp"
+#include "platforms/base/quantity.hpp"
 #include "platforms/base/random.hpp"
 
 namespace simulator {
@@ -75,6 +76,7 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
     stamp.terms.other += other;
     cause = add_deviations(stamp, deviations);
   }
+  if (cost.is_unmeasured) unmeasured_ = std::max(unmeasured_, {transfer.words, cost.hops == 0});
   outcome_.messages += startups;
   outcome_.words += startups * transfer.words;
   if (job_.progress) job_.progress->messages.store(outcome_.messages, std::memory_order_relaxed);
@@ -88,6 +90,7 @@ void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
   event.amount = transfer.words;
   event.hops = transfer.cost.hops;
   event.transfers = transfer.cost.transfers;
+  event.is_detached = transfer.is_detached;
   if (job_.trace_level == TraceLevel::contents) event.buffer = transfer.buffer;
   Rank from = transfer.from;
   if (const std::vector<Rank>* members = transfer.members)
@@ -131,7 +134,7 @@ void Ledger::spend(Timestamp& stamp, Rank rank, double seconds, Deviation cause,
   platforms::Deviations deviations;
   deviations[cause] = seconds;
   add_deviations(stamp, deviations);
-  if (cause != Deviation::pause) compute_time_ += seconds;
+  if (cause == Deviation::timed) compute_time_ += seconds;
   if (keeps(true)) record(stamp, rank, rank, origin, {.start = start, .other = seconds, .cause = cause});
 }
 
@@ -142,6 +145,11 @@ void Ledger::end_rank(Rank rank, const Timestamp& stamp, double comm_time) {
 }
 
 Outcome Ledger::close() {
+  if (const auto [words, is_within_node] = unmeasured_; words > 0)
+    throw platforms::UnsupportedSetting(
+        "this run has a message of {0}, and the machine's table of {1}messages ends too soon to tell the rate; give "
+        "{1}t_w, or measure up to 1 MiB or more",
+        platforms::format_bytes(words * costs_.word_bytes), is_within_node ? "node_" : "");
   outcome_.time = last_.time;
   outcome_.path = last_.terms;
   if (last_.deviations) outcome_.deviations = *last_.deviations;

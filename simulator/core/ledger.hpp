@@ -19,10 +19,10 @@ class Ledger {
   int charge(Transfer& transfer, Network::Delay delay);
   /// `draw` numbers the rank's computations, for their noise.
   void compute(Timestamp& stamp, Rank rank, const platforms::Work& work, std::uint64_t draw, Origin origin);
-  /// For time that no cost of the machine accounts for.
+  /// For time that none of the four costs accounts for.
   void spend(Timestamp& stamp, Rank rank, double seconds, platforms::Deviation cause, Origin origin);
 
-  /// Call it once for each rank, and then `close`.
+  /// Call it once for each rank, and then `close`, which refuses a run that the machine could not price.
   void end_rank(Rank rank, const Timestamp& stamp, double comm_time);
   Outcome close();
 
@@ -39,6 +39,8 @@ class Ledger {
   const Job& job_;
   std::vector<int> phase_of_frame_;
   double flops_ = 0, compute_time_ = 0, comm_time_ = 0, largest_drift_ = 0;
+  /// The words of the largest message that no table prices, and whether it stayed within a node.
+  std::pair<double, bool> unmeasured_;
   Timestamp last_;
   Outcome outcome_;
 };

@@ -19,6 +19,8 @@ struct Transfer {
   Origin origin;
   double words = 0, start = 0;
   platforms::RouteCost cost;
+  /// Whether its sender does not wait for it to arrive.
+  bool is_detached = false;
   /// Of a pipe: all its members, from `from` to `to`.
   const std::vector<Rank>* members = nullptr;
   std::shared_ptr<const Buffer> buffer;
@@ -43,7 +45,8 @@ struct MessageState : Processor::Request {
   /// Its sender does nothing until it ends.
   bool is_blocking = false;
   /// An eager message is two: the transfer, which only the sender posts, and its receipt, which takes no time.
-  bool is_receipt = false;
+  /// With an overhead it is three, as the sender's part ends before the transfer.
+  bool is_eager = false, is_receipt = false;
   /// Its index in the trace.
   int event = no_event;
   Message* receipt = nullptr;

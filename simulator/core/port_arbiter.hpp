@@ -37,7 +37,7 @@ class PortArbiter {
   };
 
   /// An eager message takes no port at its receiver.
-  Port* in_port(const Message& message) { return message.receipt ? nullptr : &in_[message.to]; }
+  Port* in_port(const Message& message) { return message.is_eager ? nullptr : &in_[message.to]; }
   void mark_changed(Port& port);
   void show(Message* message);
   void hide(Message* message);

@@ -33,11 +33,13 @@ Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Or
       costs_(machine.costs()),
       job_(job),
       order_(order),
-      lookahead_(order == Order::as_posted && job.network == platforms::NetworkKind::contended ? machine.least_latency()
-                                                                                               : 0),
+      lookahead_(order == Order::as_posted && job.network == platforms::NetworkKind::contended && costs_.g == 0
+                     ? machine.least_latency()
+                     : 0),
       actors_(*backend.actors),
       network_(*backend.network),
       ledger_(machine, job),
+      gaps_(machine, ledger_),
       ranks_(job.processors) {
   for (Rank rank = 0; rank < job.processors; ++rank) ranks_[rank].actors = &actors_, ranks_[rank].rank = rank;
   if (order == Order::as_ready && !job.all_ports) arbiter_.emplace(job.processors);
@@ -78,6 +80,8 @@ bool Run::advance() {
     return true;
   }
   return (arbiter_ && arbiter_->dispatch([this](Message& message) { transmit(message); })) ||
+         gaps_.dispatch(
+             [this](Message& message, NodeGaps::Way way) { way == NodeGaps::out ? leave(message) : carry(message); }) ||
          network_.move_on(HUGE_VAL) || (when_idle && when_idle());
 }
 
@@ -87,6 +91,7 @@ Message& Run::new_message(Rank from, Rank to, int ranks) {
   message.from = from;
   message.to = to;
   message.members = nullptr;
+  message.is_detached = false;
   message.stamp.time = -1;  // so that the first post is later
   return message;
 }
@@ -97,12 +102,14 @@ Message& Run::post_send(Message& message, const Send& send, const Timestamp& pos
     message.is_receipt = true;
     message.holders = 1;
     sent = &new_message(message.from, message.to, 1);
+    sent->is_eager = true;
     sent->receipt = &message;
     if (job_.trace_level == TraceLevel::contents) sent->buffer = message.buffer;
   }
   message.words = sent->words = send.words;
   sent->origin = send.origin;
   sent->is_blocking = send.is_blocking;
+  sent->cost.load = send.words * send.word_load;
   RankState& sender = ranks_[message.from];
   sender.comm.open_message();
   queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
@@ -161,16 +168,54 @@ void Run::start(Message& message) {
 }
 
 void Run::transmit(Message& message) {
+  if (message.members) {
+    message.cost = machine_.pipe_cost(*message.members, message.words);
+    return carry(message);
+  }
+  const double least_load = message.cost.load;
+  message.cost = machine_.route_cost(message.from, message.to, message.words);
+  if (message.cost.load > 0) message.cost.load = std::max(message.cost.load, least_load);
+  keeps_gaps(message) ? wait_for_gap(message, NodeGaps::out) : leave(message);
+}
+
+bool Run::keeps_gaps(const Message& message) const {
+  return costs_.g > 0 && machine_.node_of(message.from) != machine_.node_of(message.to);
+}
+
+void Run::wait_for_gap(Message& message, NodeGaps::Way way) {
+  network_.events.add({message.stamp.time, message.stamp.drift},
+                      callback([this, &message, way] { gaps_.enqueue(message, way); }));
+}
+
+void Run::leave(Message& message) {
+  Message& transfer = message.is_eager && costs_.o > 0 ? detach(message) : message;
+  keeps_gaps(transfer) ? wait_for_gap(transfer, NodeGaps::in) : carry(transfer);
+}
+
+// The send ends after its overhead, and a copy of it travels on.
+Message& Run::detach(Message& send) {
+  Message& transfer = new_message(send.from, send.to);
+  static_cast<Transfer&>(transfer) = send;
+  transfer.is_eager = transfer.is_detached = true;
+  transfer.receipt = std::exchange(send.receipt, nullptr);
+  send.start = send.stamp.time;
+  ledger_.spend(send.stamp, send.from,
+                std::min(costs_.o + send.words * send.cost.word_time / send.cost.transfers, send.time_alone()),
+                platforms::Deviation::overhead, send.origin);
+  send.arrived = send.stamp.time;
+  when(send.stamp, [this, &send] { end(send); });
+  return transfer;
+}
+
+void Run::carry(Message& message) {
   message.start = message.stamp.time;
-  message.cost = message.members ? machine_.pipe_cost(*message.members, message.words)
-                                 : machine_.route_cost(message.from, message.to, message.words);
   network_.carry(message);
 }
 
 // A waiter may release the message, so all that others need of it is taken first.
 void Run::end(Message& message) {
   message.has_ended = true;
-  if (arbiter_ && !message.is_receipt) arbiter_->release(message);
+  if (arbiter_ && !message.is_receipt && !message.is_detached) arbiter_->release(message);
   const std::array followers{message.receipt, message.next_send, message.next_receive};
   if (Message* receipt = message.receipt) {
     receipt->start = message.start;
@@ -180,7 +225,10 @@ void Run::end(Message& message) {
   }
   if (message.next_send) message.next_send->stamp.advance_to(message.stamp, senders_port);
   if (message.next_receive) message.next_receive->stamp.advance_to(message.stamp, receivers_port);
-  for (EventQueue::Event* waiter = message.first_waiter; waiter;) std::exchange(waiter, waiter->next)->happen();
+  if (message.is_detached)
+    discard(message);
+  else
+    for (EventQueue::Event* waiter = message.first_waiter; waiter;) std::exchange(waiter, waiter->next)->happen();
   for (Message* follower : followers)
     if (follower) unblock(*follower);
 }
@@ -196,7 +244,10 @@ void Run::release(Message& message, Rank rank, int site) {
   }
   if (state.last_send == &message) state.last_send = nullptr;
   if (state.last_receive == &message) state.last_receive = nullptr;
-  if (--message.holders > 0) return;
+  if (--message.holders == 0) discard(message);
+}
+
+void Run::discard(Message& message) {
   message.buffer.reset();
   messages_.give_back(message);
 }

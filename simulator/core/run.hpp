@@ -7,6 +7,7 @@
 #include "simulator/core/backend.hpp"
 #include "simulator/core/comm_clock.hpp"
 #include "simulator/core/ledger.hpp"
+#include "simulator/core/node_gaps.hpp"
 #include "simulator/core/pool.hpp"
 #include "simulator/core/port_arbiter.hpp"
 
@@ -20,6 +21,8 @@ struct Send {
   bool is_synchronous = false;
   /// The sender does nothing until it ends, so it takes its turn on the port only once it is matched.
   bool is_blocking = false;
+  /// The least load of each word, if it stays within a loaded node.
+  double word_load = 0;
 };
 
 /// One simulation, of a built-in algorithm or of a user's program. The caller matches sends with receives, and the run
@@ -127,7 +130,13 @@ class Run {
   void unblock(Message& message);
   void start(Message& message);
   void transmit(Message& message);
+  bool keeps_gaps(const Message& message) const;
+  void wait_for_gap(Message& message, NodeGaps::Way way);
+  void leave(Message& message);
+  Message& detach(Message& send);
+  void carry(Message& message);
   void end(Message& message);
+  void discard(Message& message);
 
   const platforms::Machine& machine_;
   const platforms::Costs costs_;
@@ -141,6 +150,7 @@ class Run {
   Ledger ledger_;
   /// Only for one port in the order `as_ready`. In the other order a message's ports are free when it is ready.
   std::optional<PortArbiter> arbiter_;
+  NodeGaps gaps_;
   std::vector<RankState> ranks_;
   Pool<Message> messages_;
   Pool<Callback> callbacks_;

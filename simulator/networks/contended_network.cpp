@@ -17,12 +17,13 @@ class ContendedNetwork final : public Network {
 
   void carry(Transfer& transfer) override {
     const platforms::RouteCost& cost = transfer.cost;
-    if (transfer.words * cost.word_time == 0) return on_arrival(transfer, {});
+    const auto [wait, units, unit_time] = cost.flow(transfer.words);
+    if (units * unit_time == 0) return on_arrival(transfer, {});
     Flow& flow = flows_.take();
     flow.network = this;
     flow.transfer = &transfer;
     flow.has_begun = flow.was_slowed = false;
-    const double first_wait = cost.latency - (cost.transfers - 1) * machine_.costs().t_h;
+    const double first_wait = wait - (cost.transfers - 1) * machine_.costs().t_h;
     events.add({transfer.start + first_wait, transfer.stamp.drift}, flow);
   }
 
@@ -83,18 +84,18 @@ class ContendedNetwork final : public Network {
         machine_.append_links(transfer.from, transfer.to, ids_);
       if (transfer.cost.transfers > 1) flow.hops_left.assign(ids_.rbegin(), ids_.rend());
     }
-    double word_time = transfer.cost.word_time;
+    auto [wait, units, word_time] = transfer.cost.flow(transfer.words);
     if (!flow.hops_left.empty()) {
       ids_ = {flow.hops_left.back()};
       flow.hops_left.pop_back();
-      word_time = machine_.link_word_time(ids_.front());
+      word_time = std::max(machine_.link_word_time(ids_.front()), machine_.least_word_time());
       if (word_time == 0) return end_leg(flow);
     }
     flow.route.clear();
     for (const platforms::LinkId id : ids_)
       if (FairShares::Link& crossed = link(id); std::isfinite(crossed.capacity)) flow.route.push_back({&crossed});
     flow.weight = machine_.sharing_weight(transfer.cost);
-    shares_.start(flow, transfer.words, 1 / word_time);
+    shares_.start(flow, units, 1 / word_time);
   }
 
   void end_leg(Flow& flow) {

@@ -56,6 +56,16 @@ class SimGridNetwork : public Network {
   /// Gives the communication its hosts, which starts it unless it is empty.
   virtual void connect(sg::Comm& comm, const Transfer& transfer) = 0;
 
+  double bytes_of(const Transfer& transfer) const {
+    const auto [wait, units, unit_time] = transfer.cost.flow(transfer.words);
+    return unit_time > 0 ? std::round(units * word_bytes_) : 0;
+  }
+  /// Of all its bytes, alone.
+  static double flowing_time(const Transfer& transfer) {
+    const auto [wait, units, unit_time] = transfer.cost.flow(transfer.words);
+    return units * unit_time;
+  }
+
   const double unit_;
 
  private:
@@ -74,10 +84,6 @@ class SimGridNetwork : public Network {
     sg::Engine::set_config(time_precision_option, same_instant * clock);
   }
 
-  double bytes_of(const Transfer& transfer) const {
-    return transfer.cost.word_time > 0 ? std::round(transfer.words * word_bytes_) : 0;
-  }
-
   void start(Flow& flow) {
     flow.comm = sg::Comm::sendto_init()->set_payload_size(static_cast<std::uint64_t>(bytes_of(*flow.transfer)));
     connect(*flow.comm, *flow.transfer);
@@ -87,9 +93,8 @@ class SimGridNetwork : public Network {
 
   // A message that only rounding keeps from ending counts as arrived, so that ties break as on the other networks.
   bool is_all_but_ended(const Flow& flow) const {
-    const double bytes = flow.comm->get_remaining();
-    return bytes < bytes_of(*flow.transfer) &&
-           bytes / word_bytes_ * flow.transfer->cost.word_time <= same_instant * events.now().time;
+    const double share = flow.comm->get_remaining() / bytes_of(*flow.transfer);
+    return share < 1 && share * flowing_time(*flow.transfer) <= same_instant * events.now().time;
   }
 
   void take_arrivals() {
@@ -156,20 +161,22 @@ class MachineZone final : public SimGridZone {
     for (const platforms::LinkId id : ids)
       if (const double word_time = machine_.link_word_time(id); word_time > 0)
         route->link_list_.push_back(link(id, word_time));
-    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.hops == 0)
+    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.hops == 0 && cost.load == 0)
       route->link_list_.push_back(link(within_node, cost.word_time));
+    else if (machine_.least_word_time() > 0 && cost.hops > 0)
+      route->link_list_.push_back(link(between_nodes, machine_.least_word_time()));
     if (latency) *latency += 1;
   }
 
  private:
-  /// A link that the machine does not have. Each flow gets its whole bandwidth.
-  static constexpr platforms::LinkId within_node = -1;
+  /// Links that the machine does not have. Each flow gets their whole bandwidth.
+  static constexpr platforms::LinkId within_node = -1, between_nodes = -2;
 
   simgrid::kernel::resource::StandardLinkImpl* link(platforms::LinkId id, double word_time) {
     sg::Link*& link = links_[id];
     if (!link) {
       link = simulator::add_link(*this, std::to_string(id), machine_.costs().word_bytes * unit_ / word_time);
-      if (id == within_node) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
+      if (id < 0) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
       link->seal();
     }
     return link->get_impl();
@@ -194,7 +201,8 @@ class MachineNetwork final : public SimGridNetwork {
  private:
   // The latency factor turns the route's 1 into the message's own latency.
   void connect(sg::Comm& comm, const Transfer& transfer) override {
-    latency_factor_ = transfer.cost.latency / unit_;
+    latency_factor_ = transfer.cost.flow(transfer.words).wait / unit_;
+    if (transfer.cost.load > 0) comm.set_rate(bytes_of(transfer) * unit_ / flowing_time(transfer));
     comm.set_source(zone_.host(transfer.from))->set_destination(zone_.host(transfer.to));
   }
 

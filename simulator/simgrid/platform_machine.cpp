@@ -90,7 +90,9 @@ PlatformSurvey survey_platform(const platforms::SimGridFile& file, const std::st
 PlatformMachine::PlatformMachine(const platforms::SimGridFile& file, const std::string& name,
                                  const std::vector<platforms::Node>& nodes, const platforms::Costs& given,
                                  bool is_timed_by_simgrid)
-    : costs_{0, 0, 0, 0, 0, 0, 0, given.word_bytes, given.eager_bytes}, has_plain_model_(file.has_plain_model()) {
+    : nodes_(nodes),
+      costs_{0, 0, 0, 0, 0, 0, 0, given.word_bytes, given.eager_bytes, given.o, given.g},
+      has_plain_model_(file.has_plain_model()) {
   if (is_timed_by_simgrid) start_simgrid(for_timing(file.network_options));
   const auto cluster = PlainCluster::in(file.text);
   load_platform_text(file, cluster ? cluster->text_with(nodes) : file.text, name);

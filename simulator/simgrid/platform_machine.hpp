@@ -28,8 +28,8 @@ PlatformSurvey survey_platform(const platforms::SimGridFile& file, const std::st
 /// between the first two.
 class PlatformMachine final : public platforms::Machine {
  public:
-  /// `given` supplies what a platform does not say: the size of a word and the eager limit. The file's network options
-  /// apply only if `is_timed_by_simgrid`.
+  /// `given` supplies what a platform does not say: the size of a word, the eager limit, o and g. The file's network
+  /// options apply only if `is_timed_by_simgrid`.
   PlatformMachine(const platforms::SimGridFile& file, const std::string& name,
                   const std::vector<platforms::Node>& nodes, const platforms::Costs& given = {},
                   bool is_timed_by_simgrid = false);
@@ -38,6 +38,7 @@ class PlatformMachine final : public platforms::Machine {
   bool has_plain_model() const { return has_plain_model_; }
 
   const platforms::Costs& costs() const override { return costs_; }
+  platforms::Node node_of(platforms::Rank rank) const override { return nodes_[rank]; }
   double flop_time(platforms::Rank rank) const override;
   platforms::RouteCost route_cost(platforms::Rank from, platforms::Rank to, double words) const override;
   void append_links(platforms::Rank from, platforms::Rank to, std::vector<platforms::LinkId>& links) const override;
@@ -50,6 +51,7 @@ class PlatformMachine final : public platforms::Machine {
   std::string link_name(platforms::LinkId link) const override;
 
  private:
+  std::vector<platforms::Node> nodes_;
   std::vector<simgrid::s4u::Host*> placed_;
   /// As at time 0, whatever a profile does later.
   struct Link {

@@ -27,4 +27,6 @@ inline Finish into(const Buffer& buffer, Rank source) {
   return [=](const Data& result) { buffer.unpack(result, source); };
 }
 
+double bytes_in(const auto& data) { return static_cast<double>(data.size()); }
+
 }  // namespace simulator::mpi

@@ -69,7 +69,7 @@ RequestPointer broadcast(Communicator& comm, const Given& given, int root) {
   const Rank source = root_rank(comm, root);
   check_collective(comm, comm.me == root ? CollectiveArguments{.root = root, .sent = buffer}
                                          : CollectiveArguments{.root = root, .received = buffer});
-  const Method& method = method_for(Kind::broadcast, comm);
+  const Method& method = method_for(Kind::broadcast, comm, bytes_in(buffer));
   const int count = method.pieces(member_for(method, *comm.group, comm.me));
   // A member that only passes packets on need not know their sizes.
   Pieces::Layout layout;
@@ -84,7 +84,7 @@ RequestPointer scatter(Communicator& comm, const Given& all, const Given& own, i
   const Rank source = root_rank(comm, root);
   check_collective(comm, {.root = root, .sent = comm.me == root ? all.piece() : std::nullopt, .received = own.piece()},
                    comm.size());
-  Collective collective{.method = method_for(Kind::scatter, comm),
+  Collective collective{.method = method_for(Kind::scatter, comm, bytes_in((comm.me == root ? all : own).buffer())),
                         .pieces = Pieces(comm.size()),
                         .root = root,
                         .first = comm.me - root + comm.size()};
@@ -102,14 +102,14 @@ RequestPointer gather(Communicator& comm, const Given& own, const Given& all, in
   check_collective(comm, {.root = root, .sent = own.piece(), .received = comm.me == root ? all.piece() : std::nullopt},
                    1, comm.size());
   const Data piece = (comm.me == root && own.is_in_place() ? all.parts()(root) : own.buffer()).pack();
-  return start_collective(comm, gathering(comm, method_for(Kind::gather, comm), piece, root),
+  return start_collective(comm, gathering(comm, method_for(Kind::gather, comm, bytes_in(piece)), piece, root),
                           comm.me == root ? into_parts(all.parts(), *comm.group, root) : Finish());
 }
 
 RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all) {
   check_collective(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
   const Data piece = (own.is_in_place() ? all.parts()(comm.me) : own.buffer()).pack();
-  return start_collective(comm, gathering(comm, method_for(Kind::all_gather, comm), piece),
+  return start_collective(comm, gathering(comm, method_for(Kind::all_gather, comm, bytes_in(piece)), piece),
                           into_parts(all.parts(), *comm.group, 0));
 }
 
@@ -148,15 +148,14 @@ RequestPointer gather_varying(Communicator& comm, const Given& own, const Varyin
 
 RequestPointer all_gather_varying(Communicator& comm, const Given& own, const Varying& all) {
   check_collective(comm, {.sent_to = as_list(own.piece()), .received_from = all.list(comm.size())});
-  const Method& method = method_for(Kind::all_gather, comm, &collectives::all_gather_pairwise);
   const Data piece = (own.is_in_place() ? all.part(comm.me) : own.buffer()).pack();
   const Parts parts = all.parts(comm.size());
+  std::vector<std::size_t> starts{0};
+  for (int member = 0; member < comm.size(); ++member) starts.push_back(starts.back() + parts(member).size());
+  const Method& method = method_for(Kind::all_gather, comm, static_cast<double>(starts.back()) / comm.size(),
+                                    &collectives::all_gather_pairwise);
   Pieces::Layout layout;
-  if (method.bundles) {
-    std::vector<std::size_t> starts{0};
-    for (int member = 0; member < comm.size(); ++member) starts.push_back(starts.back() + parts(member).size());
-    layout = [starts](int member) { return starts[member]; };
-  }
+  if (method.bundles) layout = [starts](int member) { return starts[member]; };
   const int slices = method.slices(member_for(method, *comm.group, comm.me));
   return start_collective_by_pieces(
       comm, gathering(comm, method, piece, layout), [parts, slices, &group = *comm.group](Pieces& pieces) {
@@ -182,20 +181,21 @@ RequestPointer exchange_parts(Communicator& comm, const Method& method, const Pa
 RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in) {
   check_collective(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
   const Given& sent = out.is_in_place() ? in : out;
-  return exchange_parts(comm, method_for(Kind::all_to_all, comm), sent.parts(), in.parts(), sent.buffer().size());
+  return exchange_parts(comm, method_for(Kind::all_to_all, comm, bytes_in(sent.buffer())), sent.parts(), in.parts(),
+                        sent.buffer().size());
 }
 
 // No member knows the sizes of the others' pieces, so none can pass them on.
 RequestPointer all_to_all_varying(Communicator& comm, const Varying& out, const Varying& in) {
   check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
-  const Method &chosen = method_for(Kind::all_to_all, comm), &in_pairs = collectives::all_to_all_in_pairs;
+  const Method &chosen = method_for(Kind::all_to_all, comm, HUGE_VAL), &in_pairs = collectives::all_to_all_in_pairs;
   const Method& method =
       chosen.bundles || chosen.name == in_pairs.name ? in_pairs.among({.size = comm.size()}) : chosen;
   return exchange_parts(comm, method, (is_in_place(out.start) ? in : out).part, in.parts(comm.size()));
 }
 
 RequestPointer all_to_all_typed(Communicator& comm, const Varying& out, const Varying& in) {
-  if (world().program.methods[Kind::all_to_all]) return all_to_all_varying(comm, out, in);
+  if (world().program.methods.has(Kind::all_to_all)) return all_to_all_varying(comm, out, in);
   check_collective(comm, {.sent_to = out.list(comm.size()), .received_from = in.list(comm.size())});
   const Parts& sent = (is_in_place(out.start) ? in : out).part;
   std::vector<Outgoing> sends;

@@ -20,8 +20,9 @@ Data operand_of(In own, In result, MPI_Aint count, Type type) {
 }
 
 /// `in_order` takes the place of a method that would change the result.
-const Method& reducing_method(Kind kind, const Communicator& comm, const Reduction& reduction, const Method* in_order) {
-  const Method& chosen = method_for(kind, comm);
+const Method& reducing_method(Kind kind, const Communicator& comm, double bytes, const Reduction& reduction,
+                              const Method* in_order) {
+  const Method& chosen = method_for(kind, comm, bytes);
   return chosen.needs_commuting && !reduction.commutes() ? *in_order : chosen;
 }
 
@@ -40,16 +41,18 @@ RequestPointer reduce(Communicator& comm, In own, Out result, int count, Type ty
   check_reduction(comm, reduction, {own, count, type},
                   comm.me == root ? Given{result, count, type}.piece() : std::nullopt, root);
   const Data operand = operand_of(own, comm.me == root ? result : own, count, type);
-  return start_reduction(comm, reducing_method(Kind::reduce, comm, reduction, &collectives::reduce_in_order), reduction,
-                         operand, type, root, comm.me == root ? into({result, count, type}, destination) : Finish());
+  return start_reduction(
+      comm, reducing_method(Kind::reduce, comm, bytes_in(operand), reduction, &collectives::reduce_in_order), reduction,
+      operand, type, root, comm.me == root ? into({result, count, type}, destination) : Finish());
 }
 
 RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op) {
   const Reduction reduction(op, type);
   check_reduction(comm, reduction, {own, count, type}, Buffer(result, count, type));
   const Data operand = operand_of(own, result, count, type);
-  return start_reduction(comm, reducing_method(Kind::all_reduce, comm, reduction, &collectives::all_reduce_by_tree),
-                         reduction, operand, type, 0, into({result, count, type}, root_rank(comm, 0)));
+  return start_reduction(
+      comm, reducing_method(Kind::all_reduce, comm, bytes_in(operand), reduction, &collectives::all_reduce_by_tree),
+      reduction, operand, type, 0, into({result, count, type}, root_rank(comm, 0)));
 }
 
 RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std::vector<int>& counts, Type type,
@@ -65,7 +68,8 @@ RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std:
   (is_in_place(own) ? arguments.received : arguments.sent) = whole;
   check_collective(comm, arguments);
   if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
-  const Method& method = reducing_method(Kind::reduce_scatter, comm, reduction, &collectives::reduce_scatter_in_order);
+  const Method& method = reducing_method(Kind::reduce_scatter, comm, bytes_in(whole) / comm.size(), reduction,
+                                         &collectives::reduce_scatter_in_order);
   const int slices = method.slices(member_for(method, *comm.group, comm.me));
   const auto layout = Pieces::sliced([starts](int piece) { return starts[piece]; }, slices, item_bytes(type));
   return start_collective(
@@ -78,12 +82,13 @@ RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type
   const Reduction reduction(op, type);
   const bool has_result = is_inclusive || comm.me > 0;
   check_reduction(comm, reduction, {own, count, type}, has_result ? Given{result, count, type}.piece() : std::nullopt);
-  Collective scan{.method = method_for(Kind::scan, comm),
+  const Data operand = operand_of(own, result, count, type);
+  Collective scan{.method = method_for(Kind::scan, comm, bytes_in(operand)),
                   .pieces = Pieces(2),
                   .reduction = reduction,
                   .first = is_inclusive ? 0 : 1,
                   .is_exclusive = !is_inclusive};
-  scan.pieces.put(0, 1, operand_of(own, result, count, type));
+  scan.pieces.put(0, 1, operand);
   return start_collective(comm, std::move(scan),
                           has_result ? into({result, count, type}, root_rank(comm, 0)) : Finish());
 }

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "simulator/collectives/torus.hpp"
+#include "simulator/core/placement.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
@@ -56,8 +56,11 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
     const auto travels = [&](Pieces::Message parts) {
       return !parts.empty() && !(round.skips_empty && pieces.expected_bytes(parts) == 0);
     };
-    if (travels(out))
-      call.post_send(round.send.member, pieces.get(out), round.is_blocking ? SendMode::blocking : SendMode::standard);
+    if (travels(out)) {
+      const Data data = pieces.get(out);
+      call.post_send(round.send.member, data, round.is_blocking ? SendMode::blocking : SendMode::standard,
+                     word_load_in(world().machine, collective.method, member, words_in(data.size()), out));
+    }
     if (travels(in)) open.push_back({round, in, call.post_receive(round.receive.member)});
     out.clear();
     in.clear();
@@ -67,36 +70,22 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
   co_return has_result ? pieces.get(collective.first, collective.count) : Data();
 }
 
-const collectives::Torus* torus_filled_by(const Group& group) {
-  static std::map<const Group*, std::optional<collectives::Torus>> known;
-  const auto [place, is_new] = known.try_emplace(&group);
-  if (is_new) {
-    std::vector<std::vector<int>> coordinates;
-    for (const Rank rank : group.ranks()) coordinates.push_back(world().machine.coordinates(rank));
-    place->second = collectives::Torus::filled_by(coordinates);
-  }
-  return place->second ? &*place->second : nullptr;
-}
-
 }  // namespace
 
 collectives::Member member_for(const Method& method, const Group& group, int me, int root) {
-  return {.me = me,
-          .size = group.size(),
-          .root = root,
-          .packets = world().program.methods.packets,
-          .at_once = true,
-          .torus = method.condition == collectives::Condition::torus ? torus_filled_by(group) : nullptr};
+  static std::map<const Group*, Placement> known;
+  Placement& placement = known.try_emplace(&group, world().machine, group.ranks()).first->second;
+  return placement.member(method, me, root, world().program.methods.packets);
 }
 
-const Method& method_for(collectives::Kind kind, const Communicator& comm, const Method* usual) {
-  const Method* method = world().program.methods[kind];
+const Method& method_for(collectives::Kind kind, const Communicator& comm, double bytes, const Method* usual) {
+  const Method* method = world().program.methods.for_call(kind, bytes, comm.size());
   if (!method) method = usual ? usual : collectives::collective(kind).methods.front();
   return method->among(member_for(*method, *comm.group, comm.me));
 }
 
 Collective barrier_collective(const Communicator& comm) {
-  return {method_for(collectives::Kind::barrier, comm), Pieces::all_of({}, 1)};
+  return {method_for(collectives::Kind::barrier, comm, 0), Pieces::all_of({}, 1)};
 }
 
 Collective gathering(const Communicator& comm, const Method& method, const Data& own, Pieces::Layout starts, int root) {

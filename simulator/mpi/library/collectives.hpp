@@ -30,7 +30,8 @@ struct Collective {
 /// What a method needs to know of this member and the others.
 collectives::Member member_for(const collectives::Method& method, const Group& group, int me, int root = 0);
 /// The method that was chosen, or else `usual`, or else the collective's first; or what stands in for it on `comm`.
-const collectives::Method& method_for(collectives::Kind kind, const Communicator& comm,
+/// `bytes` is as for `Choices::for_call`.
+const collectives::Method& method_for(collectives::Kind kind, const Communicator& comm, double bytes,
                                       const collectives::Method* usual = nullptr);
 
 Collective barrier_collective(const Communicator& comm);

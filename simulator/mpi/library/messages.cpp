@@ -6,8 +6,6 @@
 namespace simulator::mpi {
 namespace {
 
-double words_in(std::size_t bytes) { return static_cast<double>(bytes) / world().machine.costs().word_bytes; }
-
 void hand_to_receiver(Request& request, Data data) {
   if (!request.buffer) {
     request.data = std::move(data);
@@ -74,6 +72,8 @@ PostedReceive new_receive(const PostContext& context, std::optional<Buffer> buff
 
 }  // namespace
 
+double words_in(std::size_t bytes) { return static_cast<double>(bytes) / world().machine.costs().word_bytes; }
+
 MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
   MPI_Status status{sent.envelope.source, static_cast<int>(sent.envelope.tag), MPI_SUCCESS};
   set_bytes(status, sent.half.data.size());
@@ -81,13 +81,14 @@ MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
 }
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
-                         std::shared_ptr<const Datatype> type) {
+                         std::shared_ptr<const Datatype> type, double word_load) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),
                   .origin = context.origin,
                   .is_synchronous = is_synchronous,
-                  .is_blocking = mode == SendMode::blocking && !is_buffered};
+                  .is_blocking = mode == SendMode::blocking && !is_buffered,
+                  .word_load = word_load};
   const auto request = std::make_shared<Request>(context.rank);
   if (is_buffered)
     request->complete(context.now);

@@ -13,7 +13,7 @@ export type RawEvent = [
   critical: boolean,
   site?: number,
   receiverSite?: number,
-  isPause?: boolean,
+  pause?: "" | "sleep" | "overhead" | "gap",
 ];
 
 /** A rank of a deadlocked program. */

@@ -15,16 +15,19 @@ export const barColours = {
   "waiting for ever": purple,
 };
 
+const pauseWords = { sleep: "asleep", overhead: "the overhead o of a send", gap: "waiting out the gap g" };
+
 export function eventOf(raw: RawEvent, { frames, sites = [] }: Timeline) {
-  const [from, to, frame, start, end, amount, contention, critical, site = -1, receiverSite = -1, isPause] = raw;
+  const [from, to, frame, start, end, amount, contention, critical, site = -1, receiverSite = -1, pause] = raw;
   const isMessage = from !== to,
+    isPause = Boolean(pause),
     phase = frames[frame] ?? "",
     [call, receiverCall] = [sites[site], sites[receiverSite]];
   // Most events are never drawn, so their words wait until they are.
   const title = () => {
     const what = isMessage
       ? `${from} → ${to}, ${counted(amount, "word")}`
-      : `processor ${from}, ${isPause ? "asleep" : counted(amount, "flop")}`;
+      : `processor ${from}, ${pause ? pauseWords[pause] : counted(amount, "flop")}`;
     const lost = contention > 0 ? `, ${seconds(contention)} of it lost to shared links` : "";
     const calls = [call && `${isMessage ? "sent by" : "up to"} ${call}`, receiverCall && `received by ${receiverCall}`];
     const times = `from ${seconds(start, 6)} to ${seconds(end, 6)}`;
