@@ -4,14 +4,16 @@
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <span>
+#include <utility>
 
-#include "experiments/formats/timing_file.hpp"
 #include "experiments/formulas/least_squares.hpp"
 #include "experiments/system/median.hpp"
 #include "experiments/system/subprocess.hpp"
 #include "experiments/workloads/real_run.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/quantity.hpp"
+#include "platforms/base/text.hpp"
 
 namespace experiments {
 namespace {
@@ -38,13 +40,31 @@ std::map<Size, double> medians_of(const std::map<Size, std::vector<double>>& sam
 
 MessageTable::Rows read_message_rows(const std::filesystem::path& file, formats::Placement placement,
                                      Calibration& calibration) {
-  const formats::PingPong ping_pong = formats::read_ping_pong(file, placement);
-  calibration.notices.insert(calibration.notices.end(), ping_pong.notices.begin(), ping_pong.notices.end());
-  calibration.sources.push_back(fmt::format(
-      "Messages {}: {}, from {}.", placement == formats::Placement::within_node ? "within a node" : "between nodes",
-      ping_pong.source, file.filename().string()));
+  const char* const where = placement == formats::Placement::within_node ? "within a node" : "between nodes";
+  auto [runs, notices] = formats::read_benchmarks(file);
+  const formats::BenchmarkRun first = runs.front();
+  std::erase_if(runs, [&](const formats::BenchmarkRun& run) {
+    return run.benchmark != formats::Benchmark::ping_pong || run.placement.value_or(placement) != placement;
+  });
+  if (runs.empty() && first.placement) throw platforms::InputError("{} has no ping-pong {}", file.string(), where);
+  if (runs.empty())
+    throw platforms::InputError(
+        "{}, line {}: {} is no ping-pong, so it does not give the time of one message; run osu_latency or IMB's "
+        "PingPong",
+        file.string(), first.line, platforms::in_quotes(first.title));
+  calibration.notices.insert(calibration.notices.end(), notices.begin(), notices.end());
+  calibration.sources.push_back(
+      fmt::format("Messages {}: {}, from {}.", where, runs.front().title, file.filename().string()));
   std::map<double, std::vector<double>> samples;
-  for (const formats::MessageTiming& row : ping_pong.rows) samples[row.bytes].push_back(row.time);
+  for (const formats::BenchmarkRun& run : runs) {
+    for (const formats::BenchmarkRun& earlier : std::span(std::as_const(runs).data(), &run))
+      if (const auto factor = disagreement(earlier, run))
+        throw platforms::InputError(
+            "{}: the ping-pongs at lines {} and {} differ by a factor of {:.1f}, so they are not of one placement; "
+            "give each in a file of its own, as --from or --from-node",
+            file.string(), earlier.line, run.line, *factor);
+    for (const formats::MessageTiming& row : run.rows) samples[row.bytes].push_back(row.time);
+  }
   return medians_of(samples, file, calibration);
 }
 
@@ -92,6 +112,17 @@ std::vector<MeasuredProduct> products_to_measure() {
 }
 
 }  // namespace
+
+std::optional<double> disagreement(const formats::BenchmarkRun& one, const formats::BenchmarkRun& other) {
+  constexpr double most_between_repeats = 1.5;
+  std::vector<double> factors;
+  for (const formats::MessageTiming& row : one.rows)
+    if (const auto same = std::ranges::find(other.rows, row.bytes, &formats::MessageTiming::bytes);
+        same != other.rows.end())
+      factors.push_back(std::max(row.time / same->time, same->time / row.time));
+  if (factors.empty() || median_of(factors) <= most_between_repeats) return std::nullopt;
+  return median_of(factors);
+}
 
 Calibration read_calibration(const BenchmarkFiles& files) {
   Calibration calibration;

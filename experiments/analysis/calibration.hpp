@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/formats/timing_file.hpp"
 #include "platforms/model/tables.hpp"
 
 namespace experiments {
@@ -23,6 +24,9 @@ struct Calibration {
 struct BenchmarkFiles {
   std::optional<std::filesystem::path> messages, node_messages, products;
 };
+
+/// The median factor between two runs' times at their common sizes, if it is too large for repeats of one run.
+std::optional<double> disagreement(const formats::BenchmarkRun& one, const formats::BenchmarkRun& other);
 
 /// A size that was measured several times gets its median.
 Calibration read_calibration(const BenchmarkFiles& files);

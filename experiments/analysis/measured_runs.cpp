@@ -27,7 +27,7 @@ bool is_said_by_any_table(const Setting& setting, const formats::Measurement& ro
 }
 
 Given settings_in_row(const formats::Measurement& row, bool from_sweep, std::set<std::string>& passed_over) {
-  Given given{{"p", row.p}};
+  Given given{{"p", *row.p}};
   if (row.n) given["n"] = *row.n;
   for (const Setting& setting : all_settings()) {
     const auto cell = row.cells.find(std::string(setting.name));
@@ -43,15 +43,15 @@ Given settings_in_row(const formats::Measurement& row, bool from_sweep, std::set
     }
   }
   if (const auto nodes = row.cells.find("nodes"); nodes != row.cells.end() && !from_sweep)
-    given.emplace("ranks_per_node", std::ceil(row.p / static_cast<double>(platforms::parse_count(
-                                                          nodes->second, 1, platforms::limits::processors, "nodes"))));
+    given.emplace("ranks_per_node", std::ceil(*row.p / static_cast<double>(platforms::parse_count(
+                                                           nodes->second, 1, platforms::limits::processors, "nodes"))));
   // A machine that was fitted to the run has no nodes for the idle processors, and is fitted again.
   const double* const stated =
       given.contains("ranks_per_node") ? std::get_if<double>(&given["ranks_per_node"]) : nullptr;
   const double per_node = stated == nullptr ? 1 : *stated;
   if (const auto shape = given.find("shape");
       shape != given.end() &&
-      platforms::node_count(platforms::parse_shape(value_text(shape->second), "shape")) * per_node < row.p)
+      platforms::node_count(platforms::parse_shape(value_text(shape->second), "shape")) * per_node < *row.p)
     given.erase(shape);
   return given;
 }

@@ -55,6 +55,12 @@ DataFile::DataFile(const std::filesystem::path& path, std::string_view what)
     : name(path.string()),
       text(platforms::read_text_file(unless_binary(path), what, platforms::limits::data_file_bytes)) {}
 
+std::string blanked(std::string_view text, std::string_view marks) {
+  std::string plain(text);
+  for (const char mark : marks) std::ranges::replace(plain, mark, ' ');
+  return plain;
+}
+
 bool has_form_of_error(std::string_view cell) {
   if (cell.size() < 3 || cell[0] != '#') return false;
   if (cell.find_first_not_of('#') == std::string_view::npos) return true;

@@ -13,6 +13,9 @@ namespace formats {
 /// The text of a matrix, graph or measurement file, with its name for messages.
 struct DataFile {
   DataFile(const std::filesystem::path& path, std::string_view what);
+  /// A table that is made from a file, and keeps that file's line numbers.
+  DataFile(std::string name, int first_line, std::string text)
+      : name(std::move(name)), text(std::move(text)), first_line(first_line) {}
 
   template <class... Args>
   std::string remark(int line, fmt::format_string<Args...> message, Args&&... args) const {
@@ -24,11 +27,15 @@ struct DataFile {
   }
 
   std::string name, text;
+  int first_line = 1;
 };
 
-enum class Separator : char { semicolon = ';', comma = ',', blanks = ' ', tab = '\t' };
+enum class Separator : char { semicolon = ';', comma = ',', blanks = ' ', tab = '\t', bar = '|' };
 
 using Cells = std::span<const std::string_view>;
+
+/// The text with a blank in place of each of the marks.
+std::string blanked(std::string_view text, std::string_view marks);
 
 /// Whether the cell has the form that spreadsheets give an error in any language: `#NV`, `#¡REF!` or `####`.
 bool has_form_of_error(std::string_view cell);
@@ -59,7 +66,7 @@ class CellReader {
   Separator separator_;
   std::string_view rest_, text_;
   std::vector<std::string_view> cells_;
-  int line_ = 0, next_line_ = 1;
+  int line_ = 0, next_line_ = file_.first_line;
   bool is_comment_ = false;
 };
 

@@ -18,7 +18,7 @@ enum EdgeColumn : std::size_t { from, to, weight, type };
 std::vector<Column> edge_columns() {
   return {{{"from", "source", "src"}, true},
           {{"to", "target", "dst", "dest", "destination"}, true},
-          {{"weight", "w", "cost", "length", "distance"}},
+          {{"weight", "w", "cost", "length", "distance", "km", "miles"}},
           {{"type"}}};
 }
 
@@ -49,23 +49,6 @@ std::array<std::size_t, 3> places_under(Cells header, std::size_t width) {
   while (!fits() && std::next_permutation(places.begin(), places.begin() + static_cast<std::ptrdiff_t>(width))) {
   }
   return places;
-}
-
-// Any other column of numbers could hold the weights.
-void settle_weights(HeadedTable& table, const DataFile& file, EdgeCollector& graph) {
-  constexpr auto no_weights = std::to_array<std::string_view>({"", "id", "index", "unnamed: 0", "label", "type"});
-  for (std::size_t place = 0; place < table.width(); ++place) {
-    const std::string_view heading = table.headings()[place];
-    if (place == table.place(from) || place == table.place(to) || platforms::find_name(heading, no_weights)) continue;
-    if (table.width() == 3) {
-      table.assign(weight, place);
-      return graph.note(table.header_line(), fmt::format("read column {} as the weights", place + 1));
-    }
-    if (place < table.cells().size() && cell_number(table.cells()[place]))
-      throw file.error(table.header_line(), "no column is named weight, and {} holds numbers; rename it or delete it",
-                       in_quotes(heading));
-  }
-  if (table.width() > 2) graph.note(table.header_line(), "no column is named weight, so every edge weighs 1");
 }
 
 // The counts above the edges are `k`, `vertices edges`, or those two on a line each.
@@ -206,27 +189,27 @@ std::optional<Graph> read_dimacs(const DataFile& file) {
 }
 
 std::optional<Graph> read_headed_edge_list(const DataFile& file) {
-  HeadedTable table(file, edge_columns());
-  if (!table.has(from) || !table.has(to)) return std::nullopt;
+  HeadedTable table(file, edge_columns(), {});
+  if (!table.has("from") || !table.has("to")) return std::nullopt;
   table.check_header();
   refuse_counts_above(file, table.header_line());
 
   EdgeCollector graph(file);
-  NumberReader numbers(file, table.separator(), Infinity::allowed);
+  if (!table.has("weight") && table.headings().size() > 2)
+    graph.note(table.header_line(), "no column is named weight, so every edge weighs 1");
   bool has_directions = false;
   while (table.next()) {
-    if (graph.edges() == 0 && !table.has(weight)) settle_weights(table, file, graph);
-    graph.add_edge(table.line(), table.cell(from), table.cell(to),
-                   table.has(weight) ? numbers.read(table.cell(weight), table.line()) : 1);
+    table.check_absent("weight");
+    graph.add_edge(table.line(), table.cell("from"), table.cell("to"),
+                   table.has("weight") ? table.number("weight") : 1);
     // A column `type` may also be of kinds of road. But it is of directions in every row or in none.
     constexpr auto directions = std::to_array<std::string_view>({"directed", "undirected", "mutual"});
-    const auto direction = platforms::find_name(table.cell_if_any(type), directions);
+    const auto direction = platforms::find_name(table.cell_if_any("type"), directions);
     if (graph.edges() == 1) has_directions = direction.has_value();
     if (direction.has_value() != has_directions)
       throw file.error(table.line(), "the column type must say Directed or Undirected in every row, or in none");
     if (direction > 0) graph.let_last_go_both_ways();
   }
-  numbers.check_decimal_marks();
   if (graph.edges() == 0) throw file.error(table.header_line(), "no edge follows the header");
   return std::move(graph).into_graph();
 }

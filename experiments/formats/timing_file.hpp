@@ -6,27 +6,46 @@
 #include <string>
 #include <vector>
 
+#include "experiments/formats/headed_table.hpp"
+
 // What benchmarks measured of a machine, in the file's order. A size may be measured several times.
 namespace formats {
 
 struct MessageTiming {
   double bytes;
-  /// Seconds, one way.
+  /// Seconds: one way in a ping-pong, for each message of all pairs together in a stream, and otherwise for a call.
   double time;
 };
 
-struct PingPong {
-  /// Such as `IMB PingPong`.
-  std::string source;
+enum class Benchmark { ping_pong, stream, ring, collective };
+enum class Placement { between_nodes, within_node };
+
+struct BenchmarkRun {
+  Benchmark benchmark;
+  /// Such as `IMB Sendrecv` or `OSU MPI Bandwidth Test v5.6.2`.
+  std::string title;
+  /// Of its title or first row.
+  int line = 0;
+  /// Of a collective, such as `MPI_Alltoall`. `MPI_Barrier` has one row of 0 bytes.
+  std::string call;
+  /// 0 where the file does not say.
+  int ranks = 0;
+  /// The messages that each pair of a stream has on their way at once.
+  int window = 64;
+  /// OSU's collectives give the mean over the ranks, and IMB the time of the slowest.
+  bool is_mean = false;
+  /// Only where a table's column `placement` says so.
+  std::optional<Placement> placement;
   std::vector<MessageTiming> rows;
+};
+
+struct BenchmarkFile {
+  std::vector<BenchmarkRun> runs;
   std::vector<std::string> notices;
 };
 
-/// Which rows are wanted of a table that has a column `placement`.
-enum class Placement { between_nodes, within_node };
-
-/// From the output of OSU's latency test, IMB's PingPong or NetPIPE, or a table with the columns bytes and time.
-PingPong read_ping_pong(const std::filesystem::path& path, Placement placement);
+/// At least one run, from the output of OSU's or Intel's benchmarks or NetPIPE, or a table of bytes and time.
+BenchmarkFile read_benchmarks(const std::filesystem::path& path, const Headings& headings = {});
 
 /// Seconds for `rows`×`inner` times `inner`×`cols` on one process.
 struct ProductTiming {
@@ -34,21 +53,25 @@ struct ProductTiming {
 };
 
 /// From a table with the columns n and time, or rows, inner, cols and time. With a column p, the rows where it is 1.
-std::vector<ProductTiming> read_products(const std::filesystem::path& path);
+std::vector<ProductTiming> read_products(const std::filesystem::path& path, const Headings& headings = {});
 
 struct Measurement {
   int line;
   /// In lower case; empty without that column.
   std::string algorithm;
-  /// A whole number from 1; none where the row has rows, inner and cols instead.
-  std::optional<double> n;
-  /// A whole number from 1, and seconds above 0.
-  double p, time;
-  /// Every cell of the row that is not empty, by its heading in lower case.
+  /// Whole numbers from 1; none where they are supplied, or the row has rows, inner and cols in place of n.
+  std::optional<double> n, p;
+  /// Seconds, above 0.
+  double time;
+  /// Every cell of the row that is not empty, by its column's name in lower case.
   std::map<std::string, std::string> cells;
 };
 
+/// Those of n and p that are known without a column.
+using Supplied = std::vector<std::string_view>;
+
 /// At least one row of a table with the columns n, p and time. With a column `status`, only the rows that are `ok`.
-std::vector<Measurement> read_measurements(const std::filesystem::path& path);
+std::vector<Measurement> read_measurements(const std::filesystem::path& path, const Headings& headings = {},
+                                           const Supplied& supplied = {});
 
 }  // namespace formats

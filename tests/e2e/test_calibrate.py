@@ -78,6 +78,8 @@ def test_a_ping_pong_too_fast_for_a_network_is_doubted(meshmul):
 @pytest.mark.usefixtures("files")
 @pytest.mark.parametrize("flags, cause", [
     (["--from", "bw.txt"], "'OSU MPI Bandwidth Test v7.2' is no ping-pong"),
+    (["--from", "both.txt"], "the ping-pongs at lines 1 and 13 differ"),
+    (["--from", "node.csv"], "no ping-pong between nodes"),
     (["--from", "between.txt", "--from-node", "within.txt"], "--ranks-per-node"),
     (["--from", "between.txt", "--t-s", "1us"], "t_s comes from --from"),
     (["--from", "between.txt", "-n", 8], "n has no place"),
@@ -85,9 +87,16 @@ def test_a_ping_pong_too_fast_for_a_network_is_doubted(meshmul):
     (["--from", "between.txt", "--out", "between.txt"], "overwrite")])
 def test_a_refusal_writes_nothing(meshmul, flags, cause):
     meshmul.write("bw.txt", "# OSU MPI Bandwidth Test v7.2\n# Size  Bandwidth (MB/s)\n1  7.5\n2  15\n")
+    meshmul.write("both.txt", osu(BETWEEN) + osu(WITHIN))
+    meshmul.write("node.csv", "placement,bytes,time\nwithin,8,1e-6\n")
     assert cause in meshmul.refusal("calibrate", *flags)
     assert not (meshmul.folder / "calibrated.xml").exists()
     assert (meshmul.folder / "between.txt").read_text() == osu(BETWEEN)
+
+
+def test_repeats_that_agree_give_their_median(meshmul):
+    meshmul.write("thrice.txt", "".join(osu({0: time, 1024: 2 * time}) for time in (2.0, 2.6, 2.1)))
+    assert meshmul.json("calibrate", "--from", "thrice.txt")["t_s"] == approx(2.1e-6)
 
 
 def test_fit_tells_the_costs_within_a_node_from_those_between(meshmul):

@@ -85,9 +85,12 @@ void fuzz_timings(unsigned choice, std::string_view text) {
       require(row.rows >= 1 && row.inner >= 1 && row.cols >= 1 && std::isfinite(row.time));
     return;
   }
-  const auto rows = formats::read_ping_pong(as_file(text), static_cast<formats::Placement>(choice % 3)).rows;
-  require(!rows.empty());
-  for (const formats::MessageTiming& row : rows) require(row.bytes >= 0 && std::isfinite(row.time));
+  const auto runs = formats::read_benchmarks(as_file(text)).runs;
+  require(!runs.empty());
+  for (const formats::BenchmarkRun& run : runs) {
+    require(!run.rows.empty() && run.ranks >= 0 && run.window > 0);
+    for (const formats::MessageTiming& row : run.rows) require(row.bytes >= 0 && std::isfinite(row.time));
+  }
 }
 
 void fuzz_recordings(unsigned choice, std::string_view text) {

@@ -31,7 +31,7 @@ TEST_CASE("measurements read the same however they were saved") {
     const auto rows = measured(text);
     REQUIRE(rows.size() == 1);
     CHECK(rows[0].algorithm.empty());
-    CHECK(std::array{*rows[0].n, rows[0].p, rows[0].time} == std::array{1000.0, 4.0, 0.25});
+    CHECK(std::array{*rows[0].n, *rows[0].p, rows[0].time} == std::array{1000.0, 4.0, 0.25});
   }
 }
 
@@ -57,7 +57,7 @@ TEST_CASE("bad measurements are refused with their line") {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"64,4,0.5\n", "no line names the columns; start the table with n,p,time"},
            {"n,p,time,uncounted\n64,4,0.5,\n64,9,0.5,a loop\n", "line 3: this time is only a lower bound"},
-           {"n,p,tme\n64,4,0.5\n", "line 1: no column is named time; the header is 'n, p, tme'"},
+           {"n,p,tme\n64,4,0.5\n", "line 1: no column is named time; the headings are 'n', 'p', 'tme'"},
            {"n,p,time,Time\n64,4,0.5,1\n", "line 1: the column time is repeated"},
            {"n,p,time (min)\n64,4,0.5\n", "line 1: unknown unit 'min'"},
            {"n,p,time\n", "line 1: no measurement follows"},
