@@ -3,197 +3,245 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
-#include <span>
-#include <utility>
 
-#include "experiments/formulas/least_squares.hpp"
 #include "experiments/system/median.hpp"
-#include "experiments/system/subprocess.hpp"
-#include "experiments/workloads/real_run.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/quantity.hpp"
-#include "platforms/base/text.hpp"
+#include "platforms/files/machine_settings.hpp"
 
 namespace experiments {
 namespace {
 
+using platforms::InputError;
 using platforms::MeasuredProduct;
 using platforms::MessageTable;
 
-/// The median of the times of each size, and a notice where they disagree.
-template <class Size>
-std::map<Size, double> medians_of(const std::map<Size, std::vector<double>>& samples, const std::filesystem::path& file,
-                                  Calibration& calibration) {
-  constexpr double agreeing = 0.05;
-  std::map<Size, double> medians;
-  double worst = 0;
-  for (const auto& [size, times] : samples) {
-    const double median = medians[size] = platforms::checked_cost(median_of(times), file.string() + ": a time");
-    for (const double time : times) worst = std::max(worst, std::abs(time / median - 1));
+constexpr double kibibyte = 1024;
+
+// MPICH's defaults, where meshmul has its method. Among few ranks Bruck's all-to-all loses about as much by packing,
+// which is not simulated, as it saves.
+std::vector<platforms::MethodRule> usual_methods() {
+  return {{"broadcast", "tree", {.bytes = 512 * kibibyte}},
+          {"broadcast", "scatter"},
+          {"allgather", "doubling", {.total_bytes = 256 * kibibyte}},
+          {"allgather", "ring"},
+          {"alltoall", "flat", {.bytes = 32 * kibibyte, .ranks = 64}},
+          {"alltoall", "bruck", {.bytes = 256}},
+          {"alltoall", "pairwise"},
+          {"reduce", "tree", {.bytes = 2 * kibibyte}},
+          {"reduce", "rabenseifner"},
+          {"allreduce", "node-first", {.bytes = 2 * kibibyte}},
+          {"allreduce", "rabenseifner"},
+          {"reduce_scatter", "halving", {.total_bytes = 512 * kibibyte}},
+          {"reduce_scatter", "ring"}};
+}
+
+class Calibrator {
+ public:
+  Calibrator(const BenchmarkFiles& files, Given settings) : files_(files), made_{.settings = std::move(settings)} {
+    const auto size = made_.settings.find("ranks_per_node");
+    const double* const ranks = size == made_.settings.end() ? nullptr : std::get_if<double>(&size->second);
+    runs_ = sorted_runs(files, ranks ? static_cast<int>(*ranks) : 0, made_.notices);
   }
-  if (worst > agreeing)
-    calibration.notices.push_back(fmt::format(
-        "{}: times of one size differ by up to {:.0f}% from their median, which is used", file.string(), 100 * worst));
-  return medians;
-}
 
-MessageTable::Rows read_message_rows(const std::filesystem::path& file, formats::Placement placement,
-                                     Calibration& calibration) {
-  const char* const where = placement == formats::Placement::within_node ? "within a node" : "between nodes";
-  auto [runs, notices] = formats::read_benchmarks(file);
-  const formats::BenchmarkRun first = runs.front();
-  std::erase_if(runs, [&](const formats::BenchmarkRun& run) {
-    return run.benchmark != formats::Benchmark::ping_pong || run.placement.value_or(placement) != placement;
-  });
-  if (runs.empty() && first.placement) throw platforms::InputError("{} has no ping-pong {}", file.string(), where);
-  if (runs.empty())
-    throw platforms::InputError(
-        "{}, line {}: {} is no ping-pong, so it does not give the time of one message; run osu_latency or IMB's "
-        "PingPong",
-        file.string(), first.line, platforms::in_quotes(first.title));
-  calibration.notices.insert(calibration.notices.end(), notices.begin(), notices.end());
-  calibration.sources.push_back(
-      fmt::format("Messages {}: {}, from {}.", where, runs.front().title, file.filename().string()));
-  std::map<double, std::vector<double>> samples;
-  for (const formats::BenchmarkRun& run : runs) {
-    for (const formats::BenchmarkRun& earlier : std::span(std::as_const(runs).data(), &run))
-      if (const auto factor = disagreement(earlier, run))
-        throw platforms::InputError(
-            "{}: the ping-pongs at lines {} and {} differ by a factor of {:.1f}, so they are not of one placement; "
-            "give each in a file of its own, as --from or --from-node",
-            file.string(), earlier.line, run.line, *factor);
-    for (const formats::MessageTiming& row : run.rows) samples[row.bytes].push_back(row.time);
+  Calibration calibration() && {
+    made_.settings.emplace("topology", "switch");
+    if (runs_.ranks_per_node > 0) made_.settings.emplace("ranks_per_node", static_cast<double>(runs_.ranks_per_node));
+    if (!runs_.between_nodes.empty()) take_ping_pong();
+    if (!runs_.within_node.empty()) take_ping_pong_within_node();
+    if (!runs_.loaded_node.empty()) take_loaded_node();
+    if (!runs_.one_pair.empty()) take_overhead();
+    if (!runs_.many_pairs.empty()) take_link_and_gap();
+    if (files_.products) take_products(*files_.products);
+    if (made_.sources.empty()) throw InputError("these files have no benchmark that a cost comes from");
+    if (runs_.one_pair.empty()) estimate_overhead();
+    if (made_.settings.contains("o")) made_.settings.emplace("eager_bytes", platforms::usual_eager_bytes);
+    made_.methods = usual_methods();
+    return std::move(made_);
   }
-  return medians_of(samples, file, calibration);
-}
 
-// The table knows a product by the area of its result and its inner side.
-platforms::ProductTable read_product_table(const std::filesystem::path& file, Calibration& calibration) {
-  using Key = std::pair<double, double>;
-  std::map<Key, std::vector<double>> samples;
-  std::map<Key, double> rows_of;
-  for (const formats::ProductTiming& row : formats::read_products(file)) {
-    const Key key(row.rows * row.cols, row.inner);
-    samples[key].push_back(row.time);
-    rows_of.emplace(key, row.rows);
+ private:
+  /// The median of the times of each size, and a notice where they disagree.
+  template <class Size>
+  std::map<Size, double> medians_of(const std::map<Size, std::vector<double>>& samples,
+                                    const std::filesystem::path& file) {
+    constexpr double agreeing = 0.05;
+    std::map<Size, double> medians;
+    double worst = 0;
+    for (const auto& [size, times] : samples) {
+      const double median = medians[size] = platforms::checked_cost(median_of(times), file.string() + ": a time");
+      for (const double time : times) worst = std::max(worst, std::abs(time / median - 1));
+    }
+    if (worst > agreeing)
+      made_.notices.push_back(
+          fmt::format("{}: times of one size differ by up to {:.0f}% from their median, which is used", file.string(),
+                      100 * worst));
+    return medians;
   }
-  std::vector<MeasuredProduct> products;
-  for (const auto& [key, time] : medians_of(samples, file, calibration))
-    products.push_back({rows_of[key], key.second, std::round(key.first / rows_of[key]), time});
-  calibration.sources.push_back(fmt::format("Block products: from {}.", file.filename().string()));
-  return platforms::ProductTable(std::move(products));
-}
 
-// A job may have two nodes and still put both ranks of its ping-pong on the first.
-void check_placements(const BenchmarkFiles& files, Calibration& calibration) {
-  constexpr double fastest_network = 0.6e-6;
-  const MessageTable &between = calibration.tables.messages, &within = calibration.tables.node_messages;
-  if (between.empty()) return;
-  if (between.start_up() < fastest_network)
-    calibration.notices.push_back(fmt::format(
-        "{}: {} is faster than a network, so both ranks were probably on one node; if so, give the file as --from-node",
-        files.messages->string(), platforms::format_seconds(between.start_up(), 3)));
-  else if (!within.empty() && within.start_up() > between.start_up())
-    calibration.notices.emplace_back(
-        "the smallest message is slower within a node than between nodes; have the two files changed places?");
-}
+  MessageTable::Rows rows_of(const Repeats& runs, std::string_view use) {
+    made_.sources.push_back(fmt::format("{}: {}, from {}.", use, runs[0].title, runs[0].file.filename().string()));
+    std::map<double, std::vector<double>> samples;
+    for (const FiledRun& run : runs)
+      for (const formats::MessageTiming& row : run.rows) samples[row.bytes].push_back(row.time);
+    return medians_of(samples, runs[0].file);
+  }
 
-// Squares, and between them the halves that two ranks hold, so that the table finds the edges of the caches.
-std::vector<MeasuredProduct> products_to_measure() {
-  constexpr int smallest = 16, largest = 2048, widest_panel = 256, largest_square = 1024;
-  std::vector<MeasuredProduct> products;
-  for (int side = smallest; side <= largest; side *= 2)
-    for (const int cols : {side / 2, side})
-      for (int inner = 1; inner <= side; inner *= 2)
-        if (inner <= widest_panel || (inner == side && side <= largest_square))
-          products.push_back({1.0 * side, 1.0 * inner, 1.0 * cols, 0});
-  return products;
-}
+  static MessageTable table_of(MessageTable::Rows rows, const Repeats& runs) {
+    if (rows.size() < 2)
+      throw InputError("{} has one size of message, and a table needs at least two", runs[0].file.string());
+    const bool extends = rows.rbegin()->first >= MessageTable::large_bytes;
+    return MessageTable(std::move(rows), extends);
+  }
+
+  void refuse_given(const char* cost, const std::filesystem::path& file) const {
+    if (made_.settings.contains(cost))
+      throw InputError("{} comes from {}; leave out one of the two", cost, file.string());
+  }
+
+  void set(const char* cost, Value value, const Repeats& runs) {
+    refuse_given(cost, runs[0].file);
+    made_.settings[cost] = std::move(value);
+  }
+
+  void take_ping_pong() {
+    const Repeats& runs = runs_.between_nodes;
+    made_.tables.messages = table_of(rows_of(runs, "Messages between nodes"), runs);
+    refuse_given("t_s", runs[0].file);
+    if (made_.tables.messages.tells_rate()) refuse_given("t_w", runs[0].file);
+  }
+
+  void take_ping_pong_within_node() {
+    const Repeats& runs = runs_.within_node;
+    if (runs_.ranks_per_node == 0)
+      throw InputError("{} has a ping-pong within a node, which needs the size of a node, such as --ranks-per-node 32",
+                       runs[0].file.string());
+    refuse_given("node_t_s", runs[0].file);
+    MessageTable::Rows rows = rows_of(runs, "Messages within a node");
+    if (rows.size() < 2)
+      made_.settings["node_t_s"] = rows.begin()->second;
+    else
+      made_.tables.node_messages = table_of(std::move(rows), runs);
+  }
+
+  // A message that has its node to itself is no slower than the best of these.
+  void take_loaded_node() {
+    const Repeats& runs = runs_.loaded_node;
+    const MessageTable times = table_of(rows_of(runs, "A loaded node"), runs);
+    if (!times.tells_rate())
+      throw InputError(
+          "{} ends below 64 KiB, so it does not tell how a node slows large messages; did it run to its end?",
+          runs[0].file.string());
+    made_.tables.loaded_node = {times, runs[0].ranks};
+    if (!made_.tables.node_messages.empty()) return;
+    made_.settings.emplace("node_t_s", times.start_up());
+    made_.settings.emplace("node_t_w", platforms::ByteRate{1 / times.byte_time()});
+  }
+
+  /// The median over the sizes whose bytes hardly count.
+  template <class Cost>
+  static double at_small_sizes(const MessageTable::Rows& rows, const Repeats& runs, const Cost& cost_at) {
+    constexpr double small_bytes = 32;
+    std::vector<double> costs;
+    for (const auto& [bytes, time] : rows)
+      if (bytes <= small_bytes) costs.push_back(cost_at(bytes, time));
+    if (costs.empty() || median_of(costs) <= 0)
+      throw InputError("{} needs sizes of up to {} bytes, and must be of the same machine as the ping-pong",
+                       runs[0].file.string(), small_bytes);
+    return median_of(costs);
+  }
+
+  // A window of messages takes an overhead for each but the last, that one's way, and the way of the reply.
+  void take_overhead() {
+    const Repeats& runs = runs_.one_pair;
+    const MessageTable& messages = made_.tables.messages;
+    const double window = runs[0].window;
+    if (messages.empty() || window < 2)
+      throw InputError("{} tells o only beside a ping-pong between nodes, and with a window of 2 or more",
+                       runs[0].file.string());
+    set("o",
+        at_small_sizes(rows_of(runs, "The overhead o"), runs,
+                       [&](double bytes, double time) {
+                         return (window * time - messages.time(bytes) - messages.start_up()) / (window - 1) -
+                                bytes * messages.byte_time();
+                       }),
+        runs);
+  }
+
+  // Within a node, a message is little more than the overheads at its two ends.
+  void estimate_overhead() {
+    const MessageTable &idle = made_.tables.node_messages, &loaded = made_.tables.loaded_node.times;
+    if (loaded.empty() || made_.settings.contains("o")) return;
+    made_.settings["o"] = (idle.empty() ? loaded : idle).start_up() / 2;
+    made_.sources.emplace_back("The overhead o: not measured, but half of the smallest message within a node.");
+    made_.is_overhead_estimated = true;
+  }
+
+  void take_link_and_gap() {
+    const Repeats& runs = runs_.many_pairs;
+    const MessageTable::Rows rows = rows_of(runs, "The link's rate and the gap g");
+    const MessageTable& messages = made_.tables.messages;
+    double byte_time = table_of(rows, runs).tells_rate() ? HUGE_VAL : 0;
+    for (const auto& [bytes, time] : rows) byte_time = std::min(byte_time, time / bytes);
+    if (byte_time == 0)
+      throw InputError("{} ends below 64 KiB, so it does not tell a link's rate; did it run to its end?",
+                       runs[0].file.string());
+    if (!messages.empty() && messages.tells_rate()) byte_time = std::min(byte_time, messages.byte_time());
+    set("link_t_w", platforms::ByteRate{1 / byte_time}, runs);
+    set("g", at_small_sizes(rows, runs, [&](double bytes, double time) { return time - bytes * byte_time; }), runs);
+  }
+
+  // The table knows a product by the area of its result and its inner side.
+  void take_products(const std::filesystem::path& file) {
+    refuse_given("t_flop", file);
+    using Key = std::pair<double, double>;
+    std::map<Key, std::vector<double>> samples;
+    std::map<Key, double> heights;
+    for (const formats::ProductTiming& row : formats::read_products(file, files_.headings)) {
+      const Key key(row.rows * row.cols, row.inner);
+      samples[key].push_back(row.time);
+      heights.emplace(key, row.rows);
+    }
+    std::vector<MeasuredProduct> products;
+    for (const auto& [key, time] : medians_of(samples, file))
+      products.push_back({heights[key], key.second, std::round(key.first / heights[key]), time});
+    made_.sources.push_back(fmt::format("Block products: from {}.", file.filename().string()));
+    made_.tables.products = platforms::ProductTable(std::move(products));
+  }
+
+  const BenchmarkFiles& files_;
+  Calibration made_;
+  BenchmarkRuns runs_;
+};
 
 }  // namespace
 
-std::optional<double> disagreement(const formats::BenchmarkRun& one, const formats::BenchmarkRun& other) {
-  constexpr double most_between_repeats = 1.5;
-  std::vector<double> factors;
-  for (const formats::MessageTiming& row : one.rows)
-    if (const auto same = std::ranges::find(other.rows, row.bytes, &formats::MessageTiming::bytes);
-        same != other.rows.end())
-      factors.push_back(std::max(row.time / same->time, same->time / row.time));
-  if (factors.empty() || median_of(factors) <= most_between_repeats) return std::nullopt;
-  return median_of(factors);
+Calibration read_calibration(const BenchmarkFiles& files, Given settings) {
+  return Calibrator(files, std::move(settings)).calibration();
 }
 
-Calibration read_calibration(const BenchmarkFiles& files) {
-  Calibration calibration;
-  if (files.messages) {
-    MessageTable::Rows rows = read_message_rows(*files.messages, formats::Placement::between_nodes, calibration);
-    if (rows.size() < 2)
-      throw platforms::InputError("{} has one size of message, and a table needs at least two",
-                                  files.messages->string());
-    calibration.tables.messages = MessageTable(std::move(rows));
-  }
-  if (files.node_messages) {
-    MessageTable::Rows rows = read_message_rows(*files.node_messages, formats::Placement::within_node, calibration);
-    if (rows.size() < 2)
-      calibration.node_start_up = rows.begin()->second;
-    else
-      calibration.tables.node_messages = MessageTable(std::move(rows));
-  }
-  if (files.products) calibration.tables.products = read_product_table(*files.products, calibration);
-  check_placements(files, calibration);
-  return calibration;
-}
-
-Calibration measure_calibration(const std::string& launcher) {
-  check_has_real_mpi();
-  constexpr int most_words = 1 << 20;
-  std::vector<MeasuredProduct> products = products_to_measure();
-  Json orders;
-  for (int words = 1; words <= most_words; words *= 2) orders["message_words"].push_back(words);
-  for (const MeasuredProduct& product : products)
-    orders["products"].push_back({product.rows, product.inner, product.cols});
-  const ScratchFolder scratch;
-  const Json answer = ask_worker(launcher, 2, {scratch.path()}, orders);
-
-  MessageTable::Rows messages;
-  for (std::size_t at = 0; at < orders["message_words"].size(); ++at)
-    messages[sizeof(double) * orders["message_words"][at].get<double>()] = answer.at("message_times").at(at);
-  for (std::size_t at = 0; at < products.size(); ++at) products[at].time = answer.at("product_times").at(at);
-  Calibration calibration{.tables = {.messages = MessageTable(std::move(messages)),
-                                     .products = platforms::ProductTable(std::move(products))},
-                          .sources = {"Two ranks of a real MPI, as meshmul calibrate measured them."},
-                          .oversubscribed = answer.at("oversubscribed")};
-  if (calibration.oversubscribed)
-    calibration.notices.emplace_back("oversubscribed: the two ranks took turns on one core, so the costs are too high");
-  else if (const double share = answer.at("share_of_core"); share < 0.9)
-    calibration.notices.push_back(
-        fmt::format("the computer is busy: a rank had its core for {:.0f}% of the time, so the costs are too high; "
-                    "measure again when it is idle",
-                    100 * share));
-  return calibration;
-}
-
-std::vector<MeasuredProduct> square_products(const platforms::Tables& tables) {
-  std::vector<MeasuredProduct> squares;
-  std::ranges::copy_if(tables.products.rows(), std::back_inserter(squares), [](const MeasuredProduct& row) {
-    return row.rows == row.inner && row.inner == row.cols && row.rows >= 64 && row.rows <= 512;
-  });
-  return squares;
-}
-
-platforms::Costs fit_constant_costs(const platforms::Tables& tables, double word_bytes) {
-  // On relative error: t_s/time + t_w·words/time should be 1.
-  Vector startups, words, flops;
-  for (const auto& [bytes, time] : tables.messages.rows()) {
-    startups.push_back(1 / time);
-    words.push_back(bytes / word_bytes / time);
-  }
-  for (const MeasuredProduct& square : square_products(tables))
-    flops.push_back(2 * std::pow(square.rows, 3) / square.time);
-  const std::vector<double> message = non_negative_least_squares({startups, words}, Vector(words.size(), 1));
-  return {
-      .t_s = message[0], .t_w = message[1], .t_flop = non_negative_least_squares({flops}, Vector(flops.size(), 1))[0]};
+std::vector<MissingBenchmark> missing_benchmarks(const Calibration& calibration) {
+  const Given& settings = calibration.settings;
+  const platforms::Tables& tables = calibration.tables;
+  const std::string size = settings.contains("ranks_per_node") ? value_text(settings.at("ranks_per_node")) : "$CORES";
+  std::vector<MissingBenchmark> missing;
+  const auto lacks = [&](const MessageTable& table, const char* cost) {
+    return (table.empty() || !table.tells_rate()) && !settings.contains(cost);
+  };
+  if (lacks(tables.messages, "t_w")) missing.push_back({"srun -N 2 -n 2 osu_latency > between.txt", "t_s and t_w"});
+  if (!settings.contains("o") || calibration.is_overhead_estimated)
+    missing.push_back({"srun -N 2 -n 2 osu_bw > one-pair.txt", "o, the cost of a small send"});
+  if (size == "1") return missing;
+  if (!settings.contains("g") || !settings.contains("link_t_w"))
+    missing.push_back({fmt::format("srun -N 2 --ntasks-per-node {} -m block osu_mbw_mr > many-pairs.txt", size),
+                       "g and link_t_w, a node's limits"});
+  if (tables.node_messages.empty() ? !tables.loaded_node.times.empty() || !settings.contains("node_t_w")
+                                   : lacks(tables.node_messages, "node_t_w"))
+    missing.push_back({"srun -N 1 -n 2 osu_latency > within.txt", "a message within a node"});
+  if (tables.loaded_node.times.empty())
+    missing.push_back(
+        {fmt::format("srun -N 1 -n {0} IMB-MPI1 -npmin {0} Sendrecv > loaded.txt", size), "the same on a loaded node"});
+  return missing;
 }
 
 }  // namespace experiments

@@ -1,43 +1,33 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "experiments/formats/timing_file.hpp"
+#include "experiments/analysis/benchmark_runs.hpp"
+#include "experiments/settings/table.hpp"
+#include "platforms/base/method_rule.hpp"
 #include "platforms/model/tables.hpp"
 
 namespace experiments {
 
-/// What was measured of a machine.
+/// What a machine file is made of.
 struct Calibration {
+  Given settings;
   platforms::Tables tables;
-  /// One way, where only one size was measured within a node.
-  std::optional<double> node_start_up;
-  /// A line about each table, for the machine file's comment.
+  std::vector<platforms::MethodRule> methods;
+  /// A line about each measurement, for the machine file's comment.
   std::vector<std::string> sources;
   std::vector<std::string> notices;
-  bool oversubscribed = false;
+  bool oversubscribed = false, is_overhead_estimated = false;
 };
 
-struct BenchmarkFiles {
-  std::optional<std::filesystem::path> messages, node_messages, products;
+/// Adds what the files measured to the user's `settings`. A size that was measured several times gets its median.
+Calibration read_calibration(const BenchmarkFiles& files, Given settings);
+
+/// A benchmark that a machine file still needs.
+struct MissingBenchmark {
+  std::string command, purpose;
 };
-
-/// The median factor between two runs' times at their common sizes, if it is too large for repeats of one run.
-std::optional<double> disagreement(const formats::BenchmarkRun& one, const formats::BenchmarkRun& other);
-
-/// A size that was measured several times gets its median.
-Calibration read_calibration(const BenchmarkFiles& files);
-
-/// Measures two ranks of a real MPI. An empty launcher is mpirun.
-Calibration measure_calibration(const std::string& launcher);
-
-/// The textbook's t_s, t_w and t_flop with the least squared relative error, on the messages and on `square_products`.
-platforms::Costs fit_constant_costs(const platforms::Tables& tables, double word_bytes);
-
-/// The products that t_flop is fitted to: square, and neither tiny nor slow to measure.
-std::vector<platforms::MeasuredProduct> square_products(const platforms::Tables& tables);
+std::vector<MissingBenchmark> missing_benchmarks(const Calibration& calibration);
 
 }  // namespace experiments

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis/calibration.hpp"
-#include "experiments/cli/command.hpp"
+#include "experiments/analysis/own_calibration.hpp"
+#include "experiments/cli/calibrate_check.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/json.hpp"
@@ -56,6 +56,8 @@ struct Calibrated {
   Calibration calibration;
   Costs costs;
   std::vector<Timing> messages, node_messages, products;
+  std::vector<MissingBenchmark> missing;
+  bool is_this_computer = false;
 };
 
 void print_timings(const std::string& heading, const std::vector<Timing>& timings, const std::string& size_name) {
@@ -85,6 +87,21 @@ void print_calibrated(const Calibrated& machine) {
       "Simulations use the measured times, and formulas the constants.\nWrote {0}. To use it: meshmul run --platform "
       "{0} -a cannon -n 1024 -p 4\n",
       printable(shell_word(machine.file)));
+  if (!machine.missing.empty()) {
+    Table commands("ll");
+    for (const auto& [command, purpose] : machine.missing) commands.add({command, "# " + purpose});
+    fmt::print(
+        "\n{} Run these on the cluster, and give calibrate all the files at once{}:\n{}",
+        machine.is_this_computer
+            ? "To describe a cluster instead, it needs five benchmarks."
+            : fmt::format("It still lacks {}.", count_of(static_cast<double>(machine.missing.size()), "benchmark")),
+        machine.calibration.settings.contains("ranks_per_node") ? "" : ". CORES is a node's", commands.text("  "));
+  }
+  if (!machine.is_this_computer)
+    fmt::print(
+        "\nTo see how far to trust it, run osu_alltoall or IMB-MPI1 Alltoall there, and then:\n  meshmul calibrate "
+        "--check alltoall.txt --platform {}\n",
+        printable(shell_word(machine.file)));
 }
 
 Json calibration_record(const Calibrated& machine) {
@@ -100,10 +117,16 @@ Json calibration_record(const Calibrated& machine) {
   const auto error_of = [](const std::vector<Timing>& timings) {
     return timings.empty() ? Json() : Json(rms_error(timings));
   };
+  Json missing = Json::array();
+  for (const auto& [command, purpose] : machine.missing) missing.push_back({{"command", command}, {"for", purpose}});
   return {{"version", format_version},
           {"t_s", machine.costs.t_s},
           {"t_w", machine.costs.t_w},
           {"t_flop", machine.costs.t_flop},
+          {"o", machine.costs.o},
+          {"g", machine.costs.g},
+          {"link_t_w", machine.costs.link_t_w ? Json(*machine.costs.link_t_w) : Json()},
+          {"missing", missing},
           {"message_error", error_of(machine.messages)},
           {"product_error", error_of(machine.products)},
           {"messages", rows_of(machine.messages, "words")},
@@ -114,20 +137,21 @@ Json calibration_record(const Calibrated& machine) {
           {"file", machine.file}};
 }
 
-std::string machine_text(const Given& settings, const Calibration& calibration) {
+std::string machine_text(const Calibration& calibration) {
+  const Given& settings = calibration.settings;
   std::vector<std::pair<std::string, std::string>> attributes;
   for (const Setting& setting : all_settings())
     if (const auto given = settings.find(setting.name); given != settings.end())
       attributes.emplace_back(setting.name, value_text(given->second));
   return platforms::machine_file_text(attributes, fmt::format("{}", fmt::join(calibration.sources, " ")),
-                                      calibration.tables);
+                                      calibration.tables, calibration.methods);
 }
 
 /// Reads the text as a run would, so that no file is written that cannot be used.
-Costs costs_in(const std::string& text) {
+Costs costs_in(const Calibration& calibration) {
   const ScratchFolder scratch;
   const std::string draft = scratch.path() / "machine.xml";
-  write_bytes(draft, text);
+  write_bytes(draft, machine_text(calibration));
   try {
     return resolve_machine({{"platform", draft}, {"p", 1.0}}).machine.costs;
   } catch (const InputError& error) {
@@ -136,77 +160,79 @@ Costs costs_in(const std::string& text) {
   }
 }
 
-void check_against_files(const Given& settings, const BenchmarkFiles& files) {
-  const auto refuse = [&](const char* name, const char* option) {
-    if (settings.contains(name)) throw InputError("{} comes from {}; leave out one of the two", name, option);
-  };
-  if (files.messages) refuse("t_s", "--from");
-  if (files.messages) refuse("t_w", "--from");
-  if (files.node_messages) refuse("node_t_s", "--from-node");
-  if (files.products) refuse("t_flop", "--from-products");
-  for (const char* name : {"node_t_s", "node_t_w"})
-    if (settings.contains(name) && !settings.contains("ranks_per_node"))
-      throw InputError("{} needs the size of a node, such as --ranks-per-node 32", name);
-  if (files.node_messages && !settings.contains("ranks_per_node"))
-    throw InputError("--from-node needs the size of a node, such as --ranks-per-node 32");
-}
-
-void note_unmeasured(const Given& settings, Calibration& calibration) {
-  const auto note = [&](bool measured, const char* cost, const char* option) {
+void note_unmeasured(Calibration& calibration) {
+  const Given& settings = calibration.settings;
+  const platforms::Tables& tables = calibration.tables;
+  for (const auto& [cost, table] : {std::pair{"t_w", &tables.messages}, {"node_t_w", &tables.node_messages}})
+    if (!table->tells_rate() && !settings.contains(cost))
+      calibration.notices.push_back(
+          fmt::format("a ping-pong ends at {}, too soon to tell {}; a run with larger messages needs {}",
+                      platforms::format_bytes(table->rows().rbegin()->first), cost, setting_named(cost).flag()));
+  const auto note = [&](bool measured, const char* cost, const char* source) {
     if (!measured && !settings.contains(cost))
       calibration.notices.push_back(fmt::format("{} was not measured, and keeps its default; give {} or {}", cost,
-                                                option, setting_named(cost).flag()));
+                                                source, setting_named(cost).flag()));
   };
-  const platforms::Tables& tables = calibration.tables;
-  for (const char* cost : {"t_s", "t_w"}) note(!tables.messages.empty(), cost, "--from");
+  for (const char* cost : {"t_s", "t_w"}) note(!tables.messages.empty(), cost, "a ping-pong between nodes");
   if (settings.contains("ranks_per_node") && settings.at("ranks_per_node") != Value(1.0))
     for (const char* cost : {"node_t_s", "node_t_w"})
-      note(!tables.node_messages.empty(), cost, "--from-node with several sizes");
+      note(!tables.node_messages.empty(), cost, "a ping-pong of several sizes within a node");
   note(!tables.products.empty(), "t_flop", "--from-products");
 }
 
-Calibration calibration_from_files(const BenchmarkFiles& files, Given& settings) {
-  check_against_files(settings, files);
-  settings.emplace("topology", "switch");
-  Calibration calibration = read_calibration(files);
-  if (calibration.node_start_up) settings["node_t_s"] = *calibration.node_start_up;
-  return calibration;
-}
-
-Calibration calibration_of_this_machine(const std::string& launcher, Given& settings) {
+Calibration calibration_of_this_machine(const std::string& launcher, Given settings) {
   for (const char* cost : {"t_s", "t_w", "t_flop"})
     if (settings.contains(cost)) throw InputError("{} is what calibrate measures; leave it out", cost);
   settings.emplace("topology", "full");
-  const double word_bytes = costs_in(machine_text(settings, {})).word_bytes;
+  const double word_bytes = costs_in({settings}).word_bytes;
   Calibration calibration = measure_calibration(launcher);
   const Costs fit = fit_constant_costs(calibration.tables, word_bytes);
   settings.insert({{"t_s", fit.t_s}, {"t_w", fit.t_w}, {"t_flop", fit.t_flop}});
+  calibration.settings = std::move(settings);
   return calibration;
 }
 
-int calibrate_a_machine(const Arguments& arguments) {
-  Given settings = single_values(arguments.settings);
-  const BenchmarkFiles files{arguments.get("--from"), arguments.get("--from-node"), arguments.get("--from-products")};
-  const bool measures = !files.messages && !files.node_messages && !files.products;
+Calibrated calibrated_machine(const Arguments& arguments, const BenchmarkFiles& files, Given settings) {
+  Calibrated machine{.file = arguments.get("--out").value_or(usual_machine_file), .is_this_computer = files.empty()};
   const auto launcher = settings.extract("launcher");
-  if (launcher && !measures) throw InputError("launcher means nothing with --from, which starts no MPI; leave it out");
+  if (launcher && !files.empty()) throw InputError("launcher means nothing with files, as no MPI starts; leave it out");
   for (const auto& [name, value] : settings)
     if (std::ranges::count(platforms::machine_file_settings(), name) == 0)
       throw InputError("{} has no place in a machine file; leave it out", name);
-
-  Calibrated machine{arguments.get("--out").value_or("calibrated.xml")};
   check_can_write(machine.file);
-  machine.calibration = measures ? calibration_of_this_machine(launcher ? value_text(launcher.mapped()) : "", settings)
-                                 : calibration_from_files(files, settings);
-  note_unmeasured(settings, machine.calibration);
-  const std::string text = machine_text(settings, machine.calibration);
-  const Costs& costs = machine.costs = costs_in(text);
-  write_whole_file(machine.file, [&](std::ostream& out) { out << text; });
+  Calibration& calibration = machine.calibration =
+      files.empty() ? calibration_of_this_machine(launcher ? value_text(launcher.mapped()) : "", settings)
+                    : read_calibration(files, settings);
+  for (const char* name : {"node_t_s", "node_t_w"})
+    if (settings.contains(name) && !calibration.settings.contains("ranks_per_node"))
+      throw InputError("{} needs the size of a node, such as --ranks-per-node 32", name);
+  note_unmeasured(calibration);
+  machine.missing = missing_benchmarks(files.empty() ? Calibration() : calibration);
 
-  const platforms::Tables& tables = machine.calibration.tables;
+  const Costs& costs = machine.costs = costs_in(calibration);
+  const platforms::Tables& tables = calibration.tables;
   machine.messages = message_timings(tables.messages, costs.t_s, costs.t_w, costs.word_bytes);
   machine.node_messages = message_timings(tables.node_messages, costs.node_t_s, costs.node_t_w, costs.word_bytes);
-  machine.products = product_timings(measures ? square_products(tables) : tables.products.rows(), costs.t_flop);
+  machine.products = product_timings(files.empty() ? square_products(tables) : tables.products.rows(), costs.t_flop);
+  return machine;
+}
+
+int calibrate_a_machine(const Arguments& arguments) {
+  const Given settings = single_values(arguments.settings);
+  const BenchmarkFiles files{{arguments.words.begin(), arguments.words.end()},
+                             arguments.get("--from"),
+                             arguments.get("--from-node"),
+                             arguments.get("--from-products")};
+  if (arguments.has("--check")) {
+    if (!files.empty() || arguments.has("--out"))
+      throw InputError(
+          "--check reads one file and writes no machine; calibrate first, and give its file as --platform");
+    return check_a_machine(arguments, settings);
+  }
+  if (arguments.has("--report")) throw InputError("--report draws the errors that --check finds; add --check FILE");
+
+  const Calibrated machine = calibrated_machine(arguments, files, settings);
+  write_whole_file(machine.file, [&](std::ostream& out) { out << machine_text(machine.calibration); });
   if (arguments.has("--json"))
     fmt::print("{}\n", json_line(calibration_record(machine)));
   else
@@ -219,14 +245,19 @@ int calibrate_a_machine(const Arguments& arguments) {
 
 extern const Command calibrate_command{
     .name = "calibrate",
-    .summary = "Write a machine file from benchmarks' output, or by measuring a real MPI",
-    .example = "meshmul calibrate --from osu_latency.txt --t-flop 20Gflop/s --out mine.xml",
-    .options = {{"--from", "FILE", "a ping-pong between nodes: OSU, IMB, NetPIPE, or a table bytes,time", Use::reads},
+    .summary = "Write a machine file from benchmarks' output or by measuring a real MPI, or check one",
+    .example = "meshmul calibrate benchmarks/*.txt --ranks-per-node 32 --t-flop 20Gflop/s --out mine.xml",
+    .options = {{"FILES", "FILES", "the output of osu_latency, osu_bw, osu_mbw_mr, and IMB's PingPong and Sendrecv",
+                 Use::reads},
+                {"--from", "FILE", "a ping-pong between nodes: OSU, IMB, NetPIPE, or a table bytes,time", Use::reads},
                 {"--from-node", "FILE", "a ping-pong within a node", Use::reads},
                 {"--from-products", "FILE", "products on one process: a table n,time or rows,inner,cols,time",
                  Use::reads},
                 {"--out", "FILE", "the machine file to write [calibrated.xml]", Use::writes},
-                {"--json", "", "print the costs and the measurements as JSON"}},
+                {"--check", "FILE", "predict a measured collective or Sendrecv on --platform [calibrated.xml]",
+                 Use::reads},
+                {"--report", "FILE.html", "write the errors of --check as a page with charts", Use::writes},
+                {"--json", "", "print the costs and the measurements, or the errors, as JSON"}},
     .run = calibrate_a_machine,
 };
 

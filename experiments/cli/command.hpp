@@ -16,13 +16,15 @@ enum class Use { none, reads, writes };
 
 /// What a command takes beside the settings.
 struct Option {
-  /// `--out`, or without dashes a positional argument such as `FILE`.
+  /// `--out`, or without dashes a positional argument such as `FILE`, or `FILES` for any number of them.
   std::string_view name;
   /// Such as `DIR`, or `[DIR]` if it may be left out. Empty for a switch.
   std::string_view value_name;
   std::string_view help;
   Use use = Use::none;
   bool required = false;
+
+  bool takes_many() const { return name == "FILES"; }
 };
 
 struct Arguments {
@@ -30,7 +32,7 @@ struct Arguments {
   std::vector<UserFormula> formulas;
   /// By the option's name, with empty text for a switch.
   std::map<std::string, std::string, std::less<>> options;
-  /// The words after the name of a command that `takes_any_words`.
+  /// The words after the name of a command that `takes_any_words`, or its `FILES`.
   std::vector<std::string> words;
 
   bool has(std::string_view name) const { return options.contains(name); }

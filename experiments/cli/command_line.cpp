@@ -85,6 +85,8 @@ void add_options(CLI::App& app, const Command& command) {
     const std::string name(option.name), help(option.help);
     if (name.starts_with('-') && option.value_name.empty())
       app.add_flag(name, help)->disable_flag_override();
+    else if (option.takes_many())
+      app.add_option(name, help)->type_name("")->expected(0, -1)->allow_extra_args();
     else if (option.value_name.starts_with('['))
       app.add_option(name, help)->type_name(std::string(option.value_name))->expected(0, 1);
     else
@@ -162,7 +164,10 @@ Arguments arguments_of(const CLI::App& app, const Command& command, const std::o
   for (const Option& option : command.options) {
     const auto& texts = app.get_option(std::string(option.name))->results();
     const bool is_switch = option.name.starts_with('-') && option.value_name.empty();
-    if (!texts.empty()) arguments.options.emplace(option.name, is_switch ? "" : texts.back());
+    if (option.takes_many())
+      arguments.words = texts;
+    else if (!texts.empty())
+      arguments.options.emplace(option.name, is_switch ? "" : texts.back());
   }
   if (command.takes_settings) read_settings(app, arguments);
   if (program && !command.takes_settings) throw InputError("meshmul {} takes nothing after --", command.name);

@@ -37,6 +37,8 @@ void check_outputs(const Command& command, const Arguments& arguments) {
   for (const Option& option : command.options) {
     const auto file = arguments.get(option.name);
     const std::string what = option.name.starts_with('-') ? std::string(option.name) : "the input";
+    if (option.takes_many())
+      for (const std::string& word : arguments.words) files.reads(word, what);
     if (file && option.use == Use::reads) files.reads(*file, what);
     if (!file || option.use != Use::writes) continue;
     check_can_write(*file);

@@ -40,13 +40,9 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   const auto host_program =
       reinterpret_cast<decltype(&simulator::meshmul_host_program)>(dlsym(library, "meshmul_host_program"));
   // The path and the phases are found from the events, so they are always recorded.
-  const simulator::Job job{.processors = point.p,
-                           .network = point.machine.network,
-                           .all_ports = point.machine.all_ports,
-                           .noise = point.machine.noise,
-                           .seed = point.machine.seed,
-                           .trace_level = simulator::TraceLevel::events,
-                           .progress = options.progress ? &options.progress->simulation : nullptr};
+  simulator::Job job = job_on(point.machine);
+  job.trace_level = simulator::TraceLevel::events;
+  job.progress = options.progress ? &options.progress->simulation : nullptr;
   simulator::Backend backend = simgrid_backend(machine, job, simulator::simgrid_actors(simulator::rank_stack_bytes));
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
   const std::new_handler ours = std::set_new_handler(nullptr);

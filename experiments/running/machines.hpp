@@ -2,6 +2,7 @@
 
 #include "experiments/running/point.hpp"
 #include "platforms/files/machine_settings.hpp"
+#include "simulator/api/job.hpp"
 
 namespace experiments {
 
@@ -9,6 +10,15 @@ using platforms::PlatformFile;
 
 /// Each file is read once. A SimGrid platform is looked into by a child process.
 const PlatformFile& platform_file_of(const Given& given);
+
+/// A job for all the machine's ranks, under its rules, with no program yet.
+inline simulator::Job job_on(const MachineSetup& setup) {
+  return {.processors = setup.ranks(),
+          .network = setup.network,
+          .all_ports = setup.all_ports,
+          .noise = setup.noise,
+          .seed = setup.seed};
+}
 
 /// The machine with its ranks placed. A SimGrid platform starts SimGrid, so call it in a child process.
 std::shared_ptr<const platforms::Machine> load_machine(const MachineSetup& setup);

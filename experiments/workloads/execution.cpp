@@ -53,14 +53,10 @@ Execution execute(const Point& point, const algorithms::Problem& problem, const 
     execution.peak_words = std::max(execution.peak_words, part.peak_words);
     if (problem.a) std::ranges::move(part.tiles, std::back_inserter(execution.tiles));
   };
-  const simulator::Job job{.processors = problem.plan.processors(),
-                           .program = program,
-                           .network = point.machine.network,
-                           .all_ports = point.machine.all_ports,
-                           .noise = point.machine.noise,
-                           .seed = point.machine.seed,
-                           .trace_level = options.trace_level,
-                           .progress = options.progress ? &options.progress->simulation : nullptr};
+  simulator::Job job = job_on(point.machine);
+  job.program = program;
+  job.trace_level = options.trace_level;
+  job.progress = options.progress ? &options.progress->simulation : nullptr;
   execution.outcome =
       point.engine->copies_blocks
           ? simulator::simulate_smpi(*execution.machine, job, tile_wire(problem.plan, problem.a != nullptr))

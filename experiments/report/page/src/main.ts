@@ -1,3 +1,4 @@
+import { type CheckData, checkPage } from "./check";
 import { embedded } from "./definitions";
 import type { LabData } from "./lab/data";
 import { Lab } from "./lab/page";
@@ -6,7 +7,14 @@ import { runPage } from "./run/page";
 import { sweepPage } from "./sweep/page";
 import type { SweepData } from "./sweep/records";
 
-const data = embedded as typeof embedded & (RunData | SweepData | LabData);
+const data = embedded as typeof embedded & (RunData | SweepData | LabData | CheckData);
 document.title = data.title;
-const nodes = data.kind === "lab" ? [new Lab(data).node] : data.kind === "run" ? runPage(data) : sweepPage(data);
+const nodes =
+  data.kind === "lab"
+    ? [new Lab(data).node]
+    : data.kind === "run"
+      ? runPage(data)
+      : data.kind === "check"
+        ? checkPage(data)
+        : sweepPage(data);
 document.querySelector("main")?.replaceChildren(...nodes);

@@ -1,4 +1,4 @@
-#include "simulator/core/benchmark.hpp"
+#include "simulator/core/benchmark_run.hpp"
 
 #include <map>
 #include <numeric>
@@ -24,23 +24,21 @@ collectives::Schedule shift_again_and_again(Member self) {
   for (int shift = 0; shift < shifts; ++shift) co_yield {{self.ahead(1)}, {self.ahead(-1)}};
 }
 
-std::vector<Rank> first_ranks(int count) {
-  std::vector<Rank> ranks(count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
-
 class BenchmarkRun {
  public:
   BenchmarkRun(const Benchmark& benchmark, const collectives::Choices& choices, const platforms::Machine& machine,
                const Job& job, Backend& backend)
       : machine_(machine),
         run_(machine, job, backend, Run::Order::as_ready),
-        ranks_(first_ranks(job.processors)),
+        ranks_(job.processors),
         placement_(machine, ranks_),
-        method_(method_in(benchmark, machine, job.processors, choices)),
         packets_(choices.packets),
         all_bytes_(benchmark.bytes) {
+    std::iota(ranks_.begin(), ranks_.end(), 0);
+    if (!benchmark.collective) return;
+    method_ = choices.for_call(*benchmark.collective, benchmark.bytes, job.processors);
+    if (!method_) method_ = collectives::collective(*benchmark.collective).methods.front();
+    method_ = &method_->among(placement_.member(*method_, 0, 0, packets_));
     constexpr std::array with_a_piece_each{Kind::scatter, Kind::gather, Kind::all_gather, Kind::all_to_all,
                                            Kind::reduce_scatter};
     if (std::ranges::count(with_a_piece_each, benchmark.collective) > 0) all_bytes_ *= job.processors;
@@ -51,7 +49,8 @@ class BenchmarkRun {
     const double slowest = run_.run([this](Rank rank) { take_part(rank); }).time, calls = method_ ? 1 : shifts;
     double sum = 0;
     for (const Rank rank : ranks_) sum += run_.clock(rank).time;
-    return {slowest / calls, sum / static_cast<double>(ranks_.size()) / calls};
+    return {slowest / calls, sum / static_cast<double>(ranks_.size()) / calls,
+            std::string(method_ ? method_->name : "")};
   }
 
  private:
@@ -116,23 +115,15 @@ class BenchmarkRun {
   Run run_;
   std::vector<Rank> ranks_;
   Placement placement_;
-  const Method* method_;
+  /// Null for the ring.
+  const Method* method_ = nullptr;
   int packets_;
-  double all_bytes_, unit_;
+  double all_bytes_, unit_ = 1;
   /// By their ends and by whether the receiver posted them, oldest first.
   std::multimap<std::tuple<Rank, Rank, bool>, Message*> unmatched_;
 };
 
 }  // namespace
-
-const Method* method_in(const Benchmark& benchmark, const platforms::Machine& machine, int ranks,
-                        const collectives::Choices& choices) {
-  if (!benchmark.collective) return nullptr;
-  const Method* method = choices.for_call(*benchmark.collective, benchmark.bytes, ranks);
-  if (!method) method = collectives::collective(*benchmark.collective).methods.front();
-  const std::vector<Rank> all = first_ranks(ranks);
-  return &method->among(Placement(machine, all).member(*method, 0, 0, choices.packets));
-}
 
 BenchmarkTime time_benchmark(const Benchmark& benchmark, const collectives::Choices& choices,
                              const platforms::Machine& machine, const Job& job, Backend backend) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "simulator/collectives/table.hpp"
-#include "simulator/core/backend.hpp"
 
 // What OSU's and Intel's benchmarks time. The messages are those of an MPI program, but they carry no data.
 namespace simulator {
@@ -18,14 +18,8 @@ struct Benchmark {
 /// Seconds for one call.
 struct BenchmarkTime {
   double slowest = 0, mean = 0;
+  /// The name of the method that served. It is empty for the ring.
+  std::string method;
 };
-
-/// Null for the ring.
-const collectives::Method* method_in(const Benchmark& benchmark, const platforms::Machine& machine, int ranks,
-                                     const collectives::Choices& choices);
-
-/// Uses the job's processors and options, and ignores its program.
-BenchmarkTime time_benchmark(const Benchmark& benchmark, const collectives::Choices& choices,
-                             const platforms::Machine& machine, const Job& job, Backend backend);
 
 }  // namespace simulator
