@@ -62,7 +62,8 @@ class RunSorter {
     sorted_.one_pair = with_most_ranks(Benchmark::stream, 2);
     if (most_ranks(Benchmark::stream) > 2) sorted_.many_pairs = with_most_ranks(Benchmark::stream);
     const int pairs = most_ranks(Benchmark::stream) / 2;
-    sorted_.ranks_per_node = ranks_per_node == 0 && pairs == most_ranks(Benchmark::ring) ? pairs : ranks_per_node;
+    sorted_.ranks_per_node =
+        ranks_per_node == 0 && pairs > 1 && most_ranks(Benchmark::ring) <= pairs ? pairs : ranks_per_node;
     take_loaded_node();
     place_ping_pongs();
     for (const Repeats* repeats :

@@ -16,26 +16,6 @@ using platforms::InputError;
 using platforms::MeasuredProduct;
 using platforms::MessageTable;
 
-constexpr double kibibyte = 1024;
-
-// MPICH's defaults, where meshmul has its method. Among few ranks Bruck's all-to-all loses about as much by packing,
-// which is not simulated, as it saves.
-std::vector<platforms::MethodRule> usual_methods() {
-  return {{"broadcast", "tree", {.bytes = 512 * kibibyte}},
-          {"broadcast", "scatter"},
-          {"allgather", "doubling", {.total_bytes = 256 * kibibyte}},
-          {"allgather", "ring"},
-          {"alltoall", "flat", {.bytes = 32 * kibibyte, .ranks = 64}},
-          {"alltoall", "bruck", {.bytes = 256}},
-          {"alltoall", "pairwise"},
-          {"reduce", "tree", {.bytes = 2 * kibibyte}},
-          {"reduce", "rabenseifner"},
-          {"allreduce", "node-first", {.bytes = 2 * kibibyte}},
-          {"allreduce", "rabenseifner"},
-          {"reduce_scatter", "halving", {.total_bytes = 512 * kibibyte}},
-          {"reduce_scatter", "ring"}};
-}
-
 class Calibrator {
  public:
   Calibrator(const BenchmarkFiles& files, Given settings) : files_(files), made_{.settings = std::move(settings)} {
@@ -56,7 +36,6 @@ class Calibrator {
     if (made_.sources.empty()) throw InputError("these files have no benchmark that a cost comes from");
     if (runs_.one_pair.empty()) estimate_overhead();
     if (made_.settings.contains("o")) made_.settings.emplace("eager_bytes", platforms::usual_eager_bytes);
-    made_.methods = usual_methods();
     return std::move(made_);
   }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "experiments/analysis/library_methods.hpp"
 #include "experiments/analysis/own_calibration.hpp"
 #include "experiments/cli/calibrate_check.hpp"
 #include "experiments/system/command_words.hpp"
@@ -206,6 +207,15 @@ Calibrated calibrated_machine(const Arguments& arguments, const BenchmarkFiles& 
   for (const char* name : {"node_t_s", "node_t_w"})
     if (settings.contains(name) && !calibration.settings.contains("ranks_per_node"))
       throw InputError("{} needs the size of a node, such as --ranks-per-node 32", name);
+  if (const auto library = arguments.get("--mpi"); library || !files.empty()) {
+    const std::size_t chosen = platforms::choose_name(library.value_or("mpich"), mpi_library_names, "MPI library");
+    calibration.methods = methods_of(static_cast<MpiLibrary>(chosen));
+    calibration.sources.push_back(fmt::format("The collectives' methods: those of {}.", mpi_library_names[chosen]));
+    if (!library)
+      calibration.notices.emplace_back(
+          "collectives use the methods of MPICH, as Intel's and Cray's MPI roughly do; if the cluster has Open MPI, "
+          "add --mpi openmpi");
+  }
   note_unmeasured(calibration);
   machine.missing = missing_benchmarks(files.empty() ? Calibration() : calibration);
 
@@ -253,6 +263,7 @@ extern const Command calibrate_command{
                 {"--from-node", "FILE", "a ping-pong within a node", Use::reads},
                 {"--from-products", "FILE", "products on one process: a table n,time or rows,inner,cols,time",
                  Use::reads},
+                {"--mpi", "NAME", "the library whose methods the collectives use: mpich or openmpi [mpich]"},
                 {"--out", "FILE", "the machine file to write [calibrated.xml]", Use::writes},
                 {"--check", "FILE", "predict a measured collective or Sendrecv on --platform [calibrated.xml]",
                  Use::reads},

@@ -7,18 +7,17 @@
        Sendrecv on one full node, from hpc-uk/archer-benchmarks on GitHub. That has no streams, so o is half of the
        smallest message within a node, and there is no g. -->
   <collectives>
-    <broadcast method="tree" max_bytes="512KiB"/>
-    <broadcast method="scatter"/>
-    <allgather method="doubling" max_total_bytes="256KiB"/>
+    <broadcast method="tree"/>
+    <allgather method="doubling" max_total_bytes="524287"/>
     <allgather method="ring"/>
     <alltoall method="flat" max_bytes="32KiB" max_ranks="64"/>
-    <alltoall method="bruck" max_bytes="256"/>
+    <alltoall method="bruck" max_bytes="512"/>
     <alltoall method="pairwise"/>
     <reduce method="tree" max_bytes="2KiB"/>
     <reduce method="rabenseifner"/>
-    <allreduce method="node-first" max_bytes="2KiB"/>
+    <allreduce method="node-first" max_bytes="256KiB"/>
     <allreduce method="rabenseifner"/>
-    <reduce_scatter method="halving" max_total_bytes="512KiB"/>
+    <reduce_scatter method="halving" max_total_bytes="524287"/>
     <reduce_scatter method="ring"/>
   </collectives>
   <messages>

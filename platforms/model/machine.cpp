@@ -12,6 +12,12 @@ double on_paper(const Costs& costs, const RouteCost& cost, double startups, doub
 
 }  // namespace
 
+void RouteCost::raise_to(const CollectiveFloor& floor, double words) {
+  if (load == 0) return;
+  latency += std::max(0.0, words * floor.word_time - time(words));
+  load = std::max(load, words * floor.word_load);
+}
+
 Deviations& Deviations::operator+=(const Deviations& more) {
   std::ranges::transform(seconds, more.seconds, seconds.begin(), std::plus{});
   return *this;

@@ -114,6 +114,21 @@ RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
   return cost;
 }
 
+// A benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. A
+// collective goes through a larger buffer, and what it passes on has just been written. So has a message of 4 KiB,
+// which MPI libraries copy through shared memory.
+CollectiveFloor RegularMachine::collective_floor(double all_words, bool passes_data_on) const {
+  if (tables_.loaded_node.times.empty() || all_words == 0) return {};
+  const double all_bytes = all_words * costs_.word_bytes;
+  CollectiveFloor floor{.word_load = tables_.loaded_node.load(all_bytes) / all_words};
+  if (!passes_data_on) return floor;
+  constexpr double copied_bytes = 4096;
+  const double copied_words = copied_bytes / costs_.word_bytes;
+  const Sending copied = sending_within_node(copied_words);
+  return {copied.latency / copied_words + copied.word_time,
+          std::max(floor.word_load, tables_.loaded_node.load(copied_bytes) / copied_words)};
+}
+
 Deviations RegularMachine::route_deviations(Rank from, Rank to, double words) const {
   const RouteCost real = route_cost(from, to, words);
   const double on_paper = RouteCost{0, 0, costs_.t_s + real.hops * costs_.t_h, real.transfers * costs_.t_w}.time(words);

@@ -31,9 +31,7 @@ class RegularMachine final : public Machine {
   double flop_time(Rank rank) const override { return node_flop_time(node_of(rank)); }
   double work_time(Rank rank, const Work& work) const override;
   RouteCost route_cost(Rank from, Rank to, double words) const override;
-  double collective_word_load(double all_words, bool passes_data_on) const override {
-    return tables_.loaded_node.collective_byte_load(all_words * costs_.word_bytes, passes_data_on) * costs_.word_bytes;
-  }
+  CollectiveFloor collective_floor(double all_words, bool passes_data_on) const override;
   double cable_word_time() const override { return cable_word_time_; }
   double least_word_time() const override { return costs_.link_t_w ? message_word_time_ : 0; }
   double least_latency() const override { return tables_.empty() ? std::min(costs_.t_s, costs_.node_t_s) : 0; }

@@ -52,15 +52,6 @@ double MessageTable::time(double bytes) const {
   return interpolated(rows_, bytes, std::identity{});
 }
 
-// The benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. A
-// collective goes through a larger buffer, and what it passes on has just been written. So has a message of 4 KiB,
-// which MPI libraries copy through shared memory.
-double LoadedNode::collective_byte_load(double all_bytes, bool passes_data_on) const {
-  constexpr double copied_bytes = 4096;
-  return std::max(all_bytes > 0 ? load(all_bytes) / all_bytes : 0,
-                  passes_data_on ? load(copied_bytes) / copied_bytes : 0);
-}
-
 ProductTable::ProductTable(std::vector<MeasuredProduct> rows) : rows_(std::move(rows)) {
   for (const MeasuredProduct& row : rows_)
     if (!by_area_and_inner_[row.rows * row.cols].emplace(row.inner, row.time).second)

@@ -53,8 +53,6 @@ struct LoadedNode {
 
   /// The seconds of the whole node that one such message needs.
   double load(double bytes) const { return times.empty() ? 0 : times.time(bytes) / ranks; }
-  /// The least for each byte of a collective whose members hold `all_bytes` each.
-  double collective_byte_load(double all_bytes, bool passes_data_on) const;
 };
 
 struct MeasuredProduct {

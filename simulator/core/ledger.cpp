@@ -71,6 +71,9 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
     platforms::Deviations deviations = transfer.members
                                            ? machine_.pipe_deviations(*transfer.members, transfer.words)
                                            : machine_.route_deviations(transfer.from, transfer.to, transfer.words);
+    if (cost.load > 0)
+      deviations[Deviation::memory] +=
+          cost.latency - machine_.route_cost(transfer.from, transfer.to, transfer.words).latency;
     deviations[Deviation::network_model] = delay.model;
     other += delay.model;
     stamp.terms.other += other;

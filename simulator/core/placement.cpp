@@ -24,11 +24,12 @@ collectives::Member Placement::member(const collectives::Method& method, int me,
   return member;
 }
 
-double word_load_in(const platforms::Machine& machine, const collectives::Method& method,
-                    const collectives::Member& member, double words, std::span<const collectives::Part> parts) {
+platforms::CollectiveFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
+                                    const collectives::Member& member, double words,
+                                    std::span<const collectives::Part> parts) {
   int pieces = 0;
   for (const collectives::Part& part : parts) pieces += part.count;
-  return machine.collective_word_load(words * method.pieces(member) / pieces, method.passes_data_on());
+  return machine.collective_floor(words * method.pieces(member) / pieces, method.passes_data_on());
 }
 
 }  // namespace simulator

@@ -28,8 +28,9 @@ class Placement {
   std::vector<int> node_starts_;
 };
 
-/// For `Send::word_load`, where a message has so many of the method's pieces.
-double word_load_in(const platforms::Machine& machine, const collectives::Method& method,
-                    const collectives::Member& member, double words, std::span<const collectives::Part> parts);
+/// Of a message that has these of the method's pieces.
+platforms::CollectiveFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
+                                    const collectives::Member& member, double words,
+                                    std::span<const collectives::Part> parts);
 
 }  // namespace simulator

@@ -109,7 +109,7 @@ Message& Run::post_send(Message& message, const Send& send, const Timestamp& pos
   message.words = sent->words = send.words;
   sent->origin = send.origin;
   sent->is_blocking = send.is_blocking;
-  sent->cost.load = send.words * send.word_load;
+  sent->floor = send.floor;
   RankState& sender = ranks_[message.from];
   sender.comm.open_message();
   queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
@@ -172,9 +172,8 @@ void Run::transmit(Message& message) {
     message.cost = machine_.pipe_cost(*message.members, message.words);
     return carry(message);
   }
-  const double least_load = message.cost.load;
   message.cost = machine_.route_cost(message.from, message.to, message.words);
-  if (message.cost.load > 0) message.cost.load = std::max(message.cost.load, least_load);
+  message.cost.raise_to(message.floor, message.words);
   keeps_gaps(message) ? wait_for_gap(message, NodeGaps::out) : leave(message);
 }
 

@@ -87,6 +87,7 @@ def platform_of(machine, has_node=True):
         return [calibrated(machine, *flags_of_node(machine))]
     node, flop_rate = STACKHPC[machine.split("-")[0]]
     flags = flags_of_node(node) if has_node else ["--ranks-per-node", 32]
+    flags += ["--mpi", "mpich" if machine.endswith("impi") else "openmpi"]
     return [calibrated(f"{machine}-{has_node}", *network, *flags, "--t-flop", flop_rate), "--ranks-per-node", 32]
 
 

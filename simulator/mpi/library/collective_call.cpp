@@ -48,8 +48,8 @@ void CollectiveCall::expect(const RequestPointer& request, Rank sender) {
   };
 }
 
-void CollectiveCall::post_send(int to, const Data& data, SendMode mode, double word_load) {
-  expect(mpi::post_send(context(), rank_of(to), {context_, me_, tag_}, data, mode, nullptr, word_load), rank_of(me_));
+void CollectiveCall::post_send(int to, const Data& data, SendMode mode, platforms::CollectiveFloor floor) {
+  expect(mpi::post_send(context(), rank_of(to), {context_, me_, tag_}, data, mode, nullptr, floor), rank_of(me_));
 }
 
 RequestPointer CollectiveCall::post_receive(int from) {

@@ -81,14 +81,14 @@ MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
 }
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
-                         std::shared_ptr<const Datatype> type, double word_load) {
+                         std::shared_ptr<const Datatype> type, platforms::CollectiveFloor floor) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),
                   .origin = context.origin,
                   .is_synchronous = is_synchronous,
                   .is_blocking = mode == SendMode::blocking && !is_buffered,
-                  .word_load = word_load};
+                  .floor = floor};
   const auto request = std::make_shared<Request>(context.rank);
   if (is_buffered)
     request->complete(context.now);

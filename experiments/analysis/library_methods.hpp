@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "platforms/base/method_rule.hpp"
+
+namespace experiments {
+
+/// Intel MPI, Cray MPICH and MVAPICH count as MPICH.
+enum class MpiLibrary { mpich, open_mpi };
+constexpr std::array<std::string_view, 2> mpi_library_names{"mpich", "openmpi"};
+
+/// The library's own choices by size, with the nearest of meshmul's methods for each.
+std::vector<platforms::MethodRule> methods_of(MpiLibrary library);
+
+}  // namespace experiments
