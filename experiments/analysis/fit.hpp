@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiments/analysis/coefficients.hpp"
+#include "experiments/formats/headed_table.hpp"
 #include "experiments/formulas/least_squares.hpp"
 #include "experiments/running/point.hpp"
 
@@ -22,8 +23,8 @@ struct MeasuredRuns {
 };
 
 /// A flag picks the rows that have that value, and supplies it to rows that have none. Costs are only supplied.
-MeasuredRuns read_measured_runs(const std::filesystem::path& file, const Given& flags,
-                                const std::vector<UserFormula>& formulas);
+MeasuredRuns read_measured_runs(const std::filesystem::path& file, const formats::Headings& headings,
+                                const Given& flags, const std::vector<UserFormula>& formulas);
 
 /// t_h is not fitted, since measured times can hardly tell it from t_s.
 inline bool is_fittable(const CostKind& kind) { return kind.cost != &platforms::Costs::t_h; }

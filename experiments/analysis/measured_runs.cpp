@@ -76,13 +76,17 @@ Point point_of_row(Given row, const Given& flags, const std::vector<UserFormula>
 
 }  // namespace
 
-MeasuredRuns read_measured_runs(const std::filesystem::path& file, const Given& flags,
-                                const std::vector<UserFormula>& formulas) {
-  const std::vector<formats::Measurement> rows = formats::read_measurements(file);
+MeasuredRuns read_measured_runs(const std::filesystem::path& file, const formats::Headings& headings,
+                                const Given& flags, const std::vector<UserFormula>& formulas) {
+  formats::Supplied supplied;
+  for (const char* name : {"n", "p"})
+    if (flags.contains(name)) supplied.emplace_back(name);
+  std::vector<formats::Measurement> rows = formats::read_measurements(file, headings, supplied);
   MeasuredRuns runs{.from_sweep = rows[0].cells.contains("version") && rows[0].cells.contains("status")};
   std::map<std::string, std::set<std::string>> values_of;
   std::set<std::string> passed_over;
-  for (const formats::Measurement& row : rows) {
+  for (formats::Measurement& row : rows) {
+    if (!row.p) row.p = std::get<double>(flags.at("p"));
     try {
       const Given given = settings_in_row(row, runs.from_sweep, passed_over);
       if (!is_picked(given, flags)) continue;

@@ -6,6 +6,7 @@
 
 #include "experiments/analysis/fit.hpp"
 #include "experiments/cli/command.hpp"
+#include "experiments/cli/options.hpp"
 #include "experiments/system/json.hpp"
 #include "experiments/system/terminal.hpp"
 #include "experiments/workloads/multiplication.hpp"
@@ -158,7 +159,9 @@ void print_fit(const Json& record, const MeasuredRuns& runs) {
 
 int analyze_fit(const Arguments& arguments) {
   const Given flags = single_values(arguments.settings);
-  const MeasuredRuns runs = read_measured_runs(*arguments.get("FILE"), flags, arguments.formulas);
+  const auto headings =
+      given_headings(arguments, {"n", "p", "time", "unit", "algorithm", "status", "rows", "inner", "cols", "panel"});
+  const MeasuredRuns runs = read_measured_runs(*arguments.get("FILE"), headings, flags, arguments.formulas);
   std::optional<std::string> model = arguments.get("--model");
   if (!model && !arguments.formulas.empty()) model = arguments.formulas.back().name;
   const Json record = fit_record(choose_fit(runs, flags, model), runs);
@@ -178,6 +181,7 @@ extern const Command fit_command{
     .summary = "Fit t_s, t_w and t_flop to measured times",
     .example = "meshmul analyze fit measured.csv -a fox",
     .options = {{"FILE", "", "a table with the columns n, p and time, or a sweep's results.csv", Use::reads, true},
+                headings_option,
                 {"--model", "MODEL",
                  "simulation, or a formula's name or text [simulation, unless exact fits far better]"},
                 {"--json", "", "print the fit as JSON"}},

@@ -4,6 +4,7 @@
 
 #include "experiments/analysis/summary.hpp"
 #include "experiments/cli/command.hpp"
+#include "experiments/cli/options.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "experiments/graphs/shortest_paths.hpp"
@@ -75,7 +76,11 @@ int run_graph(const Arguments& arguments) {
   const auto format =
       platforms::choose_name(arguments.get("--format").value_or("auto"), formats::graph_format_names, "format");
   const auto distances = arguments.get("--distances");
-  formats::Graph graph = read_graph(file, static_cast<formats::GraphFormat>(format), arguments.has("--undirected"));
+  const auto headings = given_headings(arguments, {"from", "to", "weight", "type"});
+  if (!headings.empty() && static_cast<formats::GraphFormat>(format) == formats::GraphFormat::matrix)
+    throw platforms::InputError("--headings names the columns of an edge list; leave out it or --format matrix");
+  formats::Graph graph =
+      read_graph(file, static_cast<formats::GraphFormat>(format), arguments.has("--undirected"), headings);
   given["n"] = static_cast<double>(graph.weights.rows());
   const Point point = resolve(given, arguments.formulas, Unused::refuse);
   check_has_shortest_paths(graph, file);
@@ -99,6 +104,7 @@ extern const Command graph_command{
     .example = "meshmul graph roads.csv -a fox -p 4 --distances distances.csv",
     .options = {{"FILE", "", "an adjacency matrix, an edge list, or a DIMACS or Matrix Market file", Use::reads, true},
                 {"--format", "NAME", "how to read FILE: auto, matrix, edges [auto]"},
+                headings_option,
                 {"--undirected", "", "let every edge go both ways"},
                 {"--distances", "FILE", "write the distances as CSV, with inf for no path", Use::writes},
                 {"--json", "", "print the record"}},

@@ -3,6 +3,7 @@
 #include "experiments/settings/given.hpp"
 #include "experiments/system/files.hpp"
 #include "platforms/base/errors.hpp"
+#include "platforms/base/names.hpp"
 #include "platforms/base/text.hpp"
 
 namespace experiments {
@@ -28,6 +29,27 @@ std::optional<HandoutTable> handout_table(const Arguments& arguments) {
   if (format && (arguments.has("--json") || arguments.has("--dry-run")))
     throw platforms::InputError("--table prints the results, so it goes with neither --json nor --dry-run");
   return format ? std::optional(HandoutTable(*format, columns, arguments.get("--sort"))) : std::nullopt;
+}
+
+formats::Headings given_headings(const Arguments& arguments, std::initializer_list<std::string_view> names) {
+  formats::Headings headings;
+  const auto text = arguments.get(headings_option.name);
+  if (!text) return headings;
+  std::string* last = nullptr;
+  for (const std::string_view part : platforms::split(*text, ',')) {
+    const auto equals = part.find('=');
+    if (equals == std::string_view::npos && last == nullptr)
+      throw platforms::InputError("--headings is {}; write it like {}=HEADING", platforms::in_quotes(*text),
+                                  *names.begin());
+    if (equals == std::string_view::npos) {
+      *last += fmt::format(",{}", part);  // such as `time=Time, ms`
+      continue;
+    }
+    const std::string_view name = names.begin()[platforms::choose_name(part.substr(0, equals), names, "column")];
+    if (headings.contains(name)) throw platforms::InputError("--headings gives {} twice", name);
+    last = &(headings[name] = platforms::trim(part.substr(equals + 1)));
+  }
+  return headings;
 }
 
 void check_outputs(const Command& command, const Arguments& arguments) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiments/cli/command.hpp"
+#include "experiments/formats/headed_table.hpp"
 #include "experiments/report/handout_table.hpp"
 
 // Options that several commands have.
@@ -13,6 +14,11 @@ inline constexpr Option table_option{"--table", "FORMAT", "print the table as la
 inline constexpr Option columns_option{"--columns", "NAMES",
                                        "the columns of --table, as in results.csv, such as n,p,time,exact"};
 std::optional<HandoutTable> handout_table(const Arguments& arguments);
+
+inline constexpr Option headings_option{"--headings", "NAME=HEADING,...",
+                                        "which of a table's columns is which, where their headings do not say"};
+/// `names` are those of the columns that the command reads, and must outlive the result.
+formats::Headings given_headings(const Arguments& arguments, std::initializer_list<std::string_view> names);
 
 inline constexpr Option reference_option{"--reference", "FILE", "the solution that programs are marked against"};
 inline constexpr Option gradescope_option{"--gradescope", "FILE.json",

@@ -102,6 +102,11 @@ bool CellReader::next_row_or_comment() {
   return false;
 }
 
+DataFile CellReader::under_header(std::string header) const {
+  std::ranges::replace(header, ' ', static_cast<char>(separator_));
+  return {file_.name, line_ - 1, header + '\n' + file_.text.substr(text_.data() - file_.text.data())};
+}
+
 void CellReader::read_cells() {
   const char separator = static_cast<char>(separator_);
   // Between blanks, only a second tab leaves a cell empty.

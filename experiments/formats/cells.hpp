@@ -55,6 +55,9 @@ class CellReader {
   const std::vector<std::string_view>& cells() const { return cells_; }
   std::string_view text() const { return text_; }
   int line() const { return line_; }
+  Separator separator() const { return separator_; }
+  /// The file from this row on, below a header of these words.
+  DataFile under_header(std::string header) const;
 
  private:
   void read_cells();

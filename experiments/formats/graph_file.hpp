@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "experiments/formats/headed_table.hpp"
 #include "experiments/formats/matrix_file.hpp"
 
 namespace formats {
@@ -20,11 +21,9 @@ struct Graph {
   std::vector<std::string> vertices;
   /// Readings that were chosen on the user's behalf.
   std::vector<std::string> notices;
-  /// The line that named the vertices or the columns, if one did.
-  int header_line = 0;
 };
 
 /// From an adjacency matrix, an edge list, a DIMACS or a Matrix Market file. `undirected` lets every edge go both ways.
-Graph read_graph(const std::filesystem::path& file, GraphFormat format, bool undirected);
+Graph read_graph(const std::filesystem::path& file, GraphFormat format, bool undirected, const Headings& headings = {});
 
 }  // namespace formats

@@ -46,12 +46,12 @@ Heading split_heading(std::string_view cell) {
 }
 
 // Between blanks, `time (ms)` and `10 ms` fall into two cells.
-std::vector<std::string_view> cells_with_units(const CellReader& reader, Separator separator, std::size_t width = 0) {
-  if (separator != Separator::blanks || reader.cells().size() == width) return reader.cells();
+std::vector<std::string_view> cells_with_units(const CellReader& reader, bool is_header) {
+  if (reader.separator() != Separator::blanks) return reader.cells();
   std::vector<std::string_view> cells;
   for (const std::string_view cell : reader.cells()) {
     const bool unit = cell.starts_with('(') || cell.starts_with('[') || (!cell_number(cell) && units_per_second(cell));
-    if (unit && !cells.empty() && !cells.back().empty())
+    if (unit && !cells.empty() && (is_header ? !cells.back().empty() : resembles_number(cells.back())))
       cells.back() = {cells.back().begin(), cell.end()};
     else
       cells.push_back(cell);
@@ -64,23 +64,18 @@ bool is_rule(std::string_view line) {
   return line.find("--") != std::string_view::npos && line.find_first_not_of("-:|+ \t") == std::string_view::npos;
 }
 
-std::vector<Column> with_unit_column(std::vector<Column> columns) {
-  columns.push_back({{"unit", "units", "time_unit", "time unit"}});
-  return columns;
-}
-
 }  // namespace
 
 HeadedTable::HeadedTable(const DataFile& file, std::vector<Column> columns, Headings given)
     : file_(file),
-      columns_(with_unit_column(std::move(columns))),
+      columns_(std::move(columns)),
       given_(std::move(given)),
       header_(find_header()),
       reader_(file, header_.separator),
       numbers_(file, header_.separator, Infinity::allowed) {}
 
-HeadedTable::Header HeadedTable::read_as_header(CellReader reader, Separator separator) const {
-  Header header{reader.line(), separator, cells_with_units(reader, separator)};
+HeadedTable::Header HeadedTable::read_as_header(CellReader reader) const {
+  Header header{reader.line(), reader.separator(), cells_with_units(reader, true)};
   std::vector<std::string_view> unclaimed = header.cells;
   const auto claim = [&](std::string_view column, platforms::Names headings) {
     for (std::size_t place = 0; place < unclaimed.size(); ++place)
@@ -94,44 +89,42 @@ HeadedTable::Header HeadedTable::read_as_header(CellReader reader, Separator sep
   for (const auto& [names, required] : columns_)
     for (const platforms::Names headings : {platforms::Names(names).first(1), platforms::Names(names)})
       if (!given_.contains(names[0]) && !header.places.contains(names[0])) claim(names[0], headings);
+  if (!given_.contains("unit"))
+    claim("unit", std::to_array<std::string_view>({"unit", "units", "time_unit", "time unit"}));
 
   if (!reader.next() || (is_rule(reader.text()) && !reader.next())) return header;
-  const auto row = cells_with_units(reader, separator, header.cells.size());
+  const auto row = reader.cells().size() == header.cells.size() ? reader.cells() : cells_with_units(reader, false);
   const auto is_data = [&](std::string_view cell) {
     return resembles_number(cell) || (!cell.empty() && std::ranges::count(row, cell) > 0);
   };
-  header.heads_numbers = row.size() > 1 && row.size() == header.cells.size() &&
-                         std::ranges::any_of(row, resembles_number) && std::ranges::none_of(header.cells, is_data);
+  header.heads_numbers =
+      row.size() > 1 &&
+      (header.separator == Separator::blanks ? row.size() == header.cells.size() : row.size() <= header.cells.size()) &&
+      std::ranges::any_of(row, resembles_number) && std::ranges::none_of(header.cells, is_data);
   return header;
 }
 
 HeadedTable::Header HeadedTable::find_header() const {
   constexpr int rows_asked = 20;
   constexpr std::size_t longest_header = 8192;
+  const auto required = std::ranges::count(columns_, true, &Column::required);
   Header best;
   std::ptrdiff_t best_score = 0;
   for (const Separator separator :
        {Separator::comma, Separator::semicolon, Separator::tab, Separator::bar, Separator::blanks}) {
     CellReader reader(file_, separator);
     for (int row = 0; row < rows_asked && reader.next() && reader.text().size() <= longest_header; ++row) {
-      Header header = read_as_header(reader, separator);
+      Header header = read_as_header(reader);
       const auto found = std::ranges::count_if(
           columns_, [&](const Column& column) { return column.required && header.places.contains(column.names[0]); });
+      const bool is_whole = found == required && std::ranges::none_of(header.cells, resembles_number);
       // A title may name a column too, so the form counts for more than one name.
-      const auto score = 2 * found + (header.heads_numbers ? 3 : 0) +
-                         (found == std::ranges::count(columns_, true, &Column::required) &&
-                                  std::ranges::none_of(header.cells, resembles_number)
-                              ? 4
-                              : 0);
+      const auto score = 2 * found + (header.heads_numbers ? 3 : 0) + (is_whole ? 4 : 0);
       if (score > best_score) best = std::move(header);
       best_score = std::max(best_score, score);
     }
   }
   return best;
-}
-
-void HeadedTable::excuse(std::string_view name) {
-  for (Column& column : columns_) column.required = column.required && column.names[0] != name;
 }
 
 // The example pairs no name with a heading, since a wrong pair would be pasted and go unnoticed.
@@ -140,11 +133,12 @@ platforms::InputError HeadedTable::header_error(std::string_view fault,
   std::vector<std::string> found;
   for (const std::string_view heading : header_.cells)
     if (!heading.empty()) found.push_back(in_quotes(heading));
-  return file_.error(header_.line, "{}; the headings are {}. Say which is which with --headings {}=HEADING", fault,
-                     fmt::join(found, ", "), fmt::join(names, "=HEADING,"));
+  return file_.error(header_.line, "{}; the headings are {}. Say which is which with --headings {}=HEADING{}", fault,
+                     fmt::join(found, ", "), fmt::join(names, "=HEADING,"),
+                     header_.places.empty() ? ", or start the line with # if it is a title" : "");
 }
 
-void HeadedTable::check_header() const {
+void HeadedTable::check_header(const Supplied& supplied) const {
   std::vector<std::string_view> missing;
   for (const auto& [names, required] : columns_) {
     const std::string_view name = names[0];
@@ -152,7 +146,7 @@ void HeadedTable::check_header() const {
     if (has(name)) continue;
     if (const auto given = given_.find(name); given != given_.end() && !given->second.empty() && header_.line != 0)
       throw header_error(fmt::format("no column {} is left for {}", in_quotes(given->second), name), {name});
-    if (required) missing.push_back(name);
+    if (required && !find_name(name, supplied)) missing.push_back(name);
   }
   if (header_.line == 0)
     throw platforms::InputError("{}: no line names the columns; start the table with {}", file_.name,
@@ -165,12 +159,10 @@ void HeadedTable::check_absent(std::string_view name) const {
   if (has(name) || given_.contains(name)) return;
   for (std::size_t place = 0; place < cells_.size(); ++place)
     if (name_at(place).empty() && cell_number(cells_[place]) && !find_name(header_.cells[place], row_labels))
-      throw platforms::InputError(
-          "{}, or that there is none with --headings {}=",
-          header_error(
-              fmt::format("no column is named {}, and {} holds numbers", name, in_quotes(header_.cells[place])), {name})
-              .what(),
-          name);
+      throw header_error(
+          fmt::format("no column is named {0}, and {1} holds numbers (--headings {0}= says that there is none)", name,
+                      in_quotes(header_.cells[place])),
+          {name});
 }
 
 std::string_view HeadedTable::name_at(std::size_t place) const {
@@ -188,12 +180,13 @@ bool HeadedTable::next() {
   while (reader_.next_row_or_comment()) {
     if (line() <= header_.line || is_rule(reader_.text())) continue;
     // Only in a column of units does a unit stand by itself.
-    cells_ = cells_with_units(reader_, header_.separator, has("unit") ? width : 0);
+    cells_ = has("unit") && reader_.cells().size() == width ? reader_.cells() : cells_with_units(reader_, false);
     if (reader_.may_be_row()) {
       const bool full = cells_.size() == width, has_number = std::ranges::any_of(cells().subspan(1), resembles_number);
       if (between_blanks ? full && has_number : full || has_number) throw spreadsheet_error(file_, line(), cells_[0]);
     }
-    if (reader_.is_comment() || cells_ == header_.cells) continue;  // joined files repeat the header
+    // Joined files repeat the header.
+    if (reader_.is_comment() || (!cell_number(cells_[0]) && cells_with_units(reader_, true) == header_.cells)) continue;
     // Between blanks, a missing cell would shift the rest into the wrong columns.
     if (cells_.size() > width || (cells_.size() < width && between_blanks))
       throw file_.error(line(), "the row has {} cell{}, but the header on line {} has {}", cells_.size(),

@@ -13,6 +13,8 @@ namespace formats {
 
 /// The heading that the user gives a column, by the column's name. An empty one says that there is no such column.
 using Headings = std::map<std::string_view, std::string>;
+/// The required columns that something else stands in for.
+using Supplied = std::vector<std::string_view>;
 
 struct Column {
   /// Its name, and then synonyms, which count where no heading is that name.
@@ -27,15 +29,14 @@ class HeadedTable {
   HeadedTable(const DataFile& file, std::vector<Column> columns, Headings given);
 
   bool has(std::string_view name) const { return header_.places.contains(name); }
-  /// For a required column that something else stands in for.
-  void excuse(std::string_view name);
   /// Refuses a header that lacks a required column, or repeats one.
-  void check_header() const;
+  void check_header(const Supplied& supplied = {}) const;
   /// Refuses to do without the column while one that is not understood has a number in the current row.
   void check_absent(std::string_view name) const;
   /// From a heading like `time (ms)`, `time [ms]`, `time/ms` or `time_ms`; empty without one.
   std::string_view unit(std::string_view name) const;
   Cells headings() const { return header_.cells; }
+  Separator separator() const { return header_.separator; }
   /// 0 without a header.
   int header_line() const { return header_.line; }
   /// Whether the header is one by its form alone: words, above as many cells with numbers among them.
@@ -70,7 +71,7 @@ class HeadedTable {
     bool heads_numbers = false;
   };
 
-  Header read_as_header(CellReader reader, Separator separator) const;
+  Header read_as_header(CellReader reader) const;
   Header find_header() const;
   std::string_view name_at(std::size_t place) const;
   platforms::InputError header_error(std::string_view fault, const std::vector<std::string_view>& names) const;

@@ -7,7 +7,6 @@
 #include <span>
 #include <utility>
 
-#include "experiments/formats/matrix_market.hpp"
 #include "experiments/formats/number_table.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "platforms/base/limits.hpp"

@@ -1,5 +1,3 @@
-#include "experiments/formats/matrix_market.hpp"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -35,10 +33,8 @@ std::size_t banner_position(const DataFile& file) {
 Banner read_banner(const DataFile& file) {
   const std::size_t position = banner_position(file);
   const int line = 1 + static_cast<int>(std::count(file.text.data(), file.text.data() + position, '\n'));
-  std::string text = platforms::lower(std::string_view(file.text).substr(position, 256));
+  std::string text = blanked(platforms::lower(std::string_view(file.text).substr(position, 256)), ",;\"");
   text.resize(std::min(text.find_first_of("\r\n"), text.size()));
-  std::ranges::replace_if(
-      text, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
   const auto words = platforms::words_of(text);
   if (words.size() != 5) throw file.error(line, "write the line like %%MatrixMarket matrix coordinate real general");
   if (words[3] == "complex") throw file.error(line, "the matrix is complex, and meshmul works with real numbers only");
@@ -74,9 +70,8 @@ class MarketReader {
 
  private:
   void read_sizes() {
-    bool found = reader_.next();
-    while (found && reader_.line() <= banner_.line) found = reader_.next();
-    if (!found) throw file_.error(banner_.line, "no line of sizes follows; is the file cut short?");
+    while (reader_.line() <= banner_.line)
+      if (!reader_.next()) throw file_.error(banner_.line, "no line of sizes follows; is the file cut short?");
     const auto sizes = banner_.coordinate ? row_of(3, "rows columns entries") : row_of(2, "rows columns");
     size_line_ = reader_.line();
     extent_ = checked_extent(file_, size_line_, sizes[0], sizes[1]);

@@ -22,11 +22,6 @@ bool mentions_any(std::string_view text, std::initializer_list<std::string_view>
   return std::ranges::any_of(parts, [&](std::string_view part) { return small.find(part) != std::string::npos; });
 }
 
-std::string no_use_for(const DataFile& file, int line, std::string_view benchmark) {
-  return file.remark(line, "{} is no ping-pong, stream, ring or blocking collective that meshmul can use",
-                     in_quotes(benchmark));
-}
-
 // Sizes that start again begin another run, which may have had another placement.
 void add_timing(BenchmarkFile& found, const BenchmarkRun& like, int line, MessageTiming row) {
   auto run = std::find_if(found.runs.rbegin(), found.runs.rend(), [&](const BenchmarkRun& other) {
@@ -46,7 +41,7 @@ HeadedTable message_table(const DataFile& file, const Headings& headings) {
           {{{"bytes", "size"}, true},
            {{"time", "latency", "one_way"}, true},
            {{"round_trip", "round trip", "roundtrip", "rtt"}},
-           {{"transmit size"}},
+           {{"transmit_size"}},
            {{"validation"}},
            {{"placement"}},
            {{"benchmark"}}},
@@ -73,9 +68,7 @@ double seconds_in(const DataFile& file, HeadedTable& table, Benchmark benchmark,
 /// Adds the table's rows as runs like `run`, and notes the first row of each other benchmark.
 void read_message_table(const DataFile& file, HeadedTable table, BenchmarkRun run, BenchmarkFile& found) {
   const bool has_sizes = run.call != "MPI_Barrier";
-  if (!has_sizes) table.excuse("bytes");
-  if (table.has("round_trip")) table.excuse("time");
-  table.check_header();
+  table.check_header(!has_sizes ? Supplied{"bytes"} : table.has("round_trip") ? Supplied{"time"} : Supplied{});
   if (has_sizes && !table.unit("bytes").empty() && !platforms::lower(table.unit("bytes")).starts_with('b'))
     throw file.error(table.header_line(), "the sizes are in {}; give them in bytes", in_quotes(table.unit("bytes")));
   double fastest = INFINITY;
@@ -91,7 +84,7 @@ void read_message_table(const DataFile& file, HeadedTable table, BenchmarkRun ru
     // A collective with nothing to do may be faster than the digits show.
     if (run.benchmark == Benchmark::collective && cell_number(table.cell("time")) == 0) continue;
     if (table.has("placement")) run.placement = placement_in(file, table);
-    const double bytes = has_sizes ? table.count(table.has("transmit size") ? "transmit size" : "bytes", 0, 0x1p50) : 0;
+    const double bytes = has_sizes ? table.count(table.has("transmit_size") ? "transmit_size" : "bytes", 0, 0x1p50) : 0;
     const double seconds = seconds_in(file, table, run.benchmark, bytes);
     fastest = std::min(fastest, seconds);
     add_timing(found, run, table.line(), {bytes, seconds});
@@ -132,16 +125,16 @@ constexpr auto known_benchmarks = std::to_array<KnownBenchmark>({
 class Section {
  public:
   /// `title` starts with OSU or IMB, and is otherwise unknown.
-  Section(const DataFile& file, int line, std::string_view title) : table_(file.name, line, "") {
-    run_ = {.title = std::string(title), .line = line};
+  Section(const DataFile& file, int line, std::string_view title)
+      : run_{.title = std::string(title), .line = line}, table_(file.name, line, "") {
     const Words words = platforms::words_of(title);
-    const bool osu = words.size() > 2 && words[0] == "OSU", host = osu && words[1] == "MPI";
+    const bool osu = words.size() > 2 && words[0] == "OSU";
     for (const KnownBenchmark& known : known_benchmarks) {
       const bool collective = known.benchmark == Benchmark::collective;
-      // Only point-to-point tests go on to say whether their buffers are on a GPU.
-      if (osu ? !(host || (words[1].starts_with("MPI-") && !collective)) ||
-                    !std::string_view(words[2].begin(), title.end()).starts_with(fmt::format("{} Test", known.osu))
-              : title != fmt::format("IMB {}", known.imb))
+      // Of MPI-CUDA's tests, only those of point-to-point go on to say whether their buffers are on a GPU.
+      const std::string_view mpi = osu && !collective && words[1].starts_with("MPI-") ? words[1] : "MPI";
+      if (!title.starts_with(fmt::format("OSU {} {} Test", mpi, known.osu)) &&
+          title != fmt::format("IMB {}", known.imb))
         continue;
       time_heading_ = osu ? known.osu_heading : known.imb_heading;
       run_.benchmark = known.benchmark;
@@ -151,7 +144,7 @@ class Section {
     }
   }
 
-  bool has_header() const { return width_ > 0; }
+  bool has_header() const { return !marks_.empty(); }
   bool is_usable() const { return !time_heading_.empty(); }
 
   void add_remark(std::string_view text) {
@@ -164,72 +157,59 @@ class Section {
       if (words[at] == "pairs") run_.ranks = 2 * static_cast<int>(number);
       if (at > 0 && words[at - 1] == "window") run_.window = static_cast<int>(number);
     }
-    if (mentions_any(text, {"buffer on device", "buffer on managed"})) rule_out("on a GPU");
-    if (mentions_any(text, {"running simultaneous"})) rule_out("in several groups");
-    if (is_usable() && run_.benchmark == Benchmark::ping_pong && run_.ranks > 2)
-      rule_out(fmt::format("on {} ranks", run_.ranks));
+    if (mentions_any(text, {"buffer on device", "buffer on managed", "running simultaneous"}) ||
+        (is_usable() && run_.benchmark == Benchmark::ping_pong && run_.ranks > 2)) {
+      run_.title += fmt::format(", {}", platforms::trim(blanked(text, "#")));
+      time_heading_ = "";
+    }
   }
 
-  // Blanks stand both between headings and within them, as in `Size  Avg Latency (us)  Transmit Size`.
+  // Blanks stand both between headings and within them, as in `Size  Avg Latency(us)  Transmit Size`.
   void add_header(int line, std::string_view text) {
-    constexpr auto qualifiers = std::to_array<std::string_view>({"Min", "Max", "Transmit", "Tail"});
-    marks_ = text.find(';') != std::string_view::npos ? ";\"" : text.find(',') != std::string_view::npos ? ",\"" : "\"";
+    constexpr auto qualifiers =
+        std::to_array<std::string_view>({"Min", "Max", "Transmit", "P50", "P90", "P99", "Tail"});
+    marks_ = text.find(',') != std::string_view::npos ? ",\"" : ";\"";
     const std::string plain = blanked(text, "#,;\"");
-    std::string header;
-    std::string_view last;
-    for (const std::string_view word : platforms::words_of(plain)) {
-      if (word == "Avg") continue;
-      const bool goes_on = word.starts_with('(') || word == "Tail" || platforms::find_name(last, qualifiers);
-      header += fmt::format("{}{}", last.empty() ? "" : goes_on ? " " : "\t", word);
-      last = word;
-    }
-    width_ = std::ranges::count(header, '\t') + 1;
-    add_to_table(line, header);
+    add_to_table(line, "");
+    for (const std::string_view word : platforms::words_of(plain))
+      if (word != "Avg") table_.text += fmt::format("{}{}", word, platforms::find_name(word, qualifiers) ? '_' : ' ');
   }
 
   // A job's output also holds what the launcher and the batch system have to say.
   void add_line(int line, std::string_view text, bool is_ended, BenchmarkFile& found) {
     const std::string plain = blanked(text, marks_);
     const Words words = platforms::words_of(plain);
-    if (!is_usable() || !has_header() || words.empty()) return;
+    if (!is_usable() || !has_header() || words.empty() || !cell_number(words[0])) return;
     if (mentions_any(text, {"time-out", "out-of-mem", "int-overflow"}))
       return found.notices.push_back(table_.remark(line, "{} has no time", in_quotes(text)));
-    const auto numbers = std::ranges::count_if(words, [](auto word) { return cell_number(word).has_value(); });
-    if (2 * numbers < std::ssize(words) || (!cell_number(words[0]) && std::ssize(words) != width_)) return;
-    if (std::ssize(words) != width_)
-      throw table_.error(line, "the row has {} of {} columns; is the file cut short?", words.size(), width_);
+    if (2 * std::ranges::count_if(words, resembles_number) < std::ssize(words)) return;
     const std::size_t decimals = words.back().size() - std::min(words.back().find_first_of(".,"), words.back().size());
     if (decimals < std::exchange(decimals_, decimals) && !is_ended)
       throw table_.error(line, "the file ends in {}, with fewer decimals than the row above; is it cut short?",
                          in_quotes(words.back()));
-    add_to_table(line, fmt::format("{}", fmt::join(words, "\t")));
+    add_to_table(line, plain);
   }
 
   void read_into(BenchmarkFile& found) const {
-    if (!is_usable()) return found.notices.push_back(no_use_for(table_, run_.line, run_.title));
-    const std::size_t before = found.runs.size();
+    if (!is_usable())
+      return found.notices.push_back(table_.remark(
+          run_.line, "{} is no ping-pong, stream, ring or collective that meshmul can use", in_quotes(run_.title)));
     if (has_header())
       read_message_table(table_, message_table(table_, {{"time", std::string(time_heading_)}}), run_, found);
-    if (found.runs.size() == before)
+    if (found.runs.empty() || found.runs.back().line < run_.line)
       found.notices.push_back(table_.remark(run_.line, "{} has no rows; did it run to its end?", run_.title));
   }
 
  private:
-  void rule_out(std::string_view why) {
-    if (!std::exchange(time_heading_, "").empty()) run_.title += fmt::format(" {}", why);
-  }
-
   void add_to_table(int line, std::string_view text) {
-    if (table_.text.empty()) table_.first_line = last_line_ = line;
     table_.text.append(line - std::exchange(last_line_, line), '\n').append(text);
   }
 
-  BenchmarkRun run_{};
+  BenchmarkRun run_;
   std::string_view time_heading_, marks_;
-  /// The header and the rows alone, between tabs, each on its line of the file.
+  /// The header and the rows alone, each on its line of the file.
   DataFile table_;
-  int last_line_ = 0;
-  std::ptrdiff_t width_ = 0;
+  int last_line_ = table_.first_line;
   std::size_t decimals_ = 0;
 };
 
@@ -278,12 +258,10 @@ bool read_netpipe(const DataFile& file, BenchmarkFile& found) {
   if (mentions_any(file.text, {" times --> "}))
     throw platforms::InputError("{}: this is what NetPIPE prints on the screen; give its file np.out", file.name);
   CellReader reader(file, Separator::blanks);
-  if (!reader.next() || !std::ranges::all_of(reader.cells(), resembles_number)) return false;
-  const std::size_t width = reader.cells().size();
-  if (width != 3 && width != 5) return false;
-  const bool is_old = width == 3;
-  const DataFile headed(file.name, -1,
-                        (is_old ? "bytes rate time_s\n\n" : "bytes rate min max time_us\n\n") + file.text);
+  const bool has_numbers = reader.next() && std::ranges::all_of(reader.cells(), resembles_number);
+  const bool is_old = reader.cells().size() == 3;
+  if (!has_numbers || (!is_old && reader.cells().size() != 5)) return false;
+  const DataFile headed = reader.under_header(is_old ? "bytes rate time_s" : "bytes rate min max time_us");
   for (HeadedTable table(headed, {{{"bytes"}, true}, {{"rate"}, true}, {{"time"}, true}}, {}); table.next();) {
     const MessageTiming row{table.count("bytes", 0, 0x1p50), table.seconds("time")};
     const double rate = 8 * row.bytes / row.time / (is_old ? 0x1p20 : 1e9);
@@ -305,8 +283,9 @@ void read_ping_pong_table(const DataFile& file, const Headings& headings, Benchm
         "bytes,time",
         file.name);
   const bool halved = !table.has("time") && table.has("round_trip");
-  const char* const title = halved ? "a table of round trips, halved" : "a table of one-way times";
-  read_message_table(file, table, {Benchmark::ping_pong, title}, found);
+  read_message_table(file, table,
+                     {Benchmark::ping_pong, halved ? "a table of round trips, halved" : "a table of one-way times"},
+                     found);
   if (found.runs.empty() && found.notices.empty()) throw file.error(table.header_line(), "no row follows the header");
 }
 

@@ -4,7 +4,6 @@
 
 #include "experiments/formats/edge_list.hpp"
 #include "experiments/formats/graph_file.hpp"
-#include "experiments/formats/matrix_market.hpp"
 #include "experiments/formats/number_table.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "platforms/base/text.hpp"
@@ -58,7 +57,7 @@ Index first_adjacency_row(const NumberTable& table) {
   return table.first_row_stands_apart() || small_square ? 1 : 0;
 }
 
-Graph read_adjacency_matrix(NumberTable table) {
+Graph read_adjacency_matrix(NumberTable table, std::vector<std::string>& notices) {
   const Index first = first_adjacency_row(table), order = table.width(first);
   if (first > 0) table.check_extent(0, table.extent_at(0), 1, table.rows());
   table.check_block(first, table.rows(), order);
@@ -69,24 +68,23 @@ Graph read_adjacency_matrix(NumberTable table) {
   const std::vector<std::string_view> labels = table.labels();
   const Cells header = column_names(table, first);
   const std::vector<std::string_view> columns(header.begin(), header.end());
-  const int header_line = header.empty() ? 0 : table.caption_above(first)->line;
   const DataFile& file = table.file();
+  const std::string skipped = file.remark(header.empty() ? 0 : table.caption_above(first)->line, "skipped");
+  std::erase_if(notices, [&](const std::string& notice) { return notice.starts_with(skipped); });
   Matrix weights = std::move(table).into_matrix(first);
-  for (Index from = 0; from < order; ++from)
-    for (Index to = 0; to < order; ++to)
-      if (weights(from, to) == 0) weights(from, to) = std::numeric_limits<double>::infinity();
+  std::ranges::replace(std::span(&weights(0, 0), order * order), 0.0, std::numeric_limits<double>::infinity());
   Graph graph = numbered_graph(std::move(weights), 0);
   name_vertices(graph, file, std::ssize(labels) == order ? Cells(labels) : Cells(), columns);
-  graph.header_line = header_line;
   return graph;
 }
 
-GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notices) {
+GraphFormat format_of(const NumberTable& table, bool is_headed, std::vector<std::string>& notices) {
   const DataFile& file = table.file();
   const std::string extension = platforms::lower(std::filesystem::path(file.name).extension().string());
   if (extension == ".edges" || extension == ".edgelist" || extension == ".el") return GraphFormat::edges;
   const Index first = first_adjacency_row(table), rows = table.rows() - first;
   const Index cols = std::max(table.width(first), table.width(table.rows() - 1));
+  if (is_headed && rows > cols) return GraphFormat::edges;
   if (cols > 3 || (rows == 1 && cols == 1) || (!table.labels().empty() && rows == cols)) return GraphFormat::matrix;
   const bool other_size = first > 0 && std::ranges::count(table[0], static_cast<double>(cols)) != table.width(0);
   if (rows > cols || table.width(first) == 1 || other_size) return GraphFormat::edges;
@@ -100,10 +98,8 @@ GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notice
   }
   if (!names_vertices) return GraphFormat::matrix;
   if (rows == cols && zero_diagonal) {
-    notices.push_back(
-        fmt::format("{}: read as an adjacency matrix, for its zero diagonal; if it lists edges, add "
-                    "--format edges",
-                    file.name));
+    notices.push_back(fmt::format(
+        "{}: read as an adjacency matrix, for its zero diagonal; if it lists edges, add --format edges", file.name));
     return GraphFormat::matrix;
   }
   if (rows < cols && (!zero_diagonal || table.rows() == 1)) return GraphFormat::edges;
@@ -113,11 +109,12 @@ GraphFormat format_of(const NumberTable& table, std::vector<std::string>& notice
       file.name, rows, cols, rows < cols ? " that is cut short," : "");
 }
 
-Graph read_edges_as_given(const DataFile& file, GraphFormat format) {
+Graph read_edges_as_given(const DataFile& file, GraphFormat format, const Headings& headings) {
+  if (!headings.empty()) return read_headed_edge_list(file, headings);
   if (is_matrix_market(file)) return numbered_graph(read_matrix_market(file, MarketUse::graph), 1);
   if (auto graph = read_dimacs(file)) return std::move(*graph);
-  if (format != GraphFormat::matrix)
-    if (auto graph = read_headed_edge_list(file)) return std::move(*graph);
+  const EdgeHeader header = format == GraphFormat::matrix ? EdgeHeader::none : find_edge_header(file);
+  if (header == EdgeHeader::of_edges) return read_headed_edge_list(file, {});
   std::vector<std::string> notices;
   std::optional<NumberTable> table;
   try {
@@ -127,11 +124,10 @@ Graph read_edges_as_given(const DataFile& file, GraphFormat format) {
       return std::move(*graph);
     throw;
   }
-  if (format == GraphFormat::automatic) format = format_of(*table, notices);
-  Graph graph = format == GraphFormat::edges ? read_edge_list(*table) : read_adjacency_matrix(std::move(*table));
-  if (graph.header_line > 0)
-    std::erase_if(notices,
-                  [&](const auto& notice) { return notice.starts_with(file.remark(graph.header_line, "skipped")); });
+  if (format == GraphFormat::automatic) format = format_of(*table, header != EdgeHeader::none, notices);
+  if (format == GraphFormat::edges && header != EdgeHeader::none) return read_headed_edge_list(file, {});
+  Graph graph =
+      format == GraphFormat::edges ? read_edge_list(*table) : read_adjacency_matrix(std::move(*table), notices);
   graph.notices.insert(graph.notices.begin(), notices.begin(), notices.end());
   return graph;
 }
@@ -143,28 +139,23 @@ bool is_called_undirected(const DataFile& file) {
   return platforms::lower(std::string_view(file.text).substr(0, top)).find("undirected") != std::string::npos;
 }
 
-bool is_symmetric(const Matrix& weights) {
-  for (Index from = 0; from < weights.rows(); ++from)
-    for (Index to = 0; to < from; ++to)
-      if (weights(from, to) != weights(to, from)) return false;
-  return true;
-}
-
 }  // namespace
 
-Graph read_graph(const std::filesystem::path& file, GraphFormat format, bool undirected) {
+Graph read_graph(const std::filesystem::path& file, GraphFormat format, bool undirected, const Headings& headings) {
   const DataFile data(file, "graph file");
-  Graph graph = read_edges_as_given(data, format);
+  Graph graph = read_edges_as_given(data, format, headings);
   Matrix& weights = graph.weights;
-  if (!undirected && is_called_undirected(data) && !is_symmetric(weights))
-    graph.notices.push_back(
-        fmt::format("{}: the file says 'undirected', but its edges were read one way; add --undirected", data.name));
+  bool is_one_way = false;
   for (Index from = 0; from < weights.rows(); ++from) {
     weights(from, from) = std::min(0.0, weights(from, from));
-    if (undirected)
-      for (Index to = 0; to < from; ++to)
-        weights(from, to) = weights(to, from) = std::min(weights(from, to), weights(to, from));
+    for (Index to = 0; to < from; ++to) {
+      if (undirected) weights(from, to) = weights(to, from) = std::min(weights(from, to), weights(to, from));
+      is_one_way = is_one_way || weights(from, to) != weights(to, from);
+    }
   }
+  if (is_one_way && is_called_undirected(data))
+    graph.notices.push_back(
+        fmt::format("{}: the file says 'undirected', but its edges were read one way; add --undirected", data.name));
   return graph;
 }
 

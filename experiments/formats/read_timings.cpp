@@ -13,7 +13,7 @@ using platforms::limits::processors;
 bool has_sides(const HeadedTable& table) { return table.has("rows") && table.has("inner") && table.has("cols"); }
 
 // `size` is no synonym: in MPI it is the number of ranks as often as that of the matrix.
-HeadedTable table_of_runs(const DataFile& file, const Headings& headings, const Supplied& supplied) {
+HeadedTable table_of_runs(const DataFile& file, const Headings& headings, Supplied supplied) {
   std::vector<Column> columns{
       {{"n", "order", "matrix_size", "matrix size", "dimension"}, true},
       {{"p", "ranks", "processes", "processors", "procs", "nprocs", "np"}, true},
@@ -21,9 +21,8 @@ HeadedTable table_of_runs(const DataFile& file, const Headings& headings, const 
   for (const char* name : {"algorithm", "status", "rows", "inner", "cols", "panel", "uncounted"})
     columns.push_back({{name}});
   HeadedTable table(file, std::move(columns), headings);
-  if (has_sides(table)) table.excuse("n");
-  for (const std::string_view name : supplied) table.excuse(name);
-  table.check_header();
+  if (has_sides(table)) supplied.emplace_back("n");
+  table.check_header(supplied);
   return table;
 }
 
@@ -67,11 +66,11 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path, co
     if (!has_sides(table)) table.check_absent("n");
     table.check_absent("p");
     Measurement& row = measurements.emplace_back(Measurement{table.line()});
-    if (table.has("algorithm")) row.algorithm = platforms::lower(table.cell("algorithm"));
     if (has_sides(table) ? !table.cell_if_any("n").empty() : table.has("n")) row.n = table.count("n", 1, matrix_side);
     if (table.has("p")) row.p = table.count("p", 1, processors);
     row.time = table.seconds("time");
     row.cells = table.filled_cells();
+    if (table.has("algorithm")) row.cells["algorithm"] = platforms::lower(table.cell("algorithm"));
   }
   if (measurements.empty())
     throw file.error(table.header_line(), "no measurement{} follows the header",

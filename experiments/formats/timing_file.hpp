@@ -57,8 +57,6 @@ std::vector<ProductTiming> read_products(const std::filesystem::path& path, cons
 
 struct Measurement {
   int line;
-  /// In lower case; empty without that column.
-  std::string algorithm;
   /// Whole numbers from 1; none where they are supplied, or the row has rows, inner and cols in place of n.
   std::optional<double> n, p;
   /// Seconds, above 0.
@@ -66,9 +64,6 @@ struct Measurement {
   /// Every cell of the row that is not empty, by its column's name in lower case.
   std::map<std::string, std::string> cells;
 };
-
-/// Those of n and p that are known without a column.
-using Supplied = std::vector<std::string_view>;
 
 /// At least one row of a table with the columns n, p and time. With a column `status`, only the rows that are `ok`.
 std::vector<Measurement> read_measurements(const std::filesystem::path& path, const Headings& headings = {},

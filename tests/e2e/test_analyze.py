@@ -163,3 +163,11 @@ def test_fit_reads_a_sweep_over_three_sides(meshmul):
             "--t-s", "3us", "--t-w", "7ns", "--t-flop", "2ns", "--out", "out")
     fit = meshmul.json("analyze", "fit", "out/results.csv")
     assert [fit["t_s"], fit["t_w"], fit["t_flop"]] == pytest.approx([3e-6, 7e-9, 2e-9], rel=1e-6)
+
+
+def test_fit_takes_headings_and_supplies_p_from_its_flag(meshmul):
+    # Cannon on one processor only multiplies: 2n³ flops of 1 ns.
+    table = "side;Wall, ms\n100;2\n200;16\n400;128\n"
+    fit = meshmul.json("analyze", "fit", meshmul.write("runs.csv", table), "-a", "cannon", "-p", 1,
+                       "--headings", "time=Wall, ms,n=side")
+    assert fit["t_flop"] == pytest.approx(1e-9)

@@ -112,3 +112,11 @@ def test_settings_without_a_meaning_are_refused(meshmul, flags, cause):
 
 def test_a_distance_that_overflows_does_not_pass_for_no_path(meshmul):
     assert "overflow" in meshmul.refusal("graph", edge_file(meshmul, 3, {(0, 1): 1e308, (1, 2): 1e308}), *FOX)
+
+
+def test_an_unknown_header_is_refused_until_its_columns_are_named(meshmul):
+    roads = meshmul.write("roads.csv", "road,town_a,town_b\n0,1,2\n1,2,3\n2,3,4\n3,4,5\n")
+    assert "'road', 'town_a', 'town_b'" in meshmul.refusal("graph", roads, *FOX)
+    found = meshmul.json("graph", roads, *FOX, "--undirected", "--headings", "from=town_a, to=Town_B,weight=")
+    assert (found["center"], found["diameter"]) == ([3], 4)
+    assert "did you mean 'from'" in meshmul.refusal("graph", roads, *FOX, "--headings", "form=town_a")

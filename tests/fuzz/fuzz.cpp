@@ -76,7 +76,7 @@ void fuzz_graphs(unsigned choice, std::string_view text) {
 
 void fuzz_measurements(unsigned, std::string_view text) {
   for (const formats::Measurement& row : formats::read_measurements(as_file(text)))
-    require(row.n.value_or(1) >= 1 && row.p >= 1 && row.time > 0 && std::isfinite(row.time));
+    require(row.n.value_or(1) >= 1 && row.p.value_or(0) >= 1 && row.time > 0 && std::isfinite(row.time));
 }
 
 void fuzz_timings(unsigned choice, std::string_view text) {

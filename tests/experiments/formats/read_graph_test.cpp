@@ -48,6 +48,9 @@ TEST_CASE("a graph reads the same in every form") {
             "Alt Ruppin Bonn Celle Düren"},
            {"\"A\",\"B\",\"2.5\"\n\"B\",\"C\",\"-1\"\n\"C\",\"D\",\"4\"\n\"D\",\"A\",\"7\"\n", "A B C D"},
            {"cost,to,from\n2.5,B,A\n-1,C,B\n4,D,C\n7,A,D\n", "A B C D"},
+           {"| to | from | cost |\n|---|---|--:|\n| B | A | 2.5 |\n| C | B | -1 |\n| D | C | 4 |\n| A | D | 7 |\n",
+            "A B C D"},
+           {"s u 2.5\nu v -1\nv w 4\nw s 7\n", "s u v w"},
            {"0 1 2.5\n1 2 -1\n2 3 4\n3 0 7\n", "0 1 2 3"},
            {"4 4\n1 2 2.5\n2 3 -1\n3 4 4\n4 1 7\n", "1 2 3 4"},
            {"4\n4\n1 2 2.5\n2 3 -1\n3 4 4\n4 1 7\n", "1 2 3 4"},
@@ -89,11 +92,25 @@ TEST_CASE("a column that numbers the edges holds no weights") {
   CHECK(weights_of(graph_in("id,from,to\n7,1,2\n8,2,1\n")) == "0,1\n1,0\n");
 }
 
+TEST_CASE("the user says which column is which") {
+  const auto weights = [](const formats::Headings& headings) {
+    const testing::TemporaryFile file("road,a,b,toll\n7,1,2,5\n");
+    return weights_of(formats::read_graph(file.path(), GraphFormat::automatic, false, headings));
+  };
+  CHECK(weights({{"from", "b"}, {"to", "A"}, {"weight", "toll"}}) == "0,inf\n5,0\n");
+  CHECK(weights({{"from", "a"}, {"to", "b"}, {"weight", ""}}) == "0,1\ninf,0\n");
+  CHECK_MENTIONS(testing::error_of<platforms::InputError>([&] {
+                   weights({{"from", "a"}, {"to", "a"}});
+                 }),
+                 "no column 'a' is left for to");
+}
+
 TEST_CASE("the vertices of an edge list are those it names, or those it counts") {
   const Graph named = graph_in("from,to\n10,30\n30,20\n");
   CHECK(vertices_of(named) == "10 20 30");
   CHECK_MENTIONS(named.notices.at(0), "the 3 numbers from 10 to 30");
   CHECK(vertices_of(graph_in("5 2\n0 1 3\n1 2 3\n")) == "0 1 2 3 4");
+  CHECK(vertices_of(graph_in("5 1\nfrom to weight\n1 2 3\n")) == "1 2 3 4 5");
   CHECK(vertices_of(graph_in("4 3\n1 2\n2 3\n1 3\n")) == "1 2 3 4");
 }
 
@@ -120,17 +137,29 @@ TEST_CASE("a damaged graph is refused with its line") {
            {"from,to,weight\n1,2,3\n2,l,4\n", "line 3: 'l' is no vertex among numbers"},
            {"from,to,weight\nA,B,3\nB,#NV,4\n", "line 3: '#NV' is no vertex"},
            {"from;to;weight\n1;2;4\n#NV;3;1\n", "line 3: '#NV' is a spreadsheet's error"},
-           {"A;B;4\n#NV;C;1\nB;C;2\n", "line 2: '#NV' is no vertex"},
+           {"A;B;4\n#NV;C;1\nB;C;2\n", "line 2: '#NV' is a spreadsheet's error"},
            {"from,to,year,road\n1,2,4,E6\n", "line 1: no column is named weight, and 'year' holds numbers"},
            {"from,to,year\n1,2,1990\n", "line 1: no column is named weight, and 'year' holds numbers"},
            {"A B four\nB C 1\nC A 2\n", "line 1: 'A B four' is no edge"},
            {"here there\nA B\nB C\n", "line 1: 'here there' could be an edge or a title"},
-           {"3 3\nA B 1\nB C 1\n", "line 1: 3 vertices and 2 edges follow"},
+           {"3 3\nA B 1\nB C 1\n", "line 3: the file ends after 2 edges, but line 1 gives 3"},
+           {"4 2\nA B 1\nB C 1\n", "line 1: 3 vertices follow"},
+           {"from,to\noslo,Rome\nRome,Oslo\n", "line 3: 'oslo' and 'Oslo' differ only in letter case"},
+           {"oslo Rome 1\nRome Oslo 2\n", "line 2: 'oslo' and 'Oslo' differ only in letter case"},
+           {"road,a,b\n0,1,2\n1,2,3\n2,3,4\n3,4,1\n",
+            "line 1: no column is named from or to; the headings are 'road', 'a', 'b'. Say which is which with "
+            "--headings from=HEADING,to=HEADING"},
+           {"Roads\nroad a b\n0 1 2\n1 2 3\n2 3 4\n3 4 1\n", "line 2: no column is named from or to"},
+           {"id,a,b,km\n0,1,2,5\n1,2,3,5\n2,3,4,5\n3,4,1,5\n4,1,3,5\n", "line 1: no column is named from or to"},
+           {"road,a,b,note\n0,1,2\n1,2,3\n2,3,4\n3,4,1\n", "line 1: no column is named from or to"},
+           {"b,a,km\nOslo,Rome,5\nRome,Bern,5\n", "line 1: no column is named from or to"},
+           {"road,a,b,km\nE6,Oslo,Rome,5\n", "line 1: no column is named from or to"},
            {"p sp 3 3\na 1 2 1\na 2 3 1\n", "line 3: the file ends after 2 edges, but line 1 gives 3"},
            {"from,to,type\n1,2,Undirected\n2,3,Undirect\n", "line 3: the column type must say"},
            {"p max 3 1\nn 1 s\na 1 2 1\n", "line 2: expected 'a from to weight'"},
            {"from,to,weight\n", "line 1: no edge follows"},
-           {"5 1\nfrom to weight\n1 2 3\n", "line 1: numbers stand above the header"},
+           {"5 2\nfrom to weight\n1 2 3\n", "the file ends after 1 edges, but line 1 gives 2"},
+           {"2 3 4\nfrom to weight\n1 2 3\n", "line 1: '2 3 4' is no edge"},
            {"1000000000 1\n1 2 3\n", "past the limit"},
            {long_path, "line 10000: the graph is past the limit of 10,000 vertices"},
        }) {

@@ -4,8 +4,9 @@
 
 namespace {
 
-std::vector<formats::Measurement> measured(const std::string& text) {
-  return formats::read_measurements(testing::TemporaryFile(text).path());
+std::vector<formats::Measurement> measured(const std::string& text, const formats::Headings& headings = {},
+                                           const formats::Supplied& supplied = {}) {
+  return formats::read_measurements(testing::TemporaryFile(text).path(), headings, supplied);
 }
 
 }  // namespace
@@ -21,6 +22,11 @@ TEST_CASE("measurements read the same however they were saved") {
            "n,p,time_ms,compute_time\n1000,4,250,1\n",
            "n,p,Time (seconds)\n1000,4,0.25\n",
            "\"n\",\"p\",\"time/s\"\n\"1000\",\"4\",\"0,25\"\n",
+           "ranks,order,elapsed\n4,1000,0.25\n",
+           "n,p,time,ranks,elapsed\n1000,4,0.25,8,9\n",
+           "# Results\n\n| n | p | time (ms) |\n|--:|:-:|---|\n| 1000 | 4 | 250 |\n",
+           "n | p | time\n--- | --- | ---\n1000 | 4 | 0.25\n",
+           "n p time (ms)\n1000 4 250\nn p time (ms)\n",
            "n,p,time,unit\n1000,4,250,ms\n",
            "n p time units\n1000 4 250000 usec\n",
            "n,p,time in milliseconds\n1000,4,250\n",
@@ -30,7 +36,7 @@ TEST_CASE("measurements read the same however they were saved") {
     CAPTURE(text);
     const auto rows = measured(text);
     REQUIRE(rows.size() == 1);
-    CHECK(rows[0].algorithm.empty());
+    CHECK_FALSE(rows[0].cells.contains("algorithm"));
     CHECK(std::array{*rows[0].n, *rows[0].p, rows[0].time} == std::array{1000.0, 4.0, 0.25});
   }
 }
@@ -42,10 +48,31 @@ TEST_CASE("of a sweep's results, only the runs that succeeded count") {
       "Cannon,8,4,ok,,0.5,\n");
   REQUIRE(rows.size() == 1);
   CHECK(rows[0].line == 4);
-  CHECK(rows[0].algorithm == "cannon");
+  CHECK(rows[0].cells.at("algorithm") == "cannon");
   CHECK(rows[0].time == 0.5);
   CHECK(rows[0].cells.at("status") == "ok");
   CHECK_FALSE(rows[0].cells.contains("reason"));
+}
+
+TEST_CASE("a heading that the user gives comes before any that is known") {
+  const auto row = measured("n,size,ms,method\n4,1000,250,Fox\n",
+                            {{"p", "n"}, {"n", "size"}, {"time", "ms"}, {"algorithm", "method"}})
+                       .at(0);
+  CHECK(std::array{*row.n, *row.p, row.time} == std::array{1000.0, 4.0, 0.25});
+  CHECK(row.cells.at("algorithm") == "fox");
+  CHECK_MENTIONS(testing::error_of<platforms::InputError>([] {
+                   measured("n,p,time\n8,4,1\n", {{"time", "wall"}});
+                 }),
+                 "no column 'wall' is left for time");
+}
+
+TEST_CASE("what is supplied needs no column, unless another column could hold it") {
+  CHECK_FALSE(measured("n,time\n8,0.5\n", {}, {"p"}).at(0).p);
+  CHECK_FALSE(measured("p,time\n4,0.5\n", {}, {"n"}).at(0).n);
+  const std::string text = "n,cores,time\n8,4,0.5\n";
+  CHECK_MENTIONS(testing::error_of<platforms::InputError>([&] { measured(text, {}, {"p"}); }),
+                 "no column is named p, and 'cores' holds numbers");
+  CHECK_FALSE(measured(text, {{"p", ""}}, {"p"}).at(0).p);
 }
 
 TEST_CASE("three sides stand in for n") {
@@ -58,6 +85,11 @@ TEST_CASE("bad measurements are refused with their line") {
            {"64,4,0.5\n", "no line names the columns; start the table with n,p,time"},
            {"n,p,time,uncounted\n64,4,0.5,\n64,9,0.5,a loop\n", "line 3: this time is only a lower bound"},
            {"n,p,tme\n64,4,0.5\n", "line 1: no column is named time; the headings are 'n', 'p', 'tme'"},
+           {"Total time\na,b,c\n64,4,0.5\n",
+            "line 2: no column is named n or p or time; the headings are 'a', 'b', 'c'. Say which is which with "
+            "--headings n=HEADING,p=HEADING,time=HEADING"},
+           {"size,p,time\n64,4,0.5\n", "no column is named n"},
+           {"n,ranks,procs,time\n64,4,8,0.5\n", "line 1: the column p is repeated"},
            {"n,p,time,Time\n64,4,0.5,1\n", "line 1: the column time is repeated"},
            {"n,p,time (min)\n64,4,0.5\n", "line 1: unknown unit 'min'"},
            {"n,p,time\n", "line 1: no measurement follows"},
