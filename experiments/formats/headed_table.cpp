@@ -59,9 +59,9 @@ std::vector<std::string_view> cells_with_units(const CellReader& reader, bool is
   return cells;
 }
 
-// Such as Markdown's `|---|---|`.
+// Such as Markdown's `|---|---|`, and its fences.
 bool is_rule(std::string_view line) {
-  return line.find("--") != std::string_view::npos && line.find_first_not_of("-:|+ \t") == std::string_view::npos;
+  return line.starts_with("```") || (line.find("--") != line.npos && line.find_first_not_of("-:|+ \t") == line.npos);
 }
 
 }  // namespace

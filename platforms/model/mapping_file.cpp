@@ -146,6 +146,8 @@ class MappingFile {
     refuse_title(rows);
     for (const MappingLine& line : rows) {
       line_ = line.number;
+      if (std::ranges::all_of(line.words, is_heading))
+        throw InputError("a header must be the first line; start each line above it with #");
       if (ends_in_count(line) || (has_counts && line.words.size() == 2))
         add(line.words[0], line.words[1]);
       else
@@ -183,15 +185,14 @@ class MappingFile {
                      doubtful->words[1]);
   }
 
-  // Any word could name a host, so only its form shows that a first line is no list of hosts.
+  // Any word could name a host, so only its form shows that a line is no list of hosts.
   void refuse_title(std::span<const MappingLine> lines) {
     const auto names_several = [&](const MappingLine& line) {
       return line.words.size() > 1 && !node_number(line.words[1]) && line.words[1].find('=') == std::string_view::npos;
     };
-    if (!hosts_.empty() || lines.size() < 2 || !names_several(lines[0]) ||
-        std::ranges::any_of(lines.subspan(1), names_several))
-      return;
-    line_ = lines[0].number;
+    const auto several = std::ranges::count_if(lines, names_several);
+    if (!hosts_.empty() || several == 0 || 2 * several > std::ssize(lines)) return;
+    line_ = std::ranges::find_if(lines, names_several)->number;
     throw InputError("the line could be a title or several hosts; start it with #, or write one host a line");
   }
 

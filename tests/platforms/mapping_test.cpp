@@ -89,6 +89,8 @@ TEST_CASE("a bad list of nodes is refused with its line") {
   CHECK_MENTIONS(error("Title\nn3\nn0\nn7\nn1\n"), "line 1: 'Title' is no node number, as 'n3' on line 2 is");
   CHECK_MENTIONS(error("master\n1\n2\n3\n4\n"), "line 1: 'master' is no node number");
   CHECK_MENTIONS(error("Our lab\na\nb\nc\nd\n"), "line 1: the line could be a title or several hosts");
+  CHECK_MENTIONS(error("Our lab\nas of today\na:1\nb:1\n"), "line 1: the line could be a title or several hosts");
+  CHECK_MENTIONS(error("Lab\nhost\na\nb\n"), "line 2: a header must be the first line");
   CHECK_MENTIONS(error("n0 1\nn3 2\n"), "line 1: 1 could be a count or a node");
   CHECK_MENTIONS(error("node,rank\n5,1\n6,0\n"), "line 1: the columns must be host, or host and slots");
   CHECK_MENTIONS(error("pc[4-1]\n"), "line 1: 'pc[4-1]' is no range of hosts");

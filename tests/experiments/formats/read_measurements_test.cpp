@@ -25,6 +25,7 @@ TEST_CASE("measurements read the same however they were saved") {
            "ranks,order,elapsed\n4,1000,0.25\n",
            "n,p,time,ranks,elapsed\n1000,4,0.25,8,9\n",
            "# Results\n\n| n | p | time (ms) |\n|--:|:-:|---|\n| 1000 | 4 | 250 |\n",
+           "```csv\nn,p,time\n1000,4,0.25\n```\n",
            "n | p | time\n--- | --- | ---\n1000 | 4 | 0.25\n",
            "n p time (ms)\n1000 4 250\nn p time (ms)\n",
            "n,p,time,unit\n1000,4,250,ms\n",
