@@ -50,8 +50,8 @@ std::vector<std::string_view> cells_with_units(const CellReader& reader, bool is
   if (reader.separator() != Separator::blanks) return reader.cells();
   std::vector<std::string_view> cells;
   for (const std::string_view cell : reader.cells()) {
-    const bool unit = cell.starts_with('(') || cell.starts_with('[') || (!cell_number(cell) && units_per_second(cell));
-    if (unit && !cells.empty() && (is_header ? !cells.back().empty() : resembles_number(cells.back())))
+    const bool follows = !cells.empty() && (is_header ? !cells.back().empty() : resembles_number(cells.back()));
+    if (follows && (cell.starts_with('(') || cell.starts_with('[') || (!cell_number(cell) && units_per_second(cell))))
       cells.back() = {cells.back().begin(), cell.end()};
     else
       cells.push_back(cell);
@@ -185,8 +185,9 @@ bool HeadedTable::next() {
       const bool full = cells_.size() == width, has_number = std::ranges::any_of(cells().subspan(1), resembles_number);
       if (between_blanks ? full && has_number : full || has_number) throw spreadsheet_error(file_, line(), cells_[0]);
     }
+    if (reader_.is_comment()) continue;
     // Joined files repeat the header.
-    if (reader_.is_comment() || (!cell_number(cells_[0]) && cells_with_units(reader_, true) == header_.cells)) continue;
+    if (header_.cells[0].starts_with(cells_[0]) && cells_with_units(reader_, true) == header_.cells) continue;
     // Between blanks, a missing cell would shift the rest into the wrong columns.
     if (cells_.size() > width || (cells_.size() < width && between_blanks))
       throw file_.error(line(), "the row has {} cell{}, but the header on line {} has {}", cells_.size(),

@@ -219,7 +219,7 @@ bool read_suites(const DataFile& file, BenchmarkFile& found) {
   // What a launcher puts before each line, such as `[1,0]<stdout>:`.
   std::string_view tag;
   for (CellReader reader(file, Separator::tab); reader.next_row_or_comment();) {
-    const std::string_view rest(reader.text().data(), file.text.data() + file.text.size());
+    const std::string_view rest(reader.text().begin(), std::string_view(file.text).end());
     const std::size_t end = rest.find_first_of("\r\n");
     std::string_view text = platforms::trim(rest.substr(0, end));
     const auto title = std::min({text.find("# OSU "), text.find("# OMB "), text.find("# Benchmarking ")});
