@@ -6,6 +6,7 @@
 #include "experiments/analysis/library_methods.hpp"
 #include "experiments/analysis/own_calibration.hpp"
 #include "experiments/cli/calibrate_check.hpp"
+#include "experiments/cli/options.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/json.hpp"
@@ -213,8 +214,8 @@ Calibrated calibrated_machine(const Arguments& arguments, const BenchmarkFiles& 
     calibration.sources.push_back(fmt::format("The collectives' methods: those of {}.", mpi_library_names[chosen]));
     if (!library)
       calibration.notices.emplace_back(
-          "collectives use the methods of MPICH, as Intel's and Cray's MPI roughly do; if the cluster has Open MPI, "
-          "add --mpi openmpi");
+          "collectives use the methods of MPICH, which Intel MPI is built on; for another library add --mpi openmpi or "
+          "--mpi cray");
   }
   note_unmeasured(calibration);
   machine.missing = missing_benchmarks(files.empty() ? Calibration() : calibration);
@@ -232,7 +233,9 @@ int calibrate_a_machine(const Arguments& arguments) {
   const BenchmarkFiles files{{arguments.words.begin(), arguments.words.end()},
                              arguments.get("--from"),
                              arguments.get("--from-node"),
-                             arguments.get("--from-products")};
+                             arguments.get("--from-products"),
+                             given_headings(arguments, {"bytes", "time", "round_trip", "unit", "placement", "benchmark",
+                                                        "n", "p", "rows", "inner", "cols", "panel"})};
   if (arguments.has("--check")) {
     if (!files.empty() || arguments.has("--out"))
       throw InputError(
@@ -263,7 +266,8 @@ extern const Command calibrate_command{
                 {"--from-node", "FILE", "a ping-pong within a node", Use::reads},
                 {"--from-products", "FILE", "products on one process: a table n,time or rows,inner,cols,time",
                  Use::reads},
-                {"--mpi", "NAME", "the library whose methods the collectives use: mpich or openmpi [mpich]"},
+                headings_option,
+                {"--mpi", "NAME", "the library whose methods the collectives use: mpich, openmpi or cray [mpich]"},
                 {"--out", "FILE", "the machine file to write [calibrated.xml]", Use::writes},
                 {"--check", "FILE", "predict a measured collective or Sendrecv on --platform [calibrated.xml]",
                  Use::reads},

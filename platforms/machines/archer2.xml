@@ -3,7 +3,7 @@
          eager_bytes="8KiB">
   <!-- The nodes are as in the ARCHER2 user guide, "ARCHER2 hardware". t_flop is a core's peak: 16 flops a cycle at
        2.25 GHz. One switch stands for the dragonfly, and one link for a node's two cards of 100 Gbit/s.
-       The rest is what meshmul calibrate makes of IMB 2019's PingPong between two nodes and within one, and of its
+       The rest is what meshmul calibrate makes, for Cray MPICH, of IMB 2019's PingPong between two nodes and within one, and of its
        Sendrecv on one full node, from hpc-uk/archer-benchmarks on GitHub. That has no streams, so o is half of the
        smallest message within a node, and there is no g. -->
   <collectives>
@@ -15,10 +15,11 @@
     <alltoall method="pairwise"/>
     <reduce method="tree" max_bytes="2KiB"/>
     <reduce method="rabenseifner"/>
-    <allreduce method="node-first" max_bytes="256KiB"/>
-    <allreduce method="rabenseifner"/>
     <reduce_scatter method="halving" max_total_bytes="524287"/>
     <reduce_scatter method="ring"/>
+    <allreduce method="node-flat" max_bytes="256"/>
+    <allreduce method="node-first" max_bytes="256KiB"/>
+    <allreduce method="rabenseifner"/>
   </collectives>
   <messages>
     <row bytes="0" time="2.68us"/> <row bytes="1" time="2.70us"/> <row bytes="2" time="2.65us"/>

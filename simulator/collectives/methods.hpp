@@ -80,7 +80,7 @@ extern const Method all_gather_by_doubling, all_gather_by_bruck, all_gather_by_r
     all_gather_two_way, all_gather_on_all_axes;
 extern const Method all_to_all_by_shifts, all_to_all_in_pairs;
 extern const Method reduce_by_tree, reduce_in_order, reduce_flat, reduce_by_ring, all_reduce_by_tree;
-extern const Method all_reduce_by_doubling, all_reduce_node_first, all_gather_node_first;
+extern const Method all_reduce_by_doubling, all_reduce_node_first, all_reduce_node_flat, all_gather_node_first;
 extern const Method reduce_scatter_by_halving, reduce_scatter_by_bruck, reduce_scatter_by_ring, reduce_scatter_in_order,
     reduce_scatter_two_way, reduce_scatter_on_all_axes;
 

@@ -11,7 +11,7 @@ struct Levels {
         among_nodes{static_cast<int>(std::ranges::upper_bound(starts, self.me) - starts.begin()) - 1,
                     static_cast<int>(starts.size()) - 1},
         first(starts[among_nodes.me]),
-        within{self.me - first, starts[among_nodes.me + 1] - first} {}
+        within{.me = self.me - first, .size = starts[among_nodes.me + 1] - first, .at_once = self.at_once} {}
 
   /// The first member of a node, counted round the end.
   int start_of(int node) const { return node / among_nodes.size * starts.back() + starts[node % among_nodes.size]; }
@@ -53,7 +53,7 @@ Schedule node_first(Member self, const Method& collecting, const Method& exchang
 
 template <const Method& collecting, const Method& exchanging>
 std::string cost_of_node_first(const CostSymbols& of) {
-  const CostSymbols within{of.words, "(" + of.members + "/nodes)"}, among_nodes{of.words, "nodes"};
+  const CostSymbols within{of.words, "(" + of.members + "/nodes)", 1, of.all_ports}, among_nodes{of.words, "nodes"};
   const auto held_by = [&](const std::string& members) {
     return exchanging.cuts == Cuts::for_each_member ? of.words + "*" + members : of.words;
   };
@@ -69,6 +69,15 @@ constexpr Method all_reduce_node_first{
     .title = "within each node, then recursive doubling",
     .schedule = [](Member self) { return node_first(self, reduce_by_tree, all_reduce_by_doubling); },
     .cost = cost_of_node_first<reduce_by_tree, all_reduce_by_doubling>,
+    .condition = Condition::nodes,
+    .stand_in = &all_reduce_by_doubling,
+};
+constexpr Method all_reduce_node_flat{
+    .name = "node-flat",
+    .title = "flat within each node, then recursive doubling",
+    .schedule = [](Member self) { return node_first(self, reduce_flat, all_reduce_by_doubling); },
+    .cost = cost_of_node_first<reduce_flat, all_reduce_by_doubling>,
+    .needs_commuting = true,
     .condition = Condition::nodes,
     .stand_in = &all_reduce_by_doubling,
 };

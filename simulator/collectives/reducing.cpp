@@ -163,7 +163,7 @@ constexpr Method scan_flat{"flat", "flat", flat_scan, cost_of_flat_reduce};
 constexpr std::array reduce_list{&reduce_by_tree, &reduce_flat, &reduce_by_ring, &reduce_by_rabenseifner};
 constexpr std::array all_reduce_list{&all_reduce_by_tree,         &all_reduce_by_doubling, &all_reduce_by_ring,
                                      &all_reduce_by_rabenseifner, &all_reduce_two_way,     &all_reduce_on_all_axes,
-                                     &all_reduce_node_first};
+                                     &all_reduce_node_first,      &all_reduce_node_flat};
 constexpr std::array scan_list{&scan_by_doubling, &scan_flat};
 
 }  // namespace

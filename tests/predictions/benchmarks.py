@@ -77,6 +77,10 @@ def flags_of_node(machine):
     return ["--from-node", file_of(idle), file_of(loaded), "--ranks-per-node", loaded.p]
 
 
+def library_of(machine):
+    return ["--mpi", "openmpi" if "ompi" in machine or "openmpi" in machine else "cray" if "cray" in machine else "mpich"]
+
+
 @cache
 def platform_of(machine, has_node=True):
     """Made from point-to-point tests and data sheets alone."""
@@ -84,10 +88,10 @@ def platform_of(machine, has_node=True):
         return [machine]
     network = [file_of(run) for run in runs_of(machine, "osu_latency", "osu_bw", "osu_mbw_mr")]
     if not network:
-        return [calibrated(machine, *flags_of_node(machine))]
+        return [calibrated(machine, *flags_of_node(machine), *library_of(machine))]
     node, flop_rate = STACKHPC[machine.split("-")[0]]
     flags = flags_of_node(node) if has_node else ["--ranks-per-node", 32]
-    flags += ["--mpi", "mpich" if machine.endswith("impi") else "openmpi"]
+    flags += library_of(machine)
     return [calibrated(f"{machine}-{has_node}", *network, *flags, "--t-flop", flop_rate), "--ranks-per-node", 32]
 
 
