@@ -35,6 +35,7 @@ Gap measure_gap(const Point& point, const Result& result, const PathAccount& acc
   gap.baseline.path->words -= account.resent_words;
   double in_lockstep = at_textbook_costs;
   gap.idealised = point.workload->idealised(formula.name == "exact");
+  if (costs.o > 0) gap.idealised.overlap += "; and with o, a sender goes on while its small message travels";
   std::vector<Point> ideal;
   for (const auto& step : gap.idealised.steps) ideal.push_back(on_textbook_machine(point, step));
   if (!ideal.empty()) {

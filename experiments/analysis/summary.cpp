@@ -124,11 +124,14 @@ std::string measurements_table(const Point& point, const Result& result) {
 std::string heading_of(const Point& point) {
   const MachineSetup& machine = point.machine;
   const std::string network = point.engine->is_real ? "" : fmt::format(", {} network", machine.network_name());
-  return fmt::format("{}\n{}{}{}\nt_s = {}, t_w = {}, t_h = {}, t_flop = {}; a multiply-add counts as two flops\n",
+  std::string further;
+  for (const auto& [name, cost] : {std::pair{"o", machine.costs.o}, {"g", machine.costs.g}})
+    if (cost > 0) further += fmt::format(", {} = {}", name, format_seconds(cost));
+  return fmt::format("{}\n{}{}{}\nt_s = {}, t_w = {}, t_h = {}, t_flop = {}{}; a multiply-add counts as two flops\n",
                      printable(point.workload->describe(point.p)), printable(machine.describe()), network,
                      printable(unusual_settings(point)), format_seconds(machine.costs.t_s),
                      format_seconds(machine.costs.t_w), format_seconds(machine.costs.t_h),
-                     format_seconds(machine.costs.t_flop));
+                     format_seconds(machine.costs.t_flop), further);
 }
 
 std::string symbol_legend(const Point& point, const std::vector<std::string>& texts) {

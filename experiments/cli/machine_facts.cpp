@@ -81,7 +81,7 @@ std::string calls_in_words(const platforms::CallLimits& limits) {
   if (std::isfinite(limits.bytes)) words.push_back(format_bytes(limits.bytes));
   if (std::isfinite(limits.total_bytes)) words.push_back(format_bytes(limits.total_bytes) + " in all");
   if (std::isfinite(limits.ranks)) words.push_back(count_of(limits.ranks, "rank"));
-  return words.empty() ? "for any other call" : "for up to " + listed_in_words(words);
+  return words.empty() ? "for all the rest" : "for up to " + listed_in_words(words);
 }
 
 // Laid out as the algorithm's grid, or else as the machine is, and cut to what fits a screen.

@@ -1,5 +1,7 @@
 #include "platforms/files/machine_file.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -139,8 +141,10 @@ void read_table(const XmlFile& file, pugi::xml_node element, Table& table,
     file.at(row, [&](pugi::xml_node) { name_among(row, {"row"}), read_row(row, rows); });
   });
   file.at(element, [&](pugi::xml_node) {
-    if (attributes.empty() && element.first_attribute())
-      throw InputError("<{}> takes no attributes, only <row> elements", element.name());
+    for (const pugi::xml_attribute attribute : element.attributes())
+      if (!find_name(attribute.name(), attributes))
+        throw InputError("<{}> takes no attributes{}{}, only <row> elements", element.name(),
+                         attributes.empty() ? "" : " but ", fmt::join(attributes, ""));
     if (!table.empty()) throw InputError("<{}> is repeated", element.name());
     if (rows.empty()) throw InputError("<{}> has no <row>", element.name());
     table = make(std::move(rows), attributes_of(element, attributes));

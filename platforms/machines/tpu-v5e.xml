@@ -4,4 +4,7 @@
   <!-- Peak figures from the chapters on TPUs and on sharding of "How to Scale Your Model", jax-ml/scaling-book on
        GitHub. t_w is a link's rate one way, half of what it calls bidirectional. It gives no start-up time.
        Only an axis of 16 wraps round, so give a smaller slice the topology mesh2d. -->
+  <collectives>
+    <allgather method="all-axes"/> <reduce_scatter method="all-axes"/> <allreduce method="all-axes"/>
+  </collectives>
 </machine>

@@ -4,4 +4,7 @@
   <!-- Peak figures from the chapters on TPUs and on sharding of "How to Scale Your Model", jax-ml/scaling-book on
        GitHub. t_w is a link's rate one way, half of what it calls bidirectional. It gives no start-up time.
        Only whole cubes of 4x4x4 wrap round, so give any other slice the topology mesh3d. -->
+  <collectives>
+    <allgather method="all-axes"/> <reduce_scatter method="all-axes"/> <allreduce method="all-axes"/>
+  </collectives>
 </machine>

@@ -32,9 +32,7 @@ MessageTable::MessageTable(Rows rows, bool extends) : rows_(std::move(rows)) {
   const auto [last_bytes, last_time] = *rows_.rbegin();
   const auto past_half = rows_.upper_bound(last_bytes / 2);
   const auto [earlier_bytes, earlier_time] = past_half == rows_.begin() ? *past_half : *std::prev(past_half);
-  // A steeper line is the edge of a cache, and does not go on.
-  const double slope = (last_time - earlier_time) / (last_bytes - earlier_bytes), per_byte = last_time / last_bytes;
-  extend(slope > 0 ? std::min(slope, per_byte) : per_byte,
+  extend(last_time > earlier_time ? (last_time - earlier_time) / (last_bytes - earlier_bytes) : last_time / last_bytes,
          extends && (last_bytes >= large_bytes || last_time >= 2 * start_up()));
 }
 
@@ -50,6 +48,13 @@ double MessageTable::time(double bytes) const {
   const auto [last_bytes, last_time] = *rows_.rbegin();
   if (bytes >= last_bytes) return last_time + (bytes - last_bytes) * last_slope_;
   return interpolated(rows_, bytes, std::identity{});
+}
+
+// Its last slope is often the edge of a cache, so larger messages go on at the last row's rate.
+double LoadedNode::load(double bytes) const {
+  if (times.empty()) return 0;
+  const auto [last_bytes, last_time] = *times.rows().rbegin();
+  return (bytes > last_bytes ? last_time * (bytes / last_bytes) : times.time(bytes)) / ranks;
 }
 
 ProductTable::ProductTable(std::vector<MeasuredProduct> rows) : rows_(std::move(rows)) {

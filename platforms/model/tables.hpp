@@ -52,7 +52,7 @@ struct LoadedNode {
   int ranks = 0;
 
   /// The seconds of the whole node that one such message needs.
-  double load(double bytes) const { return times.empty() ? 0 : times.time(bytes) / ranks; }
+  double load(double bytes) const;
 };
 
 struct MeasuredProduct {

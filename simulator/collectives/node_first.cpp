@@ -44,6 +44,7 @@ Schedule node_first(Member self, const Method& collecting, const Method& exchang
   const bool has_pieces = exchanging.cuts == Cuts::for_each_member;
   for (const Round& round : collecting.schedule(levels.within))
     co_yield renumbered(round, Stage::collecting, levels, has_pieces);
+  co_yield {};  // waits for all that a flat method has posted
   if (levels.within.me == 0)
     for (const Round& round : exchanging.schedule(levels.among_nodes))
       co_yield renumbered(round, Stage::exchanging, levels, has_pieces);

@@ -160,23 +160,20 @@ class MachineZone final : public SimGridZone {
     machine_.append_links(sender, receiver, ids);
     for (const platforms::LinkId id : ids)
       if (const double word_time = machine_.link_word_time(id); word_time > 0)
-        route->link_list_.push_back(link(id, word_time));
-    if (const platforms::RouteCost cost = machine_.route_cost(sender, receiver, 0); cost.hops == 0 && cost.load == 0)
-      route->link_list_.push_back(link(within_node, cost.word_time));
-    else if (machine_.least_word_time() > 0 && cost.hops > 0)
-      route->link_list_.push_back(link(between_nodes, machine_.least_word_time()));
+        route->link_list_.push_back(link(links_[id], word_time));
+    if (own_word_time > 0) route->link_list_.push_back(link(own_links_[own_word_time], own_word_time, true));
     if (latency) *latency += 1;
   }
 
- private:
-  /// Links that the machine does not have. Each flow gets their whole bandwidth.
-  static constexpr platforms::LinkId within_node = -1, between_nodes = -2;
+  /// The least time of a word in the next message, where no link of the machine sets it; otherwise 0.
+  double own_word_time = 0;
 
-  simgrid::kernel::resource::StandardLinkImpl* link(platforms::LinkId id, double word_time) {
-    sg::Link*& link = links_[id];
+ private:
+  /// Each flow gets the whole bandwidth of a link that is its own.
+  simgrid::kernel::resource::StandardLinkImpl* link(sg::Link*& link, double word_time, bool is_own = false) {
     if (!link) {
-      link = simulator::add_link(*this, std::to_string(id), machine_.costs().word_bytes * unit_ / word_time);
-      if (id < 0) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
+      link = simulator::add_link(*this, std::to_string(links_made_++), machine_.costs().word_bytes * unit_ / word_time);
+      if (is_own) link->set_sharing_policy(sg::Link::SharingPolicy::FATPIPE);
       link->seal();
     }
     return link->get_impl();
@@ -186,6 +183,8 @@ class MachineZone final : public SimGridZone {
   const double unit_;
   std::unordered_map<Rank, sg::Host*> hosts_;
   std::unordered_map<platforms::LinkId, sg::Link*> links_;
+  std::unordered_map<double, sg::Link*> own_links_;
+  int links_made_ = 0;
 };
 
 /// SimGrid's solver has absolute tolerances, so the unit of time is a power of two near t_w.
@@ -194,6 +193,7 @@ class MachineNetwork final : public SimGridNetwork {
   MachineNetwork(const platforms::Machine& machine, SimGridActors& actors)
       : SimGridNetwork(actors, machine.costs().word_bytes,
                        machine.costs().t_w > 0 ? std::exp2(std::logb(machine.costs().t_w)) : 1, true),
+        machine_(machine),
         zone_(new_zone<MachineZone>(machine, unit_)) {
     set_latency_factor(zone_, [this](auto&&...) { return std::exchange(latency_factor_, 1); });
   }
@@ -202,10 +202,14 @@ class MachineNetwork final : public SimGridNetwork {
   // The latency factor turns the route's 1 into the message's own latency.
   void connect(sg::Comm& comm, const Transfer& transfer) override {
     latency_factor_ = transfer.cost.flow(transfer.words).wait / unit_;
-    if (transfer.cost.load > 0) comm.set_rate(bytes_of(transfer) * unit_ / flowing_time(transfer));
+    const platforms::RouteCost& cost = transfer.cost;
+    zone_.own_word_time = cost.load > 0    ? flowing_time(transfer) * machine_.costs().word_bytes / bytes_of(transfer)
+                          : cost.hops == 0 ? cost.word_time
+                                           : machine_.least_word_time();
     comm.set_source(zone_.host(transfer.from))->set_destination(zone_.host(transfer.to));
   }
 
+  const platforms::Machine& machine_;
   MachineZone& zone_;
   double latency_factor_ = 1;
 };

@@ -14,15 +14,18 @@ def on_line(rows, x):
     return rows[low] + (rows[high] - rows[low]) * (x - low) / (high - low)
 
 
-def last_slope(table):
+def last_slope(table, given):
+    """`given` is for a table that ends too soon to tell."""
     last = max(table)
+    if last < 65536 and table[last] < 2 * table[min(table)]:
+        return given
     earlier = max((size for size in table if 2 * size <= last), default=min(table))
     return (table[last] - table[earlier]) / (last - earlier) if table[last] > table[earlier] else table[last] / last
 
 
-def message_time(table, size):
-    if size >= max(table):
-        return table[max(table)] + (size - max(table)) * last_slope(table)
+def message_time(table, size, given=None):
+    if size > max(table):
+        return table[max(table)] + (size - max(table)) * last_slope(table, given)
     return table[min(table)] if size <= min(table) else on_line(table, size)
 
 
@@ -50,10 +53,15 @@ class Machine:
     oversubscription: Fraction = 1
     word_bytes: int = 8
     eager_bytes: int = 0
+    o: Fraction = 0
+    g: Fraction = 0
+    link_t_w: Fraction = None
     slow_nodes: dict = field(default_factory=dict)  # node: t_flop
     slow_links: dict = field(default_factory=dict)  # the frozenset of a cable's ends: t_w
     messages: dict = None  # bytes: time
     node_messages: dict = None
+    loaded_node: dict = None
+    loaded_ranks: int = 2
     products: dict = None  # (rows, inner, cols): time
 
     def route(self, here, goal):
@@ -76,20 +84,41 @@ class Machine:
         """The wait that takes no link, and the time of a word."""
         if not table:
             return t_s, t_w
-        t_w = self.word_bytes * min(last_slope(table), *(time / size for size, time in table.items() if size))
-        return message_time(table, words * self.word_bytes) - words * t_w, t_w
+        given = t_w / self.word_bytes
+        t_w = self.word_bytes * min(last_slope(table, given), *(time / size for size, time in table.items() if size))
+        return message_time(table, words * self.word_bytes, given) - words * t_w, t_w
+
+    def cable_t_w(self):
+        return self.sending(self.messages, self.t_s, self.t_w, 0)[1] if self.link_t_w is None else self.link_t_w
 
     def stretch(self, sender, receiver, words):
-        """The wait before the first hop, the number of hops, and the word time of everything that limits the flow."""
+        """The wait before the first hop, the number of hops, the word time of each link, and the message's own."""
         here, goal = self.nodes[sender], self.nodes[receiver]
         if here == goal:
             wait, t_w = self.sending(self.node_messages, self.node_t_s, self.node_t_w, words)
-            return wait, 0, {object(): t_w, ("memory", here): self.memory_t_w}
+            return wait, 0, {} if self.loaded_node else {("memory", here): self.memory_t_w}, max(t_w, self.memory_t_w)
         wait, t_w = self.sending(self.messages, self.t_s, self.t_w, words)
-        uplink_t_w = t_w * self.oversubscription / Fraction(self.shape[-1])
-        links = {link: self.slow_links.get(frozenset(link), uplink_t_w if "spine" in link else t_w)
+        uplink_t_w = self.cable_t_w() * self.oversubscription / Fraction(self.shape[-1])
+        links = {link: self.slow_links.get(frozenset(link), uplink_t_w if "spine" in link else self.cable_t_w())
                  for link in self.route(here, goal)}
-        return wait, len(links), links
+        return wait, len(links), links, 0 if self.link_t_w is None else t_w
+
+    def in_loaded_node(self, words, held_words, is_passed_on):
+        """A message's time alone, and its load. `held_words` are those of each member of its collective, if any."""
+        def alone(size):
+            wait, t_w = self.sending(self.node_messages, self.node_t_s, self.node_t_w, size)
+            return wait, size * t_w
+
+        def load(size):
+            size *= self.word_bytes
+            time_in = on_line if size > max(self.loaded_node) else message_time
+            return time_in(self.loaded_node, size) / self.loaded_ranks
+
+        copied = Fraction(4096, self.word_bytes)
+        wait, flowing = alone(words)
+        time = max(wait + max(flowing, words * self.memory_t_w), is_passed_on * words * sum(alone(copied)) / copied)
+        sizes = [size for size in (held_words, is_passed_on and copied) if size]
+        return time, min(time, max([load(words), *(words * load(size) / size for size in sizes)]))
 
     def is_eager(self, words):
         return 0 < self.eager_bytes and words * self.word_bytes <= self.eager_bytes

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-Send = namedtuple("Send", "to words")
+Send = namedtuple("Send", "to words held_words is_passed_on", defaults=[0, False])  # those two in MPI's collectives
 Receive = namedtuple("Receive", "source")
 Pipe = namedtuple("Pipe", "members words")
 Compute = namedtuple("Compute", "flops sides", defaults=[None])  # a block product has sides: rows, inner, cols
@@ -47,7 +47,10 @@ class Message:
     members: tuple
     words: Fraction = None
     posted: list = field(default_factory=list)
+    involved: list = field(default_factory=list)  # those who have posted it and not gone on
+    collective: tuple = (0, False)
     is_eager: bool = False
+    is_pipe: bool = False
     has_left: bool = False
     has_arrived: bool = False
 
@@ -59,6 +62,7 @@ class Simulation:
         self.running, self.unfinished, self.at_barrier = [], Counter(), 0
         self.open, self.ports = [], defaultdict(list)
         self.begun, self.finishing = set(), set()
+        self.at_gaps, self.free_from = {"out": [], "in": []}, defaultdict(Fraction)
         for rank in range(len(programs)):
             self.next_stage(rank)
         while self.serve_a_message() or self.advance():
@@ -112,9 +116,13 @@ class Simulation:
         if not message:
             self.open.append(message := Message(members))
         message.posted.append(rank)
+        message.involved.append(rank)
+        if isinstance(item, Send):
+            message.collective = item[2:]
         if not isinstance(item, Receive):
             message.words, message.is_eager = item.words, isinstance(item, Send) and self.machine.is_eager(item.words)
-        if not self.all_ports and not isinstance(item, Pipe):
+        message.is_pipe = isinstance(item, Pipe)
+        if not self.all_ports and not message.is_pipe:
             self.ports[rank, rank == members[0]].append(message)
 
     def is_ready_at(self, rank, message):
@@ -141,24 +149,64 @@ class Simulation:
                 return True
         return False
 
-    def transmit(self, message, needed):
-        def arrive():
-            message.has_arrived = True
-            self.end_at(needed, message)
+    def legs_of(self, message):
+        """On the ideal network no link is shared, but the slowest still sets the pace."""
+        def flow(amount, links):
+            shared = {link: time for link, time in links.items() if time > 0 and machine.contended}
+            return (amount, shared) if shared else (amount * max(links.values()), {})
 
         machine, members, words = self.machine, message.members, message.words
-        waits, hops, limits = zip(*(machine.stretch(*pair, words) for pair in zip(members, members[1:])))
-        route = {link: t_w for links in limits for link, t_w in links.items()}
+        waits, hops, limits, owns = zip(*(machine.stretch(*pair, words) for pair in zip(members, members[1:])))
+        route, own = {link: t_w for links in limits for link, t_w in links.items()}, {object(): max(owns)}
         by_hops = machine.store_and_forward and sum(hops) > 0
-        legs = deque([(sum(waits), {})])
+        legs = [(sum(waits), {})]
         for links in [{link: t_w} for link, t_w in route.items()] if by_hops else [route]:
-            shared = {link: t_w for link, t_w in links.items() if t_w > 0 and machine.contended}
-            legs += [((1 if by_hops else sum(hops)) * machine.t_h, {}),
-                     (words, shared) if shared else (words * max(links.values()), {})]
+            legs += [((1 if by_hops else sum(hops)) * machine.t_h, {}), flow(words, links | own)]
+        times = [max(links.values()) * amount if links else amount for amount, links in legs]
+        alone, for_words = sum(times), Fraction(sum(times[2::2])) / len(times[2::2])
+        if machine.loaded_node and not message.is_pipe and sum(hops) == 0:
+            alone, load = machine.in_loaded_node(words, *message.collective)
+            node = {("node", machine.nodes[members[0]]): Fraction(1)}
+            legs = [flow(load, node | {object(): alone / load})] if load else []
+        return deque(legs), min(alone, machine.o + for_words)
+
+    def keep_gap(self, way, message, go_on):
+        ends = [self.machine.nodes[rank] for rank in message.members]
+        if self.machine.g and not message.is_pipe and ends[0] != ends[1]:
+            self.at_gaps[way].append((message, ends[way == "in"], go_on))
+        else:
+            go_on()
+
+    def give_turns(self):
+        way = "out" if self.at_gaps["out"] else "in"
+        waiting, self.at_gaps[way] = self.at_gaps[way], []
+        for message, node, go_on in sorted(waiting, key=lambda entry: entry[0].members):
+            turn = max(self.time, self.free_from[way, node])
+            self.free_from[way, node] = (turn + self.machine.g +
+                                         message.is_eager * message.words * self.machine.cable_t_w())
+            self.running.append(Activity([], deque([(turn - self.time, {})]), go_on))
+        return bool(waiting)
+
+    def transmit(self, message, needed):
+        def leave():
+            if is_detached:
+                message.involved.remove(needed[0])
+                self.running.append(Activity(needed, deque([(overhead, {})]), lambda: self.end_at(needed, message),
+                                             is_message=True))
+            self.keep_gap("in", message, lambda: self.running.append(
+                Activity(message.involved, legs, arrive, is_message=True)))  # a late receiver joins in
+
+        def arrive():
+            message.has_arrived = True
+            if not is_detached:
+                self.end_at(needed, message)
+
+        legs, overhead = self.legs_of(message)
+        is_detached = message.is_eager and self.machine.o > 0
         message.has_left = True
-        self.running.append(Activity(message.posted, legs, arrive, is_message=True))  # a late receiver joins in
-        self.messages += len(waits)
-        self.words += len(waits) * words
+        self.messages += len(message.members) - 1
+        self.words += (len(message.members) - 1) * message.words
+        self.keep_gap("out", message, leave)
 
     def advance(self):
         for activity in self.running:
@@ -168,7 +216,7 @@ class Simulation:
             self.running = [activity for activity in self.running if activity.left != 0]
             for activity in done:
                 activity.ended()
-        elif self.running:
+        elif not self.give_turns() and self.running:
             self.pass_time()
         return bool(done or self.running)
 

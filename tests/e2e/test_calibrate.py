@@ -78,10 +78,10 @@ def test_a_ping_pong_too_fast_for_a_network_is_doubted(meshmul):
 @pytest.mark.usefixtures("files")
 @pytest.mark.parametrize("flags, cause", [
     (["--from", "bw.txt"], "'OSU MPI Bandwidth Test v7.2' is no ping-pong"),
-    (["--from", "both.txt"], "the ping-pongs at lines 1 and 13 differ"),
+    (["--from", "both.txt"], "lines 1 and 13 of both.txt differ"),
     (["--from", "node.csv"], "no ping-pong between nodes"),
     (["--from", "between.txt", "--from-node", "within.txt"], "--ranks-per-node"),
-    (["--from", "between.txt", "--t-s", "1us"], "t_s comes from --from"),
+    (["--from", "between.txt", "--t-s", "1us"], "t_s comes from between.txt"),
     (["--from", "between.txt", "-n", 8], "n has no place"),
     (["--from", "between.txt", "--topology", "hypercube", "--shape", "3"], "hypercube"),
     (["--from", "between.txt", "--out", "between.txt"], "overwrite")])

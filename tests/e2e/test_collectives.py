@@ -33,6 +33,10 @@ def any_case(draw, formula, conditions):
         p = math.prod(sides)
         settings.update(topology="torus", shape="x".join(map(str, sides)), mapping=draw.choice(["linear", "random"]))
         symbols.update(links=sum(min(side - 1, 2) for side in sides), diameter=sum(side // 2 for side in sides))
+    if "p fills its nodes equally" in conditions:
+        symbols["nodes"], per_node = draw.randint(1, 7), draw.randint(2, 7)
+        p = symbols["nodes"] * per_node
+        settings.update(ranks_per_node=per_node)
     # The pieces must be equal.
     divisors = {r"/p\b": p, "/packets": symbols["packets"], r"/2\^": 2 ** (p.bit_length() - 1)}
     pieces = math.prod(count for sign, count in divisors.items() if re.search(sign, formula))

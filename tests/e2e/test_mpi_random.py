@@ -24,6 +24,8 @@ def every_method(meshmul):
     for turn in range(max(map(len, methods.values()))):
         settings = {setting: names[turn % len(names)] for setting, names in methods.items()}
         in_packets = "ring" in (settings["broadcast"], settings["reduce"])
+        if settings["allreduce"].startswith("node"):
+            settings["ranks_per_node"] = 3
         yield settings | OTHER_SETTINGS[turn % 3] | (dict(packets=3) if in_packets else {})
 
 

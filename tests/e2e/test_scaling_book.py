@@ -22,9 +22,8 @@ def simulated(meshmul, built, call, axes, array_bytes, **settings):
     """The ranks fill the machine's last axes."""
     p = math.prod(axes)
     count = array_bytes // 8 // (1 if call == "MPI_Allreduce" else p)
-    methods = dict.fromkeys(["allgather", "reduce_scatter", "allreduce"], "all-axes")
     return record_of(meshmul, built("one_collective.c", "meshmul"), call, count, 0, 1, p=p, compute="counted",
-                     **methods | settings)["time"]
+                     **settings)["time"]
 
 
 @pytest.mark.parametrize("platform, shape, axes, array_bytes", [

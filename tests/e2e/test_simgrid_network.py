@@ -22,6 +22,9 @@ def random_machine(draw):
     if draw.random() < 0.3:
         machine["ranks_per_node"] = 4
         costs.update(node_t_s=1e-7, node_t_w=2e-9, memory_t_w=draw.choice([0, 1e-9]))
+    if draw.random() < 0.3:
+        machine["eager_bytes"] = 4096
+        costs.update(o=draw.choice([0, 3e-7]), g=draw.choice([0, 7e-7]), link_t_w=3e-9)
     return machine | {name: cost * scale for name, cost in costs.items()}
 
 
@@ -46,6 +49,8 @@ def test_algorithms_take_the_same_time_on_both_networks(meshmul, seed):
 @pytest.mark.parametrize("platform", ["archer2", "slow-link", "simgrid-torus", "simgrid-mesh"])
 def test_machine_files_take_the_same_time_on_both_networks(meshmul, platform):
     settings = dict(algorithm="cannon", n=200, p=16, platform=platform)
+    if platform == "archer2":
+        settings.update(n=2048, p=256, arithmetic=False)  # two full nodes
     assert_agree(meshmul.run(**settings), meshmul.run(**settings, network="simgrid"))
 
 

@@ -69,6 +69,7 @@ TEST_CASE("a bad machine file is refused with its line and the remedy") {
             "line 2: the size of 1,000 bytes is repeated"},
            {"<machine><messages>\n0 1.5</messages></machine>", "stray text '0 1.5'"},
            {"<machine><messages unit='us'><row bytes='0' time='1'/></messages></machine>", "takes no attributes"},
+           {"<machine><loaded_node><row bytes='0' time='1'/></loaded_node></machine>", "needs the attribute ranks"},
            {"<machine><products/></machine>", "has no <row>"},
            {"<machine><products><row n='4' time='0'/></products></machine>", "must be above zero"},
            {"<machine><products><row n='4' inner='1' time='1'/></products></machine>", "unknown attribute 'inner'"},

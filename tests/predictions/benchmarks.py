@@ -78,7 +78,8 @@ def flags_of_node(machine):
 
 
 def library_of(machine):
-    return ["--mpi", "openmpi" if "ompi" in machine or "openmpi" in machine else "cray" if "cray" in machine else "mpich"]
+    is_open_mpi = "ompi" in machine or "openmpi" in machine
+    return ["--mpi", "openmpi" if is_open_mpi else "cray" if "cray" in machine else "mpich"]
 
 
 @cache
