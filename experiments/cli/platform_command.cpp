@@ -35,6 +35,7 @@ int export_platform(const Arguments& arguments) {
   const platforms::ExportedPlatform exported = platforms::as_simgrid_platform(setup.regular(), setup.shares_links());
 
   for (const std::string& loss : exported.losses) print_notice(loss);
+  if (!setup.methods.empty()) print_notice("a platform holds no choices of methods; give them as settings");
   if (setup.mapping != "linear" && !hostfile)
     print_notice("a platform holds no mapping; write it with --hostfile FILE");
   if (hostfile) write_whole_file(*hostfile, [&](std::ostream& stream) { stream << exported.hostfile; });

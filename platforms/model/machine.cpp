@@ -12,7 +12,7 @@ double on_paper(const Costs& costs, const RouteCost& cost, double startups, doub
 
 }  // namespace
 
-void RouteCost::raise_to(const CollectiveFloor& floor, double words) {
+void RouteCost::raise_to(const WordFloor& floor, double words) {
   if (load == 0) return;
   latency += std::max(0.0, words * floor.word_time - time(words));
   load = std::max(load, words * floor.word_load);

@@ -38,8 +38,8 @@ constexpr std::array<std::string_view, 2> switching_names{"cut-through", "store-
 enum class NetworkKind { contended, ideal, simgrid };
 constexpr std::array<std::string_view, 3> network_names{"contended", "ideal", "simgrid"};
 
-/// The least that each word of a collective's message costs within a loaded node: in time, and in load.
-struct CollectiveFloor {
+/// The least that each word costs within a loaded node where the caches do not help: in time, and in load.
+struct WordFloor {
   double word_time = 0, word_load = 0;
 };
 
@@ -57,7 +57,7 @@ struct RouteCost {
   bool is_unmeasured = false;
 
   double time(double words) const { return latency + words * word_time; }
-  void raise_to(const CollectiveFloor& floor, double words);
+  void raise_to(const WordFloor& floor, double words);
 
   /// After `wait`, so many units cross the links, never faster than one each `unit_time`.
   struct Flow {
@@ -123,8 +123,10 @@ class Machine {
   virtual double flop_time(Rank rank) const = 0;
   virtual double work_time(Rank rank, const Work& work) const { return work.flops * flop_time(rank); }
   virtual RouteCost route_cost(Rank from, Rank to, double words) const = 0;
+  /// For data that its sender has received.
+  virtual WordFloor passing_floor() const { return {}; }
   /// For a collective whose members hold `all_words` each.
-  virtual CollectiveFloor collective_floor(double /*all_words*/, bool /*passes_data_on*/) const { return {}; }
+  virtual WordFloor collective_floor(double /*all_words*/, bool /*passes_data_on*/) const { return {}; }
   /// The time of a word on an ordinary link, for all its flows together.
   virtual double cable_word_time() const { return costs().t_w; }
   /// No message between nodes is faster, however fast its links.

@@ -5,6 +5,11 @@
 #include "platforms/base/errors.hpp"
 
 namespace platforms {
+namespace {
+
+constexpr double copied_bytes = 4096;
+
+}  // namespace
 
 void SlowParts::check_against(const Topology& topology) const {
   const auto check_node = [&](Node node) {
@@ -114,19 +119,19 @@ RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
   return cost;
 }
 
-// A benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. A
-// collective goes through a larger buffer, and what it passes on has just been written. So has a message of 4 KiB,
-// which MPI libraries copy through shared memory.
-CollectiveFloor RegularMachine::collective_floor(double all_words, bool passes_data_on) const {
+// A benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. What a
+// rank passes on has just been written. So has a message of 4 KiB, which MPI libraries copy through shared memory.
+WordFloor RegularMachine::passing_floor() const {
+  return {.word_load = tables_.loaded_node.load(copied_bytes) / (copied_bytes / costs_.word_bytes)};
+}
+
+WordFloor RegularMachine::collective_floor(double all_words, bool passes_data_on) const {
   if (tables_.loaded_node.times.empty() || all_words == 0) return {};
-  const double all_bytes = all_words * costs_.word_bytes;
-  CollectiveFloor floor{.word_load = tables_.loaded_node.load(all_bytes) / all_words};
-  if (!passes_data_on) return floor;
-  constexpr double copied_bytes = 4096;
+  const double word_load = tables_.loaded_node.load(all_words * costs_.word_bytes) / all_words;
+  if (!passes_data_on) return {.word_load = word_load};
   const double copied_words = copied_bytes / costs_.word_bytes;
   const Sending copied = sending_within_node(copied_words);
-  return {copied.latency / copied_words + copied.word_time,
-          std::max(floor.word_load, tables_.loaded_node.load(copied_bytes) / copied_words)};
+  return {copied.latency / copied_words + copied.word_time, std::max(word_load, passing_floor().word_load)};
 }
 
 Deviations RegularMachine::route_deviations(Rank from, Rank to, double words) const {

@@ -66,10 +66,9 @@ class BenchmarkRun {
       if (round.joins_next) continue;
       if (const double bytes = bytes_in(out, self); !out.empty() && (bytes > 0 || !round.skips_empty)) {
         const double words = bytes / machine_.costs().word_bytes;
-        const Send send{
-            .words = words,
-            .is_blocking = round.is_blocking,
-            .floor = method_ ? floor_in(machine_, *method_, self, words, out) : platforms::CollectiveFloor()};
+        const Send send{.words = words,
+                        .is_blocking = round.is_blocking,
+                        .floor = method_ ? floor_in(machine_, *method_, self, words, out) : platforms::WordFloor()};
         open.push_back(&run_.post_send(match(rank, round.send.member), send, run_.clock(rank)));
       }
       if (const double bytes = bytes_in(in, self); !in.empty() && (bytes > 0 || !round.skips_empty)) {

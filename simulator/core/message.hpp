@@ -63,7 +63,7 @@ struct MessageState : Processor::Request {
 struct Message : MessageState, Transfer {
   /// Its priority in `PortArbiter`.
   std::size_t turn = 0, ticket = 0;
-  platforms::CollectiveFloor floor;
+  platforms::WordFloor floor;
 };
 
 }  // namespace simulator

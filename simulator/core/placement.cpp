@@ -24,9 +24,9 @@ collectives::Member Placement::member(const collectives::Method& method, int me,
   return member;
 }
 
-platforms::CollectiveFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
-                                    const collectives::Member& member, double words,
-                                    std::span<const collectives::Part> parts) {
+platforms::WordFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
+                              const collectives::Member& member, double words,
+                              std::span<const collectives::Part> parts) {
   int pieces = 0;
   for (const collectives::Part& part : parts) pieces += part.count;
   return machine.collective_floor(words * method.pieces(member) / pieces, method.passes_data_on());

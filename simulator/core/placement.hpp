@@ -29,8 +29,8 @@ class Placement {
 };
 
 /// Of a message that has these of the method's pieces.
-platforms::CollectiveFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
-                                    const collectives::Member& member, double words,
-                                    std::span<const collectives::Part> parts);
+platforms::WordFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
+                              const collectives::Member& member, double words,
+                              std::span<const collectives::Part> parts);
 
 }  // namespace simulator

@@ -21,7 +21,7 @@ struct Send {
   bool is_synchronous = false;
   /// The sender does nothing until it ends, so it takes its turn on the port only once it is matched.
   bool is_blocking = false;
-  platforms::CollectiveFloor floor;
+  platforms::WordFloor floor;
 };
 
 /// One simulation, of a built-in algorithm or of a user's program. The caller matches sends with receives, and the run

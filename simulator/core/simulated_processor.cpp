@@ -50,6 +50,8 @@ class SimulatedProcessor final : public Processor {
 
 struct ProcessorGroup {
   const Job& job;
+  /// Nearly every block that an algorithm sends is one that it has received or written.
+  platforms::WordFloor floor;
   std::vector<SimulatedProcessor> processors;
   Pool<Timestamp> computations;
   /// Those that some members have joined, by their ends.
@@ -84,7 +86,8 @@ Message& SimulatedProcessor::match(Rank from, Rank to, Rank partner) {
 Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
   Message& message = match(rank_, to, to);
   message.buffer = std::move(payload.buffer);
-  return &run_.post_send(message, {payload.words, origin()}, run_.clock(rank_));
+  return &run_.post_send(message, {.words = payload.words, .origin = origin(), .floor = group_.floor},
+                         run_.clock(rank_));
 }
 
 Processor::Request* SimulatedProcessor::post_receive(Rank from) {
@@ -168,7 +171,7 @@ std::string SimulatedProcessor::describe_wait(const Trace& trace) const {
 
 Outcome simulate(const platforms::Machine& machine, const Job& job, Backend backend) {
   Run run(machine, job, backend, Run::Order::as_posted);
-  ProcessorGroup group{job};
+  ProcessorGroup group{job, machine.passing_floor()};
   group.processors.reserve(job.processors);
   for (Rank rank = 0; rank < job.processors; ++rank) group.processors.emplace_back(group, run, rank);
   Outcome outcome = run.run([&](Rank rank) {

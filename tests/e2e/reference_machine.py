@@ -104,7 +104,7 @@ class Machine:
         return wait, len(links), links, 0 if self.link_t_w is None else t_w
 
     def in_loaded_node(self, words, held_words, is_passed_on):
-        """A message's time alone, and its load. `held_words` are those of each member of its collective, if any."""
+        """A message's time alone, and its load. `held_words` are those of each member of its MPI collective, or 0."""
         def alone(size):
             wait, t_w = self.sending(self.node_messages, self.node_t_s, self.node_t_w, size)
             return wait, size * t_w
@@ -116,7 +116,8 @@ class Machine:
 
         copied = Fraction(4096, self.word_bytes)
         wait, flowing = alone(words)
-        time = max(wait + max(flowing, words * self.memory_t_w), is_passed_on * words * sum(alone(copied)) / copied)
+        floor = words * sum(alone(copied)) / copied if held_words and is_passed_on else 0
+        time = max(wait + max(flowing, words * self.memory_t_w), floor)
         sizes = [size for size in (held_words, is_passed_on and copied) if size]
         return time, min(time, max([load(words), *(words * load(size) / size for size in sizes)]))
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-Send = namedtuple("Send", "to words held_words is_passed_on", defaults=[0, False])  # those two in MPI's collectives
+Send = namedtuple("Send", "to words held_words is_passed_on", defaults=[0, True])  # held: in an MPI collective
 Receive = namedtuple("Receive", "source")
 Pipe = namedtuple("Pipe", "members words")
 Compute = namedtuple("Compute", "flops sides", defaults=[None])  # a block product has sides: rows, inner, cols

@@ -61,6 +61,31 @@ def test_a_node_is_as_slow_as_it_is_loaded(meshmul, p, network, microseconds):
     assert record["time"] == approx(microseconds * US)
 
 
+SHIFTS = r"""
+#include <mpi.h>
+#include <stdlib.h>
+static char one[1 << 16], other[1 << 16];
+int main(int argc, char** argv) {
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (int turn = 0; turn < 3; ++turn) {
+    const int swaps = turn % 2 && atoi(argv[1]);
+    MPI_Sendrecv(swaps ? other : one, sizeof one, MPI_BYTE, (rank + 1) % 4, 0, swaps ? one : other, sizeof one,
+                 MPI_BYTE, (rank + 3) % 4, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  MPI_Finalize();
+}
+"""
+
+
+@pytest.mark.parametrize("swaps, microseconds", [(0, 3 * 40), (1, 40 + 2 * 16 * 8)])
+def test_a_block_that_is_passed_on_loads_the_node_as_4_kib_do(meshmul, swaps, microseconds):
+    machine = meshmul.write("nodes.xml", NODES.replace('node_t_s="2us"', 'node_t_s="40us"'))
+    record = record_of(meshmul, meshmul.write("shifts.c", SHIFTS), swaps, p=4, platform=machine, compute="free")
+    assert record["time"] == approx(microseconds * US)
+
+
 @pytest.mark.parametrize("flags, words", [
     (["--o=3us"], "The senders' overhead adds"), (["--g=3us", "--ports=all"], "The gap between messages adds"),
     (["--platform=nodes.xml"], "the memory of node")])

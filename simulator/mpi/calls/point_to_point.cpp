@@ -45,7 +45,8 @@ class Send {
       report(mistake::early_send, here(), fmt::format("rank {} has not yet posted the receive", *to_));
     RequestPointer request =
         world().held ? world().held->hold(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type())
-                     : post_send(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type());
+                     : post_send(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type(),
+                                 self().received.floor_of_send(buffer_, world().machine));
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
     if (mode_ != SendMode::buffered) return request;

@@ -48,7 +48,7 @@ void CollectiveCall::expect(const RequestPointer& request, Rank sender) {
   };
 }
 
-void CollectiveCall::post_send(int to, const Data& data, SendMode mode, platforms::CollectiveFloor floor) {
+void CollectiveCall::post_send(int to, const Data& data, SendMode mode, platforms::WordFloor floor) {
   expect(mpi::post_send(context(), rank_of(to), {context_, me_, tag_}, data, mode, nullptr, floor), rank_of(me_));
 }
 

@@ -26,7 +26,7 @@ class CollectiveCall {
   Rank rank_of(int member) const { return group_.ranks()[member]; }
   const Timestamp& now() const { return now_; }
 
-  void post_send(int to, const Data& data, SendMode mode = SendMode::standard, platforms::CollectiveFloor floor = {});
+  void post_send(int to, const Data& data, SendMode mode = SendMode::standard, platforms::WordFloor floor = {});
   RequestPointer post_receive(int from);
   Step all_done() { return {*this}; }
 

@@ -11,6 +11,7 @@ void hand_to_receiver(Request& request, Data data) {
     request.data = std::move(data);
     return;
   }
+  world().process(request.owner).received.add(*request.buffer, world().machine);
   try {
     if (!world().is_unloading) request.buffer->unpack(data, request.from);
   } catch (const Error& error) {
@@ -81,7 +82,7 @@ MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
 }
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
-                         std::shared_ptr<const Datatype> type, platforms::CollectiveFloor floor) {
+                         std::shared_ptr<const Datatype> type, platforms::WordFloor floor) {
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),

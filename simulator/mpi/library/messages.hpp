@@ -54,7 +54,7 @@ struct Mailbox {
 double words_in(std::size_t bytes);
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
-                         std::shared_ptr<const Datatype> type = nullptr, platforms::CollectiveFloor floor = {});
+                         std::shared_ptr<const Datatype> type = nullptr, platforms::WordFloor floor = {});
 /// Without a buffer, the data stays with the request.
 RequestPointer post_receive(const PostContext& context, const Envelope& wanted, std::optional<Buffer> buffer);
 /// Receives a message that a probe has taken from the mailbox.

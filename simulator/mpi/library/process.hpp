@@ -7,6 +7,7 @@
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
 #include "simulator/mpi/library/messages.hpp"
+#include "simulator/mpi/library/received_memory.hpp"
 
 namespace simulator::mpi {
 
@@ -72,6 +73,7 @@ class Process {
   /// The object whose error handler applies in the present call.
   ErrorScope error_scope;
   Mailbox mailbox;
+  ReceivedMemory received;
   std::span<std::byte> attached_buffer;
   /// With the size of each, and the sum of those.
   std::vector<std::pair<RequestPointer, std::size_t>> buffered_sends;
