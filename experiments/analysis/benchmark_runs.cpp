@@ -53,7 +53,7 @@ class RunSorter {
  public:
   RunSorter(const BenchmarkFiles& files, std::vector<std::string>& notices) : files_(files), notices_(notices) {
     for (const std::filesystem::path& file : files.any)
-      for (FiledRun& run : runs_in(file)) runs_.push_back(std::move(run));
+      for (FiledRun& run : runs_in(file, true)) runs_.push_back(std::move(run));
   }
 
   BenchmarkRuns sorted(int ranks_per_node) && {
@@ -78,8 +78,8 @@ class RunSorter {
   }
 
  private:
-  Repeats runs_in(const std::filesystem::path& file) {
-    auto [runs, notices] = formats::read_benchmarks(file, files_.headings);
+  Repeats runs_in(const std::filesystem::path& file, bool may_have_none = false) {
+    auto [runs, notices] = formats::read_benchmarks(file, files_.headings, may_have_none);
     notices_.insert(notices_.end(), notices.begin(), notices.end());
     Repeats filed;
     for (formats::BenchmarkRun& run : runs) filed.push_back({std::move(run), file});
@@ -124,8 +124,8 @@ class RunSorter {
     if (ring == runs_.end()) return;
     const int size = sorted_.ranks_per_node;
     if (size == 0)
-      throw InputError("{} needs the size of a node; if its {} ranks were on one, give --ranks-per-node {}",
-                       ring->file.string(), most_ranks(Benchmark::ring), most_ranks(Benchmark::ring));
+      throw InputError("{} has a Sendrecv, which needs the size of a node, such as --ranks-per-node 32",
+                       ring->file.string());
     if (size > 1 && most_ranks(Benchmark::ring, size) == size)
       sorted_.loaded_node = with_most_ranks(Benchmark::ring, size);
     else
@@ -149,6 +149,7 @@ class RunSorter {
     const bool lacks_within = sorted_.within_node.empty(), lacks_between = sorted_.between_nodes.empty();
     if (!lacks_within && !lacks_between)
       throw InputError("{} has a third ping-pong; keep one between nodes and one within a node", open[0].file.string());
+    is_placement_guessed_ = lacks_within && lacks_between;
     if (!lacks_within || !lacks_between) {
       (lacks_within ? sorted_.within_node : sorted_.between_nodes) = open;
     } else if (slower != open.end()) {
@@ -162,13 +163,20 @@ class RunSorter {
             "and --from-node, or repeats of one placement in one file",
             both_places(open[0], *other));
       const bool is_beside_loaded_node = !std::ranges::all_of(sorted_.loaded_node, is_elsewhere) &&
-                                         most_ranks(Benchmark::ring) == sorted_.ranks_per_node;
+                                         most_ranks(Benchmark::ring) == sorted_.ranks_per_node &&
+                                         least_time(open[0]) < 1.5 * least_time(sorted_.loaded_node[0]);
       (is_beside_loaded_node || least_time(open[0]) < fastest_network ? sorted_.within_node : sorted_.between_nodes) =
           open;
     }
   }
 
   void doubt_placements() {
+    for (const auto& [runs, where] :
+         {std::pair{&sorted_.between_nodes, "between nodes"}, {&sorted_.within_node, "within a node"}})
+      if (is_placement_guessed_ && !runs->empty())
+        notices_.push_back(
+            fmt::format("{}: its ping-pong of {} counts as {}; if it was not, use --from and --from-node",
+                        runs->front().file.string(), platforms::format_seconds(least_time(runs->front()), 3), where));
     if (sorted_.between_nodes.empty()) return;
     const FiledRun& between = sorted_.between_nodes[0];
     if (least_time(between) < fastest_network)
@@ -186,6 +194,7 @@ class RunSorter {
   /// Of the files that were given with no flag.
   Repeats runs_;
   BenchmarkRuns sorted_;
+  bool is_placement_guessed_ = false;
 };
 
 }  // namespace

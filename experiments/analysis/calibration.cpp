@@ -26,16 +26,23 @@ class Calibrator {
 
   Calibration calibration() && {
     made_.settings.emplace("topology", "switch");
-    if (runs_.ranks_per_node > 0) made_.settings.emplace("ranks_per_node", static_cast<double>(runs_.ranks_per_node));
+    if (runs_.ranks_per_node > 0 &&
+        made_.settings.emplace("ranks_per_node", static_cast<double>(runs_.ranks_per_node)).second)
+      made_.notices.push_back(fmt::format(
+          "a node has {} ranks, as osu_mbw_mr has so many pairs; if not, give --ranks-per-node", runs_.ranks_per_node));
     if (!runs_.between_nodes.empty()) take_ping_pong();
     if (!runs_.within_node.empty()) take_ping_pong_within_node();
     if (!runs_.loaded_node.empty()) take_loaded_node();
     if (!runs_.one_pair.empty()) take_overhead();
     if (!runs_.many_pairs.empty()) take_link_and_gap();
     if (files_.products) take_products(*files_.products);
-    if (made_.sources.empty()) throw InputError("these files have no benchmark that a cost comes from");
+    if (made_.sources.empty())
+      throw InputError("these files have no benchmark that a cost comes from{}{}", made_.notices.empty() ? "" : ": ",
+                       made_.notices.empty() ? "" : made_.notices[0]);
     if (runs_.one_pair.empty()) estimate_overhead();
-    if (made_.settings.contains("o")) made_.settings.emplace("eager_bytes", platforms::usual_eager_bytes);
+    // A card has many messages on their way at once, as osu_bw shows.
+    if (made_.settings.contains("o"))
+      made_.settings.insert({{"eager_bytes", platforms::usual_eager_bytes}, {"ports", "all"}});
     return std::move(made_);
   }
 
@@ -158,7 +165,7 @@ class Calibrator {
 
   void take_link_and_gap() {
     const Repeats& runs = runs_.many_pairs;
-    const MessageTable::Rows rows = rows_of(runs, "The link's rate and the gap g");
+    const MessageTable::Rows rows = rows_of(runs, "A node's limits");
     const MessageTable& messages = made_.tables.messages;
     double byte_time = table_of(rows, runs).tells_rate() ? HUGE_VAL : 0;
     for (const auto& [bytes, time] : rows) byte_time = std::min(byte_time, time / bytes);
@@ -167,6 +174,10 @@ class Calibrator {
                        runs[0].file.string());
     if (!messages.empty() && messages.tells_rate()) byte_time = std::min(byte_time, messages.byte_time());
     set("link_t_w", platforms::ByteRate{1 / byte_time}, runs);
+    if (runs[0].ranks < runs_.ranks_per_node)
+      return made_.notices.push_back(
+          fmt::format("{}: {} pairs fill less than half a node, so they do not tell its gap g", runs[0].file.string(),
+                      runs[0].ranks / 2));
     set("g", at_small_sizes(rows, runs, [&](double bytes, double time) { return time - bytes * byte_time; }), runs);
   }
 

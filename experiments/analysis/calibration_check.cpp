@@ -55,6 +55,8 @@ std::vector<CheckedRun> check_against(const std::filesystem::path& file, const G
     if (!has_p) machine["p"] = static_cast<double>(run.ranks);
     const Point point = resolve_machine(machine);
     if (point.p < 2 || (run.ranks > 0 && run.ranks != point.p)) continue;
+    std::ranges::copy_if(point.notices, std::back_inserter(notices),
+                         [](const std::string& notice) { return notice.find("formulas use") == std::string::npos; });
     collectives::Choices choices(point.machine.methods);
     const auto kind = collective_of(run);
     if (kind && chosen.has(*kind)) choices.choose(*kind, *chosen.for_call(*kind, 0, point.p));

@@ -102,7 +102,7 @@ void print_calibrated(const Calibrated& machine) {
   if (!machine.is_this_computer)
     fmt::print(
         "\nTo see how far to trust it, run osu_alltoall or IMB-MPI1 Alltoall there, and then:\n  meshmul calibrate "
-        "--check alltoall.txt --platform {}\n",
+        "--check alltoall.txt -p RANKS --platform {}\n",
         printable(shell_word(machine.file)));
 }
 

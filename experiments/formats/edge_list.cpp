@@ -167,6 +167,13 @@ Graph read_edge_list(const NumberTable& table) {
   if (width < 2 || width > 3)
     throw table.file().error(table.line(first), "an edge is 'from to' or 'from to weight', and the row has {} number{}",
                              width, width == 1 ? "" : "s");
+  // A header may hide in a comment, but a mere remark may have three words too.
+  const DataFile bare(table.file().name, 1, blanked(std::string_view(table.file().text).substr(0, 8192), "#%"));
+  if (const HeadedTable top = edge_table(bare, {}, true);
+      width == 3 && top.heads_numbers() && top.name_at(0) != "from" &&
+      (top.has("from") || (top.name_at(2) != "weight" && (top.has("weight") || top.separator() != Separator::blanks))))
+    throw bare.error(top.header_line(),
+                     "this comment does not say from, to, weight; if it is the header, remove its #");
   EdgeCollector graph(table.file());
   if (first == 0 && counts_look_like_an_edge(table)) {
     first = 1;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +35,7 @@ class HeadedTable {
   /// From a heading like `time (ms)`, `time [ms]`, `time/ms` or `time_ms`; empty without one.
   std::string_view unit(std::string_view name) const;
   Cells headings() const { return header_.cells; }
+  std::string_view name_at(std::size_t place) const;
   Separator separator() const { return header_.separator; }
   /// 0 without a header.
   int header_line() const { return header_.line; }
@@ -73,7 +73,6 @@ class HeadedTable {
 
   Header read_as_header(CellReader reader) const;
   Header find_header() const;
-  std::string_view name_at(std::size_t place) const;
   platforms::InputError header_error(std::string_view fault, const std::vector<std::string_view>& names) const;
   void refuse_unit_in_remarks() const;
 

@@ -275,27 +275,23 @@ bool read_netpipe(const DataFile& file, BenchmarkFile& found) {
   return true;
 }
 
-void read_ping_pong_table(const DataFile& file, const Headings& headings, BenchmarkFile& found) {
-  const HeadedTable table = message_table(file, headings);
-  if (table.header_line() == 0)
-    throw platforms::InputError(
-        "{}: this is not the output of OSU's or Intel's benchmarks, NetPIPE's np.out, or a table with the header "
-        "bytes,time",
-        file.name);
-  const bool halved = !table.has("time") && table.has("round_trip");
-  read_message_table(file, table,
-                     {Benchmark::ping_pong, halved ? "a table of round trips, halved" : "a table of one-way times"},
-                     found);
-  if (found.runs.empty() && found.notices.empty()) throw file.error(table.header_line(), "no row follows the header");
-}
-
 }  // namespace
 
-BenchmarkFile read_benchmarks(const std::filesystem::path& path, const Headings& headings) {
+BenchmarkFile read_benchmarks(const std::filesystem::path& path, const Headings& headings, bool or_none) {
   const DataFile file(path, "file of message times");
   BenchmarkFile found;
-  if (!read_suites(file, found) && !read_netpipe(file, found)) read_ping_pong_table(file, headings, found);
-  if (found.runs.empty()) throw platforms::InputError("{}", found.notices.front());
+  if (!read_suites(file, found) && !read_netpipe(file, found)) {
+    const HeadedTable table = message_table(file, headings);
+    if (table.header_line() == 0)
+      throw platforms::InputError(
+          "{}: this is not the output of OSU's or Intel's benchmarks, NetPIPE's np.out, or a table with the header "
+          "bytes,time",
+          file.name);
+    const char* const title = table.has("time") ? "a table of one-way times" : "a table of round trips, halved";
+    read_message_table(file, table, {Benchmark::ping_pong, title}, found);
+    if (found.runs.empty() && found.notices.empty()) throw file.error(table.header_line(), "no row follows the header");
+  }
+  if (found.runs.empty() && !or_none) throw platforms::InputError("{}", found.notices.front());
   for (std::string& notice : found.notices) notice += "; skipped";
   return found;
 }

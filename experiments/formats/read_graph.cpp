@@ -3,8 +3,6 @@
 #include <map>
 
 #include "experiments/formats/edge_list.hpp"
-#include "experiments/formats/graph_file.hpp"
-#include "experiments/formats/number_table.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "platforms/base/text.hpp"
 

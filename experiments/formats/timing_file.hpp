@@ -45,7 +45,7 @@ struct BenchmarkFile {
 };
 
 /// At least one run, from the output of OSU's or Intel's benchmarks or NetPIPE, or a table of bytes and time.
-BenchmarkFile read_benchmarks(const std::filesystem::path& path, const Headings& headings = {});
+BenchmarkFile read_benchmarks(const std::filesystem::path& path, const Headings& headings = {}, bool or_none = false);
 
 /// Seconds for `rows`×`inner` times `inner`×`cols` on one process.
 struct ProductTiming {

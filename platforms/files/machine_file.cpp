@@ -171,7 +171,10 @@ void read_part(const XmlFile& file, pugi::xml_node part, MachineParts& parts) {
         file, part, tables.loaded_node.times, {"ranks"}, read_message_row, [&](auto rows, Attributes given) {
           if (given.empty()) throw InputError("<{}> needs the attribute ranks", part.name());
           tables.loaded_node.ranks = static_cast<int>(parse_count(given["ranks"], 2, limits::processors, "ranks"));
-          return MessageTable(std::move(rows));
+          MessageTable times(std::move(rows));
+          if (!times.tells_rate())
+            throw InputError("<{}> ends too soon to tell the rate of large messages", part.name());
+          return times;
         });
   else
     read_table<MessageTable::Rows>(

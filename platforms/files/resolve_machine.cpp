@@ -202,6 +202,10 @@ class MachineResolver {
     }
     if (which == "all" || which == "products") used.products = measured.products;
 
+    if (request_.streams && !used.loaded_node.times.empty())
+      throw UnsupportedSetting(
+          "broadcast pipe is not made of messages, so a loaded node cannot time it; choose another, or add --tables "
+          "products");
     take_message_table(used.messages, "", machine_.costs.t_w);
     take_message_table(used.node_messages, "node_", machine_.costs.node_t_w);
     if (!used.products.empty()) refuse_other_cost("t_flop", "products", "messages");

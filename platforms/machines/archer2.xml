@@ -1,6 +1,6 @@
 <!-- ARCHER2: nodes of 128 cores on Slingshot, with measured message times -->
 <machine version="1" topology="switch" ranks_per_node="128" t_flop="36Gflop/s" link_t_w="25GB/s" o="0.3us"
-         eager_bytes="8KiB">
+         eager_bytes="8KiB" ports="all">
   <!-- The nodes are as in the ARCHER2 user guide, "ARCHER2 hardware". t_flop is a core's peak: 16 flops a cycle at
        2.25 GHz. One switch stands for the dragonfly, and one link for a node's two cards of 100 Gbit/s.
        The rest is what meshmul calibrate makes, for Cray MPICH, of IMB 2019's PingPong between two nodes and within one, and of its

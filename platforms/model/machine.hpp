@@ -126,7 +126,9 @@ class Machine {
   /// For data that its sender has received.
   virtual WordFloor passing_floor() const { return {}; }
   /// For a collective whose members hold `all_words` each.
-  virtual WordFloor collective_floor(double /*all_words*/, bool /*passes_data_on*/) const { return {}; }
+  virtual WordFloor collective_floor(double /*all_words*/, bool /*passes_data_on*/, bool /*reduces*/) const {
+    return {};
+  }
   /// The time of a word on an ordinary link, for all its flows together.
   virtual double cable_word_time() const { return costs().t_w; }
   /// No message between nodes is faster, however fast its links.

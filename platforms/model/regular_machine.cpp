@@ -125,13 +125,14 @@ WordFloor RegularMachine::passing_floor() const {
   return {.word_load = tables_.loaded_node.load(copied_bytes) / (copied_bytes / costs_.word_bytes)};
 }
 
-WordFloor RegularMachine::collective_floor(double all_words, bool passes_data_on) const {
+WordFloor RegularMachine::collective_floor(double all_words, bool passes_data_on, bool reduces) const {
   if (tables_.loaded_node.times.empty() || all_words == 0) return {};
   const double word_load = tables_.loaded_node.load(all_words * costs_.word_bytes) / all_words;
   if (!passes_data_on) return {.word_load = word_load};
   const double copied_words = copied_bytes / costs_.word_bytes;
   const Sending copied = sending_within_node(copied_words);
-  return {copied.latency / copied_words + copied.word_time, std::max(word_load, passing_floor().word_load)};
+  return {reduces ? copied.latency / copied_words + copied.word_time : 0,
+          std::max(word_load, passing_floor().word_load)};
 }
 
 Deviations RegularMachine::route_deviations(Rank from, Rank to, double words) const {

@@ -32,7 +32,7 @@ class RegularMachine final : public Machine {
   double work_time(Rank rank, const Work& work) const override;
   RouteCost route_cost(Rank from, Rank to, double words) const override;
   WordFloor passing_floor() const override;
-  WordFloor collective_floor(double all_words, bool passes_data_on) const override;
+  WordFloor collective_floor(double all_words, bool passes_data_on, bool reduces) const override;
   double cable_word_time() const override { return cable_word_time_; }
   double least_word_time() const override { return costs_.link_t_w ? message_word_time_ : 0; }
   double least_latency() const override { return tables_.empty() ? std::min(costs_.t_s, costs_.node_t_s) : 0; }

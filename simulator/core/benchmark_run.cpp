@@ -42,7 +42,8 @@ class BenchmarkRun {
     constexpr std::array with_a_piece_each{Kind::scatter, Kind::gather, Kind::all_gather, Kind::all_to_all,
                                            Kind::reduce_scatter};
     if (std::ranges::count(with_a_piece_each, benchmark.collective) > 0) all_bytes_ *= job.processors;
-    unit_ = benchmark.collective == Kind::reduce || benchmark.collective == Kind::all_reduce ? operand_bytes : 1;
+    if (benchmark.collective == Kind::reduce || benchmark.collective == Kind::all_reduce) unit_ = operand_bytes;
+    reduces_ = unit_ > 1 || benchmark.collective == Kind::reduce_scatter;
   }
 
   BenchmarkTime time() {
@@ -66,9 +67,10 @@ class BenchmarkRun {
       if (round.joins_next) continue;
       if (const double bytes = bytes_in(out, self); !out.empty() && (bytes > 0 || !round.skips_empty)) {
         const double words = bytes / machine_.costs().word_bytes;
-        const Send send{.words = words,
-                        .is_blocking = round.is_blocking,
-                        .floor = method_ ? floor_in(machine_, *method_, self, words, out) : platforms::WordFloor()};
+        const Send send{
+            .words = words,
+            .is_blocking = round.is_blocking,
+            .floor = method_ ? floor_in(machine_, *method_, self, words, out, reduces_) : platforms::WordFloor()};
         open.push_back(&run_.post_send(match(rank, round.send.member), send, run_.clock(rank)));
       }
       if (const double bytes = bytes_in(in, self); !in.empty() && (bytes > 0 || !round.skips_empty)) {
@@ -119,6 +121,7 @@ class BenchmarkRun {
   const Method* method_ = nullptr;
   int packets_;
   double all_bytes_, unit_ = 1;
+  bool reduces_ = false;
   /// By their ends and by whether the receiver posted them, oldest first.
   std::multimap<std::tuple<Rank, Rank, bool>, Message*> unmatched_;
 };

@@ -25,11 +25,11 @@ collectives::Member Placement::member(const collectives::Method& method, int me,
 }
 
 platforms::WordFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
-                              const collectives::Member& member, double words,
-                              std::span<const collectives::Part> parts) {
+                              const collectives::Member& member, double words, std::span<const collectives::Part> parts,
+                              bool reduces) {
   int pieces = 0;
   for (const collectives::Part& part : parts) pieces += part.count;
-  return machine.collective_floor(words * method.pieces(member) / pieces, method.passes_data_on());
+  return machine.collective_floor(words * method.pieces(member) / pieces, method.passes_data_on(), reduces);
 }
 
 }  // namespace simulator

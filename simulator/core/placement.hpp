@@ -30,7 +30,7 @@ class Placement {
 
 /// Of a message that has these of the method's pieces.
 platforms::WordFloor floor_in(const platforms::Machine& machine, const collectives::Method& method,
-                              const collectives::Member& member, double words,
-                              std::span<const collectives::Part> parts);
+                              const collectives::Member& member, double words, std::span<const collectives::Part> parts,
+                              bool reduces);
 
 }  // namespace simulator

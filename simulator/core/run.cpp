@@ -112,7 +112,9 @@ Message& Run::post_send(Message& message, const Send& send, const Timestamp& pos
   sent->floor = send.floor;
   RankState& sender = ranks_[message.from];
   sender.comm.open_message();
-  queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
+  // The overhead is the processor's time, so such sends take turns however many ports it has.
+  if (has_ordered_ports() || (job_.all_ports && sent->is_eager && costs_.o > 0 && sent->from != sent->to))
+    queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
   sent->stamp.advance_to(posted, send_posted);
   when(posted, [this, sent] {
     if (arbiter_ && !sent->is_blocking) arbiter_->take_turn(*sent);
@@ -125,7 +127,7 @@ void Run::post_receive(Message& message, const Timestamp& posted) {
   RankState& receiver = ranks_[message.to];
   receiver.comm.open_message();
   message.expected = posted.time;
-  queue_behind(message, receiver.last_receive, &Message::next_receive, receivers_port);
+  if (has_ordered_ports()) queue_behind(message, receiver.last_receive, &Message::next_receive, receivers_port);
   message.stamp.advance_to(posted, receive_posted);
   when(posted, [this, &message] { unblock(message); });
 }
@@ -136,8 +138,7 @@ void Run::post_pipe(Message& pipe, Rank member) {
   when(clock(member), [this, &pipe] { unblock(pipe); });
 }
 
-void Run::queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger) const {
-  if (job_.all_ports || order_ == Order::as_ready) return;
+void Run::queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger) {
   if (last && last->has_ended) {
     message.stamp.advance_to(last->stamp, trigger);
   } else if (last) {

@@ -125,7 +125,8 @@ class Run {
   EventQueue::Event& callback(std::function<void()> action);
   template <class Action>
   void when(const Timestamp& stamp, const Action& action);
-  void queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger) const;
+  bool has_ordered_ports() const { return !job_.all_ports && order_ == Order::as_posted; }
+  static void queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger);
   void unblock(Message& message);
   void start(Message& message);
   void transmit(Message& message);

@@ -103,7 +103,7 @@ class Machine:
                  for link in self.route(here, goal)}
         return wait, len(links), links, 0 if self.link_t_w is None else t_w
 
-    def in_loaded_node(self, words, held_words, is_passed_on):
+    def in_loaded_node(self, words, held_words, is_passed_on, is_reduced):
         """A message's time alone, and its load. `held_words` are those of each member of its MPI collective, or 0."""
         def alone(size):
             wait, t_w = self.sending(self.node_messages, self.node_t_s, self.node_t_w, size)
@@ -116,7 +116,7 @@ class Machine:
 
         copied = Fraction(4096, self.word_bytes)
         wait, flowing = alone(words)
-        floor = words * sum(alone(copied)) / copied if held_words and is_passed_on else 0
+        floor = words * sum(alone(copied)) / copied if is_reduced else 0
         time = max(wait + max(flowing, words * self.memory_t_w), floor)
         sizes = [size for size in (held_words, is_passed_on and copied) if size]
         return time, min(time, max([load(words), *(words * load(size) / size for size in sizes)]))

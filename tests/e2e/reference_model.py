@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-Send = namedtuple("Send", "to words held_words is_passed_on", defaults=[0, True])  # held: in an MPI collective
+Send = namedtuple("Send", "to words held_words is_passed_on is_reduced", defaults=[0, True, False])
 Receive = namedtuple("Receive", "source")
 Pipe = namedtuple("Pipe", "members words")
 Compute = namedtuple("Compute", "flops sides", defaults=[None])  # a block product has sides: rows, inner, cols
@@ -48,7 +48,7 @@ class Message:
     words: Fraction = None
     posted: list = field(default_factory=list)
     involved: list = field(default_factory=list)  # those who have posted it and not gone on
-    collective: tuple = (0, False)
+    collective: tuple = ()
     is_eager: bool = False
     is_pipe: bool = False
     has_left: bool = False
@@ -122,7 +122,8 @@ class Simulation:
         if not isinstance(item, Receive):
             message.words, message.is_eager = item.words, isinstance(item, Send) and self.machine.is_eager(item.words)
         message.is_pipe = isinstance(item, Pipe)
-        if not self.all_ports and not message.is_pipe:
+        has_overhead = isinstance(item, Send) and message.is_eager and self.machine.o > 0
+        if has_overhead or (not self.all_ports and not message.is_pipe):
             self.ports[rank, rank == members[0]].append(message)
 
     def is_ready_at(self, rank, message):
@@ -164,7 +165,7 @@ class Simulation:
             legs += [((1 if by_hops else sum(hops)) * machine.t_h, {}), flow(words, links | own)]
         times = [max(links.values()) * amount if links else amount for amount, links in legs]
         alone, for_words = sum(times), Fraction(sum(times[2::2])) / len(times[2::2])
-        if machine.loaded_node and not message.is_pipe and sum(hops) == 0:
+        if machine.loaded_node and sum(hops) == 0:
             alone, load = machine.in_loaded_node(words, *message.collective)
             node = {("node", machine.nodes[members[0]]): Fraction(1)}
             legs = [flow(load, node | {object(): alone / load})] if load else []

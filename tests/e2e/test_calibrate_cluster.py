@@ -69,8 +69,17 @@ def test_it_prints_the_commands_for_what_it_lacks(meshmul, given, lacking):
     assert len(commands) == len(lacking) and all(words in command for words, command in zip(lacking, commands))
 
 
+def test_other_benchmarks_are_passed_over_and_few_pairs_give_no_gap(meshmul):
+    both_ways = meshmul.write("bibw.txt", osu("Bi-Directional Bandwidth", "# Size  Bandwidth (MB/s)", [(1, 5), (2, 9)]))
+    found = meshmul.json("calibrate", both_ways, meshmul.write("d.txt", FILES["d.txt"]),
+                         meshmul.write("e.txt", FILES["e.txt"]), "--ranks-per-node", 32)
+    assert found["g"] == 0 and found["link_t_w"] == approx(8e-6 * LINK_BYTE, rel=1e-3)
+    assert any("Bi-Directional" in notice for notice in found["notices"])
+    assert any("osu_mbw_mr" in lack["command"] for lack in found["missing"])
+
+
 @pytest.mark.parametrize("arguments, cause", [
-    (["d.txt", "again.txt"], "too alike to tell"), (["d.txt", "c.txt"], "give --ranks-per-node 4"),
+    (["d.txt", "again.txt"], "too alike to tell"), (["d.txt", "c.txt"], "needs the size of a node"),
     (["b.txt"], "beside a ping-pong"), (["d.txt", "b.txt", "--o", "1us"], "o comes from b.txt"),
     (["d.txt", "a.txt", "--out", "a.txt"], "overwrite"), (["d.txt", "--mpi", "lam"], "openmpi"),
     (["--check", "d.txt", "--platform", "archer2"], "no collective"), (["--check", "c.txt"], "give --platform")])

@@ -120,3 +120,15 @@ def test_an_unknown_header_is_refused_until_its_columns_are_named(meshmul):
     found = meshmul.json("graph", roads, *FOX, "--undirected", "--headings", "from=town_a, to=Town_B,weight=")
     assert (found["center"], found["diameter"]) == ([3], 4)
     assert "did you mean 'from'" in meshmul.refusal("graph", roads, *FOX, "--headings", "form=town_a")
+
+
+@pytest.mark.parametrize("comment, is_refused", [
+    ("# id,from,to", True), ("# weight from to", True), ("# to from weight", True), ("# road,town_a,town_b", True),
+    ("# from to weight", False), ("# node1,node2,weight", False), ("# my small graph", False)])
+def test_a_header_in_a_comment_is_not_passed_over(meshmul, comment, is_refused):
+    rows = "1,2,5\n2,3,1\n3,4,1\n4,1,2\n"
+    graph = meshmul.write("graph.txt", f"{comment}\n{rows if ',' in comment else rows.replace(',', ' ')}")
+    if is_refused:
+        assert "line 1: this comment does not say from, to, weight" in meshmul.refusal("graph", graph, *FOX)
+    else:
+        assert meshmul.json("graph", graph, *FOX)["n"] == 4

@@ -26,11 +26,12 @@ def call(meshmul, built):
     return run
 
 
+@pytest.mark.parametrize("ports", ["one", "all"])
 @pytest.mark.parametrize("o, g, cause", [(3, 0, "overhead"), (3, 2, "overhead"), (2, 3, "gap")])
-def test_a_flat_broadcast_takes_what_loggp_says(call, o, g, cause):
+def test_a_flat_broadcast_takes_what_loggp_says(call, o, g, cause, ports):
     """Six sends of 100 words go before the last, each max(o, g) + 1 µs after the one before."""
     formula = "loggp=(p - 2)*(max(o, g) + 100*t_w) + t_s + 100*t_w"
-    record = call("MPI_Bcast", 100, p=8, broadcast="flat", o=o * US, g=g * US, formula=formula, **SWITCH)
+    record = call("MPI_Bcast", 100, p=8, broadcast="flat", o=o * US, g=g * US, formula=formula, ports=ports, **SWITCH)
     assert record["time"] == approx(35 * US) and record["formulas"]["loggp"] == approx(35 * US)
     assert record["departures"] == approx({cause: 24 * US}) and record["path"]["startups"] == 1
 
@@ -63,14 +64,18 @@ def test_a_node_is_as_slow_as_it_is_loaded(meshmul, p, network, microseconds):
 
 SHIFTS = r"""
 #include <mpi.h>
-#include <stdlib.h>
+#include <string.h>
 static char one[1 << 16], other[1 << 16];
 int main(int argc, char** argv) {
   int rank;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   for (int turn = 0; turn < 3; ++turn) {
-    const int swaps = turn % 2 && atoi(argv[1]);
+    const int swaps = turn % 2 && strcmp(argv[1], "swaps") == 0;
+    if (strcmp(argv[1], "computes") == 0) memset(one, turn, sizeof one);
+    if (strcmp(argv[1], "receives-half") == 0 && turn == 0)
+      MPI_Sendrecv(other, sizeof one / 2, MPI_BYTE, rank, 0, one, sizeof one, MPI_BYTE, rank, 0, MPI_COMM_WORLD,
+                   MPI_STATUS_IGNORE);
     MPI_Sendrecv(swaps ? other : one, sizeof one, MPI_BYTE, (rank + 1) % 4, 0, swaps ? one : other, sizeof one,
                  MPI_BYTE, (rank + 3) % 4, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
@@ -79,10 +84,12 @@ int main(int argc, char** argv) {
 """
 
 
-@pytest.mark.parametrize("swaps, microseconds", [(0, 3 * 40), (1, 40 + 2 * 16 * 8)])
-def test_a_block_that_is_passed_on_loads_the_node_as_4_kib_do(meshmul, swaps, microseconds):
+@pytest.mark.parametrize("mode, microseconds", [
+    ("resends", 3 * 40), ("swaps", 40 + 2 * 128), ("computes", 40 + 2 * 128), ("receives-half", 64 + 2 * 40)])
+def test_fresh_data_loads_the_node_as_4_kib_do(meshmul, mode, microseconds):
+    """A message takes 40 µs alone, and sixteen of 4 KiB take 128 µs on the loaded node."""
     machine = meshmul.write("nodes.xml", NODES.replace('node_t_s="2us"', 'node_t_s="40us"'))
-    record = record_of(meshmul, meshmul.write("shifts.c", SHIFTS), swaps, p=4, platform=machine, compute="free")
+    record = record_of(meshmul, meshmul.write("shifts.c", SHIFTS), mode, p=4, platform=machine, compute="free")
     assert record["time"] == approx(microseconds * US)
 
 
@@ -117,6 +124,12 @@ def test_a_machine_file_chooses_by_size_unless_a_setting_does(meshmul, call, nam
 def test_a_bad_choice_is_refused(meshmul, rule, cause):
     machine = meshmul.write("bad.xml", f"<machine><collectives>{rule}</collectives></machine>")
     assert cause in meshmul.refusal("run", "-a", "fox", "-n", 8, "-p", 4, "--platform", machine)
+
+
+def test_a_loaded_node_refuses_the_pipe_and_a_table_that_ends_early(meshmul):
+    run = ["run", "-a", "fox", "-n", 8, "-p", 4, "--platform"]
+    assert "cannot time it" in meshmul.refusal(*run, "archer2", "--broadcast", "pipe")
+    assert "ends too soon" in meshmul.refusal(*run, meshmul.write("short.xml", NODES.replace("1MiB", "8")))
 
 
 def test_o_needs_eager_sends(meshmul):

@@ -36,25 +36,25 @@ def any_product_table(generator):
     return {block: prod(block) * generator.randint(1, 6) * NANOSECOND for block in sides}
 
 
-def add_limits_of_a_node(generator, machine, per_node):
+def add_limits_of_a_node(generator, machine, may_be_loaded):
     choose = generator.choice
     machine.o = choose([0, 40, 900]) * NANOSECOND if machine.eager_bytes else 0
     machine.g = choose([0, 130, 1100]) * NANOSECOND
     machine.link_t_w = choose([None, 0, 4 * NANOSECOND, 40 * NANOSECOND])
-    if per_node > 1 and choose([False, True, True]):
+    if may_be_loaded and choose([False, True, True]):
         machine.loaded_ranks = choose([2, 3])
         machine.loaded_node = {size: (generator.randint(500, 1500) + generator.randint(3, 9) * size) * NANOSECOND
                                for size in [0, 100, 512, 4096]}
 
 
-def any_machine(generator, topology, ranks, may_store):
+def any_machine(generator, topology, ranks, has_no_pipe):
     choose = generator.choice
     per_node = choose([1, 2, 3, 4])
     shape = any_shape(choose, topology, -(-ranks // per_node))
     slots = [node for node in range(prod(shape)) for _ in range(per_node)]
     costs = [choose(values) * NANOSECOND for values in ([0, 700, 10000], [10, 30], [0, 0, 70], [1, 3])]
     machine = Machine(topology, shape, choose([slots[:ranks], generator.sample(slots, ranks)]), *costs,
-                      store_and_forward=may_store and topology != "fat-tree" and choose([False, False, True]),
+                      store_and_forward=has_no_pipe and topology != "fat-tree" and choose([False, False, True]),
                       contended=choose([False] + [True] * 7), word_bytes=choose([8, 8, 2, 3]),
                       node_t_s=choose([0, 300]) * NANOSECOND, node_t_w=choose([0, 2, 5]) * NANOSECOND,
                       memory_t_w=choose([0, 1, 4]) * NANOSECOND, eager_bytes=choose([0, 150, 400, 10 ** 6]),
@@ -63,7 +63,7 @@ def any_machine(generator, topology, ranks, may_store):
                       node_messages=choose([None, any_message_table(generator)]),
                       products=choose([None, any_product_table(generator)]))
     if choose([False, True]):
-        add_limits_of_a_node(generator, machine, per_node)
+        add_limits_of_a_node(generator, machine, per_node > 1 and has_no_pipe)
     if choose([False, False, True]):
         machine.slow_nodes[choose(machine.nodes)] = 7 * NANOSECOND
     if prod(shape) > 1 and choose([False, False, True]):
@@ -140,21 +140,23 @@ def test_both_engines_agree_with_the_reference_model(meshmul, seed):
 
 @pytest.mark.parametrize("seed", range(CASES // 10))
 def test_a_programs_collective_on_a_loaded_node_agrees_too(meshmul, built, seed):
-    """The ring passes pieces on, and the pairwise all-to-all sends only its own."""
+    """The rings pass pieces on, the second with sums, and the pairwise all-to-all sends only its own."""
     generator = random.Random(f"collective {seed}")
-    ranks, count, is_ring = generator.randint(4, 9), generator.choice([3, 40, 150]), seed % 2 == 0
+    ranks, count = generator.randint(4, 9), generator.choice([3, 40, 150])
+    call = ["MPI_Allgather", "MPI_Reduce_scatter_block", "MPI_Alltoall"][seed % 3]
     while not (found := any_machine(generator, "switch", ranks, True))[0].loaded_node:
         pass
     machine, per_node = found
-    words = Fraction(8 * count, machine.word_bytes)
+    words, is_ring = Fraction(8 * count, machine.word_bytes), call != "MPI_Alltoall"
 
     def program(rank):
         for far in [1] * (ranks - 1) if is_ring else range(1, ranks):
-            yield [Send((rank + far) % ranks, words, ranks * words, is_ring), Receive((rank - far) % ranks)]
+            yield [Send((rank + far) % ranks, words, ranks * words, is_ring, "Reduce" in call),
+                   Receive((rank - far) % ranks)]
 
     expected = Simulation(machine, [program(rank) for rank in range(ranks)])
-    record = record_of(meshmul, built("one_collective.c", "meshmul"), "MPI_Allgather" if is_ring else "MPI_Alltoall",
-                       count, 0, 1, p=ranks, compute="free", allgather="ring", **placed(meshmul, machine, per_node))
+    record = record_of(meshmul, built("one_collective.c", "meshmul"), call, count, 0, 1, p=ranks, compute="free",
+                       allgather="ring", reduce_scatter="ring", **placed(meshmul, machine, per_node))
     assert [record["time"], record["comm_time"]] == pytest.approx(
         [float(expected.time), float(expected.communicating / ranks)], rel=1e-9)
     assert_path_adds_up(record, machine)

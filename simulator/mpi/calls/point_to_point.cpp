@@ -43,10 +43,11 @@ class Send {
     if (mode_ == SendMode::buffered) take_attached_room(buffer_);
     if (is_ready_ && !world().process(*to_).mailbox.posted.find_accepting(envelope_))
       report(mistake::early_send, here(), fmt::format("rank {} has not yet posted the receive", *to_));
-    RequestPointer request =
-        world().held ? world().held->hold(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type())
-                     : post_send(self().context(), *to_, envelope_, buffer_.pack(), mode_, buffer_.type(),
-                                 self().received.floor_of_send(buffer_, world().machine));
+    const Data data = buffer_.pack();
+    RequestPointer request = world().held
+                                 ? world().held->hold(self().context(), *to_, envelope_, data, mode_, buffer_.type())
+                                 : post_send(self().context(), *to_, envelope_, data, mode_, buffer_.type(),
+                                             self().fresh_data.floor_of_send(buffer_, data));
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
     if (mode_ != SendMode::buffered) return request;

@@ -59,7 +59,8 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
     if (travels(out)) {
       const Data data = pieces.get(out);
       call.post_send(round.send.member, data, round.is_blocking ? SendMode::blocking : SendMode::standard,
-                     floor_in(world().machine, collective.method, member, words_in(data.size()), out));
+                     floor_in(world().machine, collective.method, member, words_in(data.size()), out,
+                              collective.reduction.has_value()));
     }
     if (travels(in)) open.push_back({round, in, call.post_receive(round.receive.member)});
     out.clear();

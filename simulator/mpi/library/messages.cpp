@@ -11,7 +11,7 @@ void hand_to_receiver(Request& request, Data data) {
     request.data = std::move(data);
     return;
   }
-  world().process(request.owner).received.add(*request.buffer, world().machine);
+  world().process(request.owner).fresh_data.note_receive(*request.buffer, data.size());
   try {
     if (!world().is_unloading) request.buffer->unpack(data, request.from);
   } catch (const Error& error) {

@@ -28,6 +28,7 @@ Process::Process(Rank rank, const Group& everybody, const Descriptors& descripto
           {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"},
       own_communicator{
           {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"},
+      fresh_data(world().machine.passing_floor()),
       descriptors(descriptors) {}
 
 void Process::run_program() {

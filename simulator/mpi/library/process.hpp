@@ -4,10 +4,10 @@
 #include "simulator/mpi/checks/memory_map.hpp"
 #include "simulator/mpi/checks/races.hpp"
 #include "simulator/mpi/library/descriptors.hpp"
+#include "simulator/mpi/library/fresh_data.hpp"
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
 #include "simulator/mpi/library/messages.hpp"
-#include "simulator/mpi/library/received_memory.hpp"
 
 namespace simulator::mpi {
 
@@ -73,7 +73,7 @@ class Process {
   /// The object whose error handler applies in the present call.
   ErrorScope error_scope;
   Mailbox mailbox;
-  ReceivedMemory received;
+  FreshData fresh_data;
   std::span<std::byte> attached_buffer;
   /// With the size of each, and the sum of those.
   std::vector<std::pair<RequestPointer, std::size_t>> buffered_sends;
