@@ -18,7 +18,8 @@ namespace {
 auto fields_of(simulator::Event& event) {
   auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
          is_detached, site, receiver_site, expected] = event;
-  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other, is_detached, site, receiver_site);
+  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other,
+                  is_detached, site, receiver_site);
 }
 auto fields_of(simulator::Site& site) { return std::tie(site.call, site.file, site.line); }
 auto fields_of(simulator::Stuck& stuck) { return std::tie(stuck.rank, stuck.since, stuck.site); }
