@@ -80,6 +80,13 @@ class Calibrator {
     return MessageTable(std::move(rows), extends);
   }
 
+  static MessageTable table_with_rate(MessageTable::Rows rows, const Repeats& runs, std::string_view purpose) {
+    MessageTable table = table_of(std::move(rows), runs);
+    if (table.tells_rate()) return table;
+    throw InputError("{} ends below 64 KiB, so it does not tell {}; did it run to its end?", runs[0].file.string(),
+                     purpose);
+  }
+
   void refuse_given(const char* cost, const std::filesystem::path& file) const {
     if (made_.settings.contains(cost))
       throw InputError("{} comes from {}; leave out one of the two", cost, file.string());
@@ -113,11 +120,7 @@ class Calibrator {
   // A message that has its node to itself is no slower than the best of these.
   void take_loaded_node() {
     const Repeats& runs = runs_.loaded_node;
-    const MessageTable times = table_of(rows_of(runs, "A loaded node"), runs);
-    if (!times.tells_rate())
-      throw InputError(
-          "{} ends below 64 KiB, so it does not tell how a node slows large messages; did it run to its end?",
-          runs[0].file.string());
+    const MessageTable times = table_with_rate(rows_of(runs, "A loaded node"), runs, "how a node slows large messages");
     made_.tables.loaded_node = {times, runs[0].ranks};
     if (!made_.tables.node_messages.empty()) return;
     made_.settings.emplace("node_t_s", times.start_up());
@@ -165,13 +168,11 @@ class Calibrator {
 
   void take_link_and_gap() {
     const Repeats& runs = runs_.many_pairs;
-    const MessageTable::Rows rows = rows_of(runs, "A node's limits");
+    const MessageTable stream = table_with_rate(rows_of(runs, "A node's limits"), runs, "a link's rate");
+    const MessageTable::Rows& rows = stream.rows();
     const MessageTable& messages = made_.tables.messages;
-    double byte_time = table_of(rows, runs).tells_rate() ? HUGE_VAL : 0;
+    double byte_time = HUGE_VAL;
     for (const auto& [bytes, time] : rows) byte_time = std::min(byte_time, time / bytes);
-    if (byte_time == 0)
-      throw InputError("{} ends below 64 KiB, so it does not tell a link's rate; did it run to its end?",
-                       runs[0].file.string());
     if (!messages.empty() && messages.tells_rate()) byte_time = std::min(byte_time, messages.byte_time());
     set("link_t_w", platforms::ByteRate{1 / byte_time}, runs);
     if (runs[0].ranks < runs_.ranks_per_node)

@@ -97,7 +97,8 @@ void print_calibrated(const Calibrated& machine) {
         machine.is_this_computer
             ? "To describe a cluster instead, it needs five benchmarks."
             : fmt::format("It still lacks {}.", count_of(static_cast<double>(machine.missing.size()), "benchmark")),
-        machine.calibration.settings.contains("ranks_per_node") ? "" : ". CORES is a node's", commands.text("  "));
+        machine.calibration.settings.contains("ranks_per_node") ? "" : ", with CORES set to the cores of a node",
+        commands.text("  "));
   }
   if (!machine.is_this_computer)
     fmt::print(
@@ -240,6 +241,10 @@ int calibrate_a_machine(const Arguments& arguments) {
     if (!files.empty() || arguments.has("--out"))
       throw InputError(
           "--check reads one file and writes no machine; calibrate first, and give its file as --platform");
+    if (arguments.has("--mpi"))
+      throw InputError(
+          "--check uses the machine file's methods; give --mpi when you calibrate, or a method such as --alltoall "
+          "bruck");
     return check_a_machine(arguments, settings);
   }
   if (arguments.has("--report")) throw InputError("--report draws the errors that --check finds; add --check FILE");

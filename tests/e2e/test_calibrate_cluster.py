@@ -82,9 +82,14 @@ def test_other_benchmarks_are_passed_over_and_few_pairs_give_no_gap(meshmul):
     (["d.txt", "again.txt"], "too alike to tell"), (["d.txt", "c.txt"], "needs the size of a node"),
     (["b.txt"], "beside a ping-pong"), (["d.txt", "b.txt", "--o", "1us"], "o comes from b.txt"),
     (["d.txt", "a.txt", "--out", "a.txt"], "overwrite"), (["d.txt", "--mpi", "lam"], "openmpi"),
+    (["--check", "c.txt", "--platform", "archer2", "--mpi", "openmpi"], "give --mpi when you calibrate"),
+    (["d.txt", "cut-pairs.txt"], "does not tell a link's rate"),
+    (["cut-ring.txt", "--ranks-per-node", 4], "does not tell how a node slows"),
     (["--check", "d.txt", "--platform", "archer2"], "no collective"), (["--check", "c.txt"], "give --platform")])
 def test_what_cannot_be_told_is_refused(meshmul, arguments, cause):
-    for name, text in (FILES | {"again.txt": latency(1.6, BYTE)}).items():
+    faulty = {"again.txt": latency(1.6, BYTE), "cut-pairs.txt": FILES["e.txt"].split("\n8192 ")[0] + "\n",
+              "cut-ring.txt": imb("Sendrecv", 4, [(0, 1), (4096, 5)])}
+    for name, text in (FILES | faulty).items():
         meshmul.write(name, text)
     assert cause in meshmul.refusal("calibrate", *arguments)
     assert not (meshmul.folder / "calibrated.xml").exists()

@@ -95,7 +95,7 @@ def test_fresh_data_loads_the_node_as_4_kib_do(meshmul, mode, microseconds):
 
 @pytest.mark.parametrize("flags, words", [
     (["--o=3us"], "The senders' overhead adds"), (["--g=3us", "--ports=all"], "The gap between messages adds"),
-    (["--platform=nodes.xml"], "the memory of node")])
+    (["--platform=nodes.xml"], "the memory of node"), (["--link-t-w=40ns"], "A slow link adds")])
 def test_explain_names_each_rule(meshmul, flags, words):
     meshmul.write("nodes.xml", NODES)
     assert words in meshmul("explain", "-a", "summa", "-n", 16, "-p", 16, "--broadcast=flat", *flags).stdout
