@@ -16,6 +16,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-fno-tree-slp-vectorize)
 endif()
 
+# Binding a symbol at its first call would take most of an actor's small stack.
+add_link_options(LINKER:-z,now)
+
 # For the targets in which a simulation spends its time. At -O3, g++ 12 sees an overflow in fmt 9 where there is none.
 set(MESHMUL_HOT_OPTIONS $<$<CONFIG:Release>:-O3> $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <functional>
-#include <span>
 
 #include "simulator/core/message.hpp"
 
@@ -12,9 +10,6 @@ namespace simulator {
 /// One thread of control for each rank, of which one runs at a time.
 class Actors {
  public:
-  /// Memory to prefetch before an actor wakes.
-  using Needs = std::array<std::span<const std::byte>, 3>;
-
   virtual ~Actors() = default;
 
   /// Whenever all are asleep or done, it calls `advance` outside any of them, and it returns once that gives false.
@@ -24,9 +19,14 @@ class Actors {
   virtual Rank running() const = 0;
 
   /// Blocks the calling actor until it is woken.
-  virtual void sleep(Rank self, const Needs& needs) = 0;
-  /// `frame` says how far the sleeper has come. It decides only the order of work on the host.
-  virtual void wake(Rank sleeper, int frame) = 0;
+  virtual void sleep(Rank self) = 0;
+  /// Of those that have been woken, the one with the lowest turn goes on first.
+  virtual void wake(Rank sleeper, int turn) = 0;
+  /// Whether an actor may go on before its messages have been timed.
+  virtual bool may_run_ahead() const { return true; }
+
+  /// If set, it is called shortly before an actor wakes, to prefetch what that will use.
+  std::function<void(Rank)> warm_up;
 };
 
 /// Decides when transfers arrive, and moves the run's clock. This base is the ideal network, which delays nothing.

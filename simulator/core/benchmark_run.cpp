@@ -86,7 +86,10 @@ class BenchmarkRun {
 
   void finish(Rank rank, std::vector<Message*>& open, double& sums) {
     for (Message* message : open) {
-      if (!message->has_ended) run_.wait(rank, *message, 0, {});
+      if (!message->has_ended) {
+        run_.when_ended(*message, [this, rank] { run_.wake(rank); });
+        run_.sleep(rank);
+      }
       run_.clock(rank).advance_to(message->stamp, message->from);
       run_.release(*message, rank);
     }

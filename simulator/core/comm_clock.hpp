@@ -17,7 +17,6 @@ class CommClock {
   }
   void compute(double start, double end) { cover(start, end); }
 
-  int open_messages() const { return open_; }
   double total() const { return total_; }
 
  private:

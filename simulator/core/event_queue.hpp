@@ -41,6 +41,9 @@ class EventQueue {
   /// Infinitely late when the queue is empty.
   Instant next() const { return buckets_.empty() ? Instant{HUGE_VAL} : buckets_.top().instant; }
 
+  /// Whether an event for that time would be due now, and the only one.
+  bool would_be_first(double time) const { return time <= end_of_now() && next().time > end_of_now(); }
+
   /// Events of one time happen in the order added.
   void add(Instant instant, Event& event);
   /// Runs the events that are due now, and says whether there were any.

@@ -34,9 +34,10 @@ struct Transfer {
 enum Trigger { send_posted, senders_port, receive_posted, receivers_port };
 
 struct Message;
+class Run;
 
 /// The part of a message that is cleared when its memory is used again.
-struct MessageState : Processor::Request {
+struct MessageState {
   /// Its halves that are not yet posted, and the messages that it is queued behind.
   int blockers = 0;
   /// The ranks that have yet to release it.
@@ -60,7 +61,11 @@ struct MessageState : Processor::Request {
   EventQueue::Event *first_waiter = nullptr, *last_waiter = nullptr;
 };
 
-struct Message : MessageState, Transfer {
+/// As an event, it is its own end.
+struct Message final : EventQueue::Event, MessageState, Transfer {
+  void happen() override;
+
+  Run* run = nullptr;
   /// Its priority in `PortArbiter`.
   std::size_t turn = 0, ticket = 0;
   platforms::WordFloor floor;

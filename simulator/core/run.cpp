@@ -23,10 +23,22 @@ EventQueue::Event& Run::callback(std::function<void()> action) {
   return callback;
 }
 
+// A post that can only join the queue for a port need not wait for its instant, if that has come and nothing is due.
 template <class Action>
-void Run::when(const Timestamp& stamp, const Action& action) {
-  order_ == Order::as_posted ? action() : network_.events.add({stamp.time, stamp.drift}, callback(action));
+void Run::post(const Message& message, const Timestamp& posted, const Action& action) {
+  EventQueue& events = network_.events;
+  const bool only_queues = arbiter_ && !message.is_receipt && message.from != message.to;
+  if (order_ == Order::as_posted || (only_queues && running_ranks_ && events.would_be_first(posted.time)))
+    action();
+  else
+    events.add({posted.time, posted.drift}, callback(action));
 }
+
+void Run::end_in_time(Message& message) {
+  order_ == Order::as_posted ? end(message) : network_.events.add({message.stamp.time, message.stamp.drift}, message);
+}
+
+void Message::happen() { run->end(*this); }
 
 Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Order order)
     : machine_(machine),
@@ -41,13 +53,12 @@ Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Or
       ledger_(machine, job),
       gaps_(machine, ledger_),
       ranks_(job.processors) {
-  for (Rank rank = 0; rank < job.processors; ++rank) ranks_[rank].actors = &actors_, ranks_[rank].rank = rank;
   if (order == Order::as_ready && !job.all_ports) arbiter_.emplace(job.processors);
   network_.on_arrival = [this](Transfer& transfer, Network::Delay delay) {
     auto& message = static_cast<Message&>(transfer);
     message.event = ledger_.charge(message, delay);
     message.arrived = message.stamp.time;
-    when(message.stamp, [this, &message] { end(message); });
+    end_in_time(message);
   };
 }
 
@@ -61,7 +72,12 @@ Outcome Run::run(const std::function<void(Rank)>& body) {
     ranks_[rank].has_finished = true;
     if (job_.progress) job_.progress->ended = ++ended / job_.processors;
   };
-  actors_.run(job_.processors, whole_life, [this] { return advance(); });
+  actors_.run(job_.processors, whole_life, [this] {
+    running_ranks_ = false;
+    const bool goes_on = advance();
+    running_ranks_ = true;
+    return goes_on;
+  });
   for (Rank rank = 0; rank < job_.processors; ++rank) ledger_.end_rank(rank, clock(rank), ranks_[rank].comm.total());
   return ledger_.close();
 }
@@ -69,13 +85,14 @@ Outcome Run::run(const std::function<void(Rank)>& body) {
 // Ports are given out last, so that all who post at one instant have the same chance.
 bool Run::advance() {
   if (is_stopped_) return false;
+  if (when_asleep && when_asleep()) return true;
   if (network_.run_due()) {
     const double limit = (now() + lookahead_) * (1 - 10 * same_instant);
     while (lookahead_ > 0 && (network_.run_due() || network_.move_on(limit))) continue;
     return true;
   }
   if (!caught_up_.empty()) {
-    for (const Rank rank : caught_up_) actors_.wake(rank, 0);
+    for (const Rank rank : caught_up_) actors_.wake(rank, rank);
     caught_up_.clear();
     return true;
   }
@@ -88,6 +105,7 @@ bool Run::advance() {
 Message& Run::new_message(Rank from, Rank to, int ranks) {
   Message& message = messages_.take();
   static_cast<MessageState&>(message) = {.blockers = ranks, .holders = ranks};
+  message.run = this;
   message.from = from;
   message.to = to;
   message.members = nullptr;
@@ -116,7 +134,7 @@ Message& Run::post_send(Message& message, const Send& send, const Timestamp& pos
   if (has_ordered_ports() || (job_.all_ports && sent->is_eager && costs_.o > 0 && sent->from != sent->to))
     queue_behind(*sent, sender.last_send, &Message::next_send, senders_port);
   sent->stamp.advance_to(posted, send_posted);
-  when(posted, [this, sent] {
+  post(*sent, posted, [this, sent] {
     if (arbiter_ && !sent->is_blocking) arbiter_->take_turn(*sent);
     unblock(*sent);
   });
@@ -129,13 +147,13 @@ void Run::post_receive(Message& message, const Timestamp& posted) {
   message.expected = posted.time;
   if (has_ordered_ports()) queue_behind(message, receiver.last_receive, &Message::next_receive, receivers_port);
   message.stamp.advance_to(posted, receive_posted);
-  when(posted, [this, &message] { unblock(message); });
+  post(message, posted, [this, &message] { unblock(message); });
 }
 
 void Run::post_pipe(Message& pipe, Rank member) {
   ranks_[member].comm.open_message();
   pipe.stamp.advance_to(clock(member), member == pipe.from ? Timestamp::wins_ties : member);
-  when(clock(member), [this, &pipe] { unblock(pipe); });
+  post(pipe, clock(member), [this, &pipe] { unblock(pipe); });
 }
 
 void Run::queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger) {
@@ -164,7 +182,7 @@ void Run::unblock(Message& message) {
 void Run::start(Message& message) {
   if (message.is_receipt) return end(message);
   if (arbiter_ && message.is_blocking) arbiter_->take_turn(message);
-  if (message.from == message.to) return when(message.stamp, [this, &message] { end(message); });
+  if (message.from == message.to) return end_in_time(message);
   arbiter_ ? arbiter_->enqueue(message) : transmit(message);
 }
 
@@ -203,7 +221,7 @@ Message& Run::detach(Message& send) {
                 std::min(costs_.o + send.words * send.cost.word_time / send.cost.transfers, send.time_alone()),
                 platforms::Deviation::overhead, send.origin);
   send.arrived = send.stamp.time;
-  when(send.stamp, [this, &send] { end(send); });
+  end_in_time(send);
   return transfer;
 }
 
@@ -270,26 +288,26 @@ void Run::idle(Timestamp& stamp, Rank rank, double seconds, Origin origin) {
 
 void Run::sleep(Rank self) {
   ranks_[self].is_asleep = true;
-  actors_.sleep(self, {});
+  actors_.sleep(self);
 }
 
-void Run::wake(Rank rank) {
-  if (std::exchange(ranks_[rank].is_asleep, false)) actors_.wake(rank, 0);
+void Run::wake(Rank rank, int turn) {
+  if (std::exchange(ranks_[rank].is_asleep, false)) actors_.wake(rank, turn);
 }
 
 void Run::catch_up(Rank self) {
-  when(clock(self), [this, self] { caught_up_.push_back(self); });
-  actors_.sleep(self, {});
+  network_.events.add({clock(self).time, clock(self).drift}, callback([this, self] { caught_up_.push_back(self); }));
+  actors_.sleep(self);
 }
 
 void Run::stop() {
   is_stopped_ = true;
-  while (true) actors_.sleep(running(), {});
+  while (true) actors_.sleep(running());
 }
 
 void Run::finish(Rank self) {
   ranks_[self].has_finished = true;
-  while (true) actors_.sleep(self, {});
+  while (true) actors_.sleep(self);
 }
 
 }  // namespace simulator

@@ -59,11 +59,16 @@ class Run {
   void post_receive(Message& message, const Timestamp& posted);
   /// For each member of a pipe, whose ports must be free.
   void post_pipe(Message& pipe, Rank member);
+  /// The waiter happens when the message ends, which it must not have done yet.
+  static void notify(Message& message, EventQueue::Event& waiter) {
+    waiter.next = nullptr;
+    (message.last_waiter ? message.last_waiter->next : message.first_waiter) = &waiter;
+    message.last_waiter = &waiter;
+  }
   /// Calls `action` outside any rank when the message ends. The order must be `as_ready`.
   void when_ended(Message& message, std::function<void()> action) { notify(message, callback(std::move(action))); }
   /// `site` is the call that received it.
   void release(Message& message, Rank rank, int site = no_site);
-  int open_messages(Rank rank) const { return ranks_[rank].comm.open_messages(); }
 
   // These move the timestamp on, and never block.
   void compute(Timestamp& stamp, Rank rank, const platforms::Work& work, Origin origin);
@@ -78,13 +83,6 @@ class Run {
   // These block the running rank.
   /// Until `wake`.
   void sleep(Rank self);
-  /// Until the message has ended. `frame` is as for `Actors::wake`, and `state` is prefetched with the message.
-  void wait(Rank self, Message& message, int frame, std::span<const std::byte> state) {
-    RankState& own = ranks_[self];
-    own.frame = frame;
-    notify(message, own);
-    actors_.sleep(self, {std::as_bytes(std::span(&own, 1)), std::as_bytes(std::span(&message, 1)), state});
-  }
   /// Until the run has reached the rank's clock, and nothing more can be posted or arrive by then. Messages that are
   /// ready at that instant have not yet taken their ports.
   void catch_up(Rank self);
@@ -94,19 +92,20 @@ class Run {
   [[noreturn]] void finish(Rank self);
 
   /// Does nothing unless the rank is in `sleep`.
-  void wake(Rank rank);
+  void wake(Rank rank) { wake(rank, rank); }
+  /// `turn` is as for `Actors::wake`.
+  void wake(Rank rank, int turn);
+  void prefetch_rank(Rank rank) const { prefetch(std::as_bytes(std::span(&ranks_[rank], 1))); }
 
+  /// If set, it is called first whenever all ranks sleep, and says whether it has woken any.
+  std::function<bool()> when_asleep;
   /// If set, it is called when nothing else can happen, and says whether it has posted anything.
   std::function<bool()> when_idle;
 
  private:
-  /// As an event, it wakes the rank.
-  struct RankState final : EventQueue::Event {
-    void happen() override { actors->wake(rank, frame); }
+  friend Message;
 
-    Actors* actors = nullptr;
-    Rank rank = 0;
-    int frame = 0;
+  struct alignas(64) RankState {
     bool is_asleep = false, has_finished = false;
     std::uint64_t computations = 0;
     /// The last message posted on each port, until it is released.
@@ -116,15 +115,11 @@ class Run {
   };
   struct Callback;
 
-  static void notify(Message& message, EventQueue::Event& waiter) {
-    waiter.next = nullptr;
-    (message.last_waiter ? message.last_waiter->next : message.first_waiter) = &waiter;
-    message.last_waiter = &waiter;
-  }
   bool advance();
   EventQueue::Event& callback(std::function<void()> action);
   template <class Action>
-  void when(const Timestamp& stamp, const Action& action);
+  void post(const Message& message, const Timestamp& posted, const Action& action);
+  void end_in_time(Message& message);
   bool has_ordered_ports() const { return !job_.all_ports && order_ == Order::as_posted; }
   static void queue_behind(Message& message, Message*& last, Message* Message::*next, Trigger trigger);
   void unblock(Message& message);
@@ -156,7 +151,7 @@ class Run {
   Pool<Callback> callbacks_;
   std::vector<Message*> ready_;
   std::vector<Rank> caught_up_;
-  bool is_starting_ = false, is_stopped_ = false;
+  bool running_ranks_ = true, is_starting_ = false, is_stopped_ = false;
 };
 
 }  // namespace simulator

@@ -1,11 +1,10 @@
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
+#include <set>
 
 #include "platforms/base/errors.hpp"
-#include "simulator/core/run.hpp"
+#include "simulator/core/timekeeper.hpp"
 
 namespace simulator {
 namespace {
@@ -14,177 +13,228 @@ using platforms::RunFailure;
 
 struct ProcessorGroup;
 
-/// Matches each send with the oldest receive that names its sender.
+/// Hands payloads over at once, and queues its operations for the timekeeper. It stops only for a payload that has not
+/// been sent, or when its queue is full. Each receive gets the oldest payload that its sender has for it.
 class SimulatedProcessor final : public Processor {
  public:
-  SimulatedProcessor(ProcessorGroup& group, Run& run, Rank rank) : group_(group), run_(run), rank_(rank) {}
+  SimulatedProcessor(ProcessorGroup& group, OperationQueue& queue, Rank rank)
+      : group_(group), queue_(queue), rank_(rank) {}
 
   Rank rank() const override { return rank_; }
-  [[gnu::flatten]] Request* post_send(Rank to, Payload payload) override;
-  [[gnu::flatten]] Request* post_receive(Rank from) override;
-  [[gnu::flatten]] Payload wait(Request* request) override;
+  Request* post_send(Rank to, Payload payload) override;
+  Request* post_receive(Rank from) override;
+  Payload wait(Request* request) override;
   Payload pipe(const std::vector<Rank>& members, Payload payload) override;
   void start_computing(const platforms::Work& work) override;
-  void finish_computing() override;
-  void barrier() override;
-  void begin(const Phase& phase) override { run_.ledger().enter_frame(++frame_, phase); }
+  void finish_computing() override { add(Operation::Kind::finish_computing); }
+  void barrier() override { add(Operation::Kind::barrier); }
+  void begin(const Phase& phase) override;
   bool is_watched() const override;
   void show(Role role, const std::shared_ptr<const Buffer>& buffer) override;
 
-  std::string describe_wait(const Trace& trace) const;
+  void finish();
+  /// Its queue has run low.
+  void note_room();
+
+  /// A posted send or receive.
+  struct OpenRequest : Request {
+    /// Negative for a send.
+    Rank from = 0;
+  };
 
  private:
-  Message& match(Rank from, Rank to, Rank partner);
-  Origin origin() const;
+  static constexpr Rank nobody = -1;
+
+  struct Sent {
+    Rank to = 0;
+    Payload payload;
+  };
+
+  void add(Operation::Kind kind, int argument = 0);
+  void check_partner(Rank partner) const;
+  void check_phase() const;
+  Request* open(Rank from);
+  void hand_over(Rank to, Payload payload);
+  /// Passes over so many, which belong to receives that were posted earlier.
+  Payload take_from(Rank sender, int earlier);
+  void sleep();
 
   ProcessorGroup& group_;
-  Run& run_;
+  OperationQueue& queue_;
   Rank rank_;
+  Rank awaited_sender_ = nobody;
   int frame_ = -1;
-  const Message* awaited_ = nullptr;
-  /// Posted here and not yet by the other end, oldest first.
-  Message *unmatched_ = nullptr, *last_unmatched_ = nullptr;
-  /// When the running computation ends.
-  Timestamp* computation_ = nullptr;
+  std::uint16_t new_frames_ = 0;
+  bool is_asleep_ = false, has_room_ = false;
+  Fifo<OpenRequest*> open_;
+  Fifo<Sent> outbox_;
 };
 
 struct ProcessorGroup {
+  ProcessorGroup(const platforms::Machine& machine, const Job& job, Run& run, bool runs_ahead)
+      : job(job),
+        run(run),
+        runs_ahead(runs_ahead),
+        timekeeper(machine, job, run, !runs_ahead, [this](Rank rank) { processors[rank].note_room(); }) {
+    processors.reserve(job.processors);
+    for (Rank rank = 0; rank < job.processors; ++rank) processors.emplace_back(*this, timekeeper.queue_of(rank), rank);
+  }
+
+  // An actor goes furthest if its senders have gone before it.
+  void wake(Rank rank) { run.wake(rank, downward_messages > 0 ? job.processors - rank : rank); }
+
   const Job& job;
-  /// Nearly every block that an algorithm sends is one that it has received or written.
-  platforms::WordFloor floor;
+  Run& run;
+  const bool runs_ahead;
+  Timekeeper timekeeper;
   std::vector<SimulatedProcessor> processors;
-  Pool<Timestamp> computations;
-  /// Those that some members have joined, by their ends.
-  std::map<std::pair<Rank, Rank>, Message*> open_pipes;
-  /// The latest arrival at the present barrier, and at the one before.
-  Timestamp barrier, last_barrier;
-  int at_barrier = 0;
+  /// Those that can go on, and will when the timekeeper runs out of operations.
+  std::vector<Rank> ready;
+  /// How many more have gone to a lower rank than to a higher one.
+  std::int64_t downward_messages = 0;
+  Pool<SimulatedProcessor::OpenRequest> requests;
+  std::set<std::vector<Rank>> pipes;
 };
 
-Origin SimulatedProcessor::origin() const {
-  if (frame_ < 0) throw RunFailure("processor {} began work outside any phase", rank_);
-  return {frame_};
+void SimulatedProcessor::sleep() {
+  group_.timekeeper.filled(rank_, false);
+  has_room_ = awaited_sender_ != nobody && group_.runs_ahead && queue_.is_low();
+  is_asleep_ = true;
+  group_.run.sleep(rank_);
+  queue_.reclaim_room();
 }
 
-// Finds the message if the partner has posted it, and otherwise leaves a new one for the partner to find.
-Message& SimulatedProcessor::match(Rank from, Rank to, Rank partner) {
+void SimulatedProcessor::note_room() {
+  has_room_ = true;
+  if (awaited_sender_ == nobody && std::exchange(is_asleep_, false)) group_.ready.push_back(rank_);
+}
+
+void SimulatedProcessor::add(Operation::Kind kind, int argument) {
+  if (queue_.is_full()) sleep();
+  queue_.push(Operation{kind, std::exchange(new_frames_, 0), argument});
+}
+
+void SimulatedProcessor::begin(const Phase& phase) {
+  group_.run.ledger().enter_frame(++frame_, phase);
+  if (++new_frames_ == UINT16_MAX) add(Operation::Kind::nothing);
+}
+
+void SimulatedProcessor::check_partner(Rank partner) const {
   if (partner < 0 || partner >= group_.job.processors) throw RunFailure("there is no processor {}", partner);
   if (partner == rank_) throw RunFailure("processor {} names itself as the other end of a message", rank_);
-  SimulatedProcessor& other = group_.processors[partner];
-  for (Message *before = nullptr, *message = other.unmatched_; message;
-       before = std::exchange(message, message->next_unmatched))
-    if (message->from == from && message->to == to) {
-      (before ? before->next_unmatched : other.unmatched_) = message->next_unmatched;
-      if (message == other.last_unmatched_) other.last_unmatched_ = before;
-      return *message;
-    }
-  Message& message = run_.new_message(from, to);
-  (last_unmatched_ ? last_unmatched_->next_unmatched : unmatched_) = &message;
-  return *(last_unmatched_ = &message);
+}
+
+void SimulatedProcessor::check_phase() const {
+  if (frame_ < 0) throw RunFailure("processor {} began work outside any phase", rank_);
+}
+
+Processor::Request* SimulatedProcessor::open(Rank from) {
+  OpenRequest& request = group_.requests.take();
+  request.from = from;
+  open_.push(&request);
+  return &request;
+}
+
+void SimulatedProcessor::hand_over(Rank to, Payload payload) {
+  outbox_.push({to, std::move(payload)});
+  group_.downward_messages += to < rank_ ? 1 : -1;
+  SimulatedProcessor& receiver = group_.processors[to];
+  if (receiver.awaited_sender_ != rank_) return;
+  receiver.awaited_sender_ = nobody;
+  if (receiver.has_room_ && std::exchange(receiver.is_asleep_, false)) group_.wake(to);
+}
+
+Payload SimulatedProcessor::take_from(Rank sender, int earlier) {
+  auto& outbox = group_.processors[sender].outbox_;
+  while (true) {
+    int passed = 0;
+    for (std::uint32_t place = 0; place < outbox.size(); ++place)
+      if (outbox[place].to == rank_ && passed++ == earlier) return outbox.take(place).payload;
+    awaited_sender_ = sender;
+    sleep();
+  }
 }
 
 Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
-  Message& message = match(rank_, to, to);
-  message.buffer = std::move(payload.buffer);
-  return &run_.post_send(message, {.words = payload.words, .origin = origin(), .floor = group_.floor},
-                         run_.clock(rank_));
+  check_partner(to);
+  check_phase();
+  add(Operation::Kind::send, to);
+  queue_.push(payload.words);
+  if (is_watched()) group_.timekeeper.note_contents(rank_, payload.buffer);
+  hand_over(to, std::move(payload));
+  return open(nobody);
 }
 
 Processor::Request* SimulatedProcessor::post_receive(Rank from) {
-  Message& message = match(from, rank_, from);
-  run_.post_receive(message, run_.clock(rank_));
-  return &message;
+  check_partner(from);
+  add(Operation::Kind::receive, from);
+  return open(from);
 }
 
 Payload SimulatedProcessor::wait(Request* request) {
-  auto& message = static_cast<Message&>(*request);
-  if (!message.has_ended) {
-    awaited_ = &message;
-    run_.wait(rank_, message, frame_, std::as_bytes(std::span(this, 1)));
-    awaited_ = nullptr;
-  }
-  run_.clock(rank_).advance_to(message.stamp, message.from);
-  Payload received;
-  if (message.from != rank_) received = {message.members ? message.buffer : std::move(message.buffer), message.words};
-  run_.release(message, rank_);
-  return received;
+  const Rank from = static_cast<OpenRequest*>(request)->from;
+  int place = 0, earlier = 0;
+  for (; open_[place] != request; ++place) earlier += open_[place]->from == from;
+  add(Operation::Kind::wait, place);
+  group_.requests.give_back(*open_.take(place));
+  if (!group_.runs_ahead) sleep();
+  return from == nobody ? Payload() : take_from(from, earlier);
 }
 
 Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload payload) {
-  if (run_.open_messages(rank_) > 0) throw RunFailure("processor {} joined a pipe with its ports in use", rank_);
-  const auto [place, is_new] = group_.open_pipes.try_emplace({members.front(), members.back()});
-  if (is_new) place->second = &run_.new_message(members.front(), members.back(), static_cast<int>(members.size()));
-  Message& pipe = *place->second;
-  if (pipe.blockers == 1) group_.open_pipes.erase(place);
-  if (rank_ == members.front()) {
-    pipe.members = &members;  // the head stays in this call until the pipe has ended
-    pipe.buffer = std::move(payload.buffer);
-    pipe.words = payload.words;
-    pipe.origin = origin();
+  if (open_.size() > 0) throw RunFailure("processor {} joined a pipe with its ports in use", rank_);
+  Timekeeper::Pipe pipe{members.front(), members.back(), static_cast<int>(members.size()), payload.words};
+  add(Operation::Kind::pipe);
+  if (rank_ == pipe.head) {
+    check_phase();
+    pipe.members = &*group_.pipes.insert(members).first;
+    if (is_watched()) group_.timekeeper.note_contents(rank_, payload.buffer);
+    for (const Rank member : std::span(members).subspan(1)) hand_over(member, payload);
   }
-  run_.post_pipe(pipe, rank_);
-  return wait(&pipe);
+  queue_.push(pipe);
+  if (!group_.runs_ahead) sleep();
+  return rank_ == pipe.head ? Payload() : take_from(pipe.head, 0);
 }
 
 void SimulatedProcessor::start_computing(const platforms::Work& work) {
-  computation_ = &(group_.computations.take() = run_.clock(rank_));
-  run_.compute(*computation_, rank_, work, origin());
-}
-
-void SimulatedProcessor::finish_computing() {
-  // A computation that takes no time still belongs on the path.
-  Timestamp& clock = run_.clock(rank_);
-  clock.advance_to(*computation_, Timestamp::wins_ties);
-  clock.precedence = Timestamp::loses_ties;
-  group_.computations.give_back(*computation_);
-}
-
-void SimulatedProcessor::barrier() {
-  Timestamp& clock = run_.clock(rank_);
-  group_.barrier.advance_to(clock, rank_);
-  if (++group_.at_barrier < group_.job.processors) {
-    run_.sleep(rank_);
-  } else {
-    group_.last_barrier = std::exchange(group_.barrier, {});
-    group_.at_barrier = 0;
-    for (Rank other = 0; other < group_.job.processors; ++other) run_.wake(other);
-  }
-  clock = group_.last_barrier;
-  clock.precedence = Timestamp::loses_ties;
+  check_phase();
+  add(Operation::Kind::compute);
+  queue_.push(work);
 }
 
 bool SimulatedProcessor::is_watched() const { return group_.job.trace_level == TraceLevel::contents; }
 
 void SimulatedProcessor::show(Role role, const std::shared_ptr<const Buffer>& buffer) {
   // What is held is shown just before the frame begins.
-  run_.ledger().trace().snapshots.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, buffer});
+  group_.run.ledger().trace().snapshots.push_back({rank_, role == Role::held ? frame_ + 1 : frame_, role, buffer});
 }
 
-std::string SimulatedProcessor::describe_wait(const Trace& trace) const {
-  const std::string phase = frame_ < 0 ? "" : fmt::format(" in {}", trace.frames[frame_].name);
-  if (!awaited_) return fmt::format("processor {} waits at a barrier", rank_);
-  if (awaited_->from == rank_) return fmt::format("processor {} waits to send to {}{}", rank_, awaited_->to, phase);
-  return fmt::format("processor {} waits to receive from {}{}", rank_, awaited_->from, phase);
+void SimulatedProcessor::finish() {
+  if (open_.size() > 0) throw RunFailure("processor {} ended without waiting for a message", rank_);
+  group_.timekeeper.filled(rank_, true);
 }
 
 }  // namespace
 
 Outcome simulate(const platforms::Machine& machine, const Job& job, Backend backend) {
   Run run(machine, job, backend, Run::Order::as_posted);
-  ProcessorGroup group{job, machine.passing_floor()};
-  group.processors.reserve(job.processors);
-  for (Rank rank = 0; rank < job.processors; ++rank) group.processors.emplace_back(group, run, rank);
+  ProcessorGroup group(machine, job, run, backend.actors->may_run_ahead());
+  run.when_asleep = [&] {
+    if (!group.timekeeper.go_on()) return false;
+    for (const Rank rank : group.ready) group.wake(rank);
+    return !std::exchange(group.ready, {}).empty();
+  };
   Outcome outcome = run.run([&](Rank rank) {
     job.program(group.processors[rank]);
-    if (run.open_messages(rank) > 0) throw RunFailure("processor {} ended without waiting for a message", rank);
+    group.processors[rank].finish();
   });
 
   constexpr std::size_t most_named = 6;
   std::vector<std::string> named;
   std::size_t stuck = 0;
-  for (const SimulatedProcessor& processor : group.processors)
-    if (!run.has_finished(processor.rank()) && ++stuck <= most_named)
-      named.push_back(processor.describe_wait(outcome.trace));
+  for (Rank rank = 0; rank < job.processors; ++rank)
+    if (auto wait = group.timekeeper.describe_wait(rank, outcome.trace); wait && ++stuck <= most_named)
+      named.push_back(std::move(*wait));
   if (stuck > most_named) named.push_back(fmt::format("and {} more wait", stuck - most_named));
   if (stuck > 0) throw RunFailure("deadlock: {}", fmt::join(named, "; "));
   return outcome;

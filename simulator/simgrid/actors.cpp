@@ -1,17 +1,15 @@
 #include "simulator/simgrid/backend.hpp"
 
 #include <smpi/smpi.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <boost/container/static_vector.hpp>
 #include <exception>
+#include <optional>
 #include <queue>
 #include <utility>
 
-#include "platforms/base/errors.hpp"
-#include "platforms/base/quantity.hpp"
 #include "simulator/simgrid/kernel.hpp"
+#include "simulator/simgrid/large_stacks.hpp"
 #include "simulator/simgrid/sanitizer_stacks.hpp"
 
 namespace simulator {
@@ -19,21 +17,6 @@ namespace {
 
 /// Leaves SimGrid's loop with the actors as they are. Ending each would cost an exception, which is slow.
 struct NoActorCanGoOn {};
-
-// A user's program is compiled to touch its stack every 64 KiB, so that no large array passes over the guard.
-int guard_bytes(std::size_t stack_bytes) { return std::max(static_cast<int>(stack_bytes / 64), getpagesize()); }
-
-// Large stacks take address space rather than memory, and SimGrid aborts if it gets none. Aligning them wastes a third.
-void check_room_for_stacks(int count, std::size_t stack_bytes) {
-  constexpr std::size_t for_the_rest = 100 << 20;
-  const std::size_t bytes = count * (stack_bytes / 3 * 4 + guard_bytes(stack_bytes) + (100 << 10)) + for_the_rest;
-  void* const room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (room == MAP_FAILED)
-    throw platforms::InputError(
-        "the stacks of {} ranks need about {} of address space, more than `ulimit -v` leaves; raise it, or lower p",
-        platforms::format_count(count), platforms::format_bytes(static_cast<double>(bytes)));
-  munmap(room, bytes);
-}
 
 class S4uActors : public SimGridActors {
  public:
@@ -45,13 +28,14 @@ class S4uActors : public SimGridActors {
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
     start_simgrid();
+    body_ = &body;
     advance_ = &advance;
     awake_ = count;
     configure_stacks(count);
     sg::Host* home = make_home();
     actors_.reserve(count);
     for (Rank rank = 0; rank < count; ++rank) {
-      actors_.push_back({add_actor(home, [this, &body] { live(body); }).get()});
+      actors_.push_back({add_actor(home, [this] { begin(); }).get()});
       enrol(*actors_.back().actor, rank);
     }
     sg::Engine::on_deadlock_cb([] { throw NoActorCanGoOn{}; });
@@ -67,23 +51,17 @@ class S4uActors : public SimGridActors {
     return static_cast<Rank>(sg::this_actor::get_pid() - actors_.front().actor->get_pid());
   }
 
-  void sleep(Rank self, const Needs& needs) override {
+  void sleep(Rank self) override {
     --awake_;
     set_alarm();
     Sleeper& sleeper = actors_[self];
     sleeper.stack = static_cast<const std::byte*>(__builtin_frame_address(0));
-    sleeper.needs = needs;
     const StackBounds own = announce_stack(main_stack_);
     block(*sleeper.actor, self);
     announce_stack(own);
   }
 
-  // Taking ranks in order, a band of frames at a time, lets each go several steps while its neighbours are still
-  // cached.
-  void wake(Rank sleeper, int frame) override {
-    constexpr int frames_in_a_pass = 32;
-    woken_.push(std::int64_t{std::max(frame, 0) / frames_in_a_pass} << 32 | sleeper);
-  }
+  void wake(Rank sleeper, int turn) override { woken_.push(std::int64_t{turn} << 32 | sleeper); }
 
   void pause() override { is_paused_ = true; }
   void resume() override {
@@ -97,7 +75,6 @@ class S4uActors : public SimGridActors {
     /// Kept here, since asking the actor for it would wait for the very memory that is to be prefetched.
     const void* kernel_actor = actor->get_impl();
     const std::byte* stack = nullptr;
-    Needs needs;
   };
 
   virtual void enrol(sg::Actor& /*actor*/, Rank /*rank*/) {}
@@ -106,26 +83,27 @@ class S4uActors : public SimGridActors {
 
   // A guard page costs two of the process's 65,530 mappings. The depth of a small stack does not grow with the number
   // of actors, so small runs prove that it is large enough.
-  void configure_stacks(int count) const {
-    const bool are_large = stack_bytes_ > 128 * 1024;
-    if (are_large) check_room_for_stacks(count, stack_bytes_);
-    sg::Engine::set_config("contexts/stack-size", stack_bytes_ / 1024);
-    sg::Engine::set_config("contexts/guard-size", are_large      ? guard_bytes(stack_bytes_) / getpagesize()
-                                                  : count <= 256 ? 1
-                                                                 : 0);
+  void configure_stacks(int count) {
+    if (stack_bytes_ > actor_stack_bytes) large_stacks_.emplace(count, stack_bytes_);
+    sg::Engine::set_config("contexts/stack-size", actor_stack_bytes / 1024);
+    sg::Engine::set_config("contexts/guard-size", count <= 256 ? 1 : 0);
   }
 
-  void live(const std::function<void(Rank)>& body) {
+  void begin() {
+    large_stacks_ ? LargeStacks::move_to((*large_stacks_)[running()], [this] { live(); }) : live();
+  }
+
+  void live() {
     const Rank self = running();
     const auto* const top = static_cast<const std::byte*>(__builtin_frame_address(0));
     const StackBounds last = announce_stack({top - stack_bytes_, static_cast<std::size_t>(stack_bytes_)});
     if (!main_stack_.bottom) main_stack_ = last;
     try {
-      body(self);
+      (*body_)(self);
     } catch (const std::exception&) {
       if (!failure_) failure_ = std::current_exception();
     }
-    sleep(self, {});
+    sleep(self);
   }
 
   // An actor pays a simcall to resume another, so a timer does it for them.
@@ -150,17 +128,19 @@ class S4uActors : public SimGridActors {
       const Sleeper& sleeper = actors_[rank];
       prefetch({static_cast<const std::byte*>(sleeper.kernel_actor), actor_bytes});
       prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
-      for (const auto& need : sleeper.needs) prefetch(need);
+      if (warm_up) warm_up(rank);
     }
     awake_ += static_cast<int>(some.size());
     for (const Rank rank : some) unblock(*actors_[rank].actor, rank);
   }
 
   const int stack_bytes_;
+  std::optional<LargeStacks> large_stacks_;
   StackBounds main_stack_;
+  const std::function<void(Rank)>* body_ = nullptr;
   const std::function<bool()>* advance_ = nullptr;
   std::vector<Sleeper> actors_;
-  /// Those not yet resumed, the lowest first. The upper half of each number is the pass, and the lower half the rank.
+  /// Those not yet resumed, the lowest first. The upper half of each number is the turn, and the lower half the rank.
   std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> woken_;
   /// Running, or inside a call of SMPI.
   int awake_ = 0;
@@ -181,6 +161,9 @@ class SmpiActors final : public S4uActors {
     SMPI_app_instance_register(instance, nullptr, count);
     S4uActors::run(count, body, advance);
   }
+
+  // One that ran ahead would wait in SMPI for a partner that sleeps here.
+  bool may_run_ahead() const override { return false; }
 
  private:
   static constexpr const char* instance = "meshmul";

@@ -16,7 +16,7 @@ class SimGridActors : public Actors {
   virtual void resume() = 0;
 };
 
-/// Stacks of more than 128 KiB get a guard page each, which allows about 30,000 actors.
+/// Stacks of more than `actor_stack_bytes` take memory only as far as they are used.
 std::unique_ptr<SimGridActors> simgrid_actors(int stack_bytes);
 
 /// Actors that are also the ranks of SMPI's MPI_COMM_WORLD. Their MPI messages take no time on the run's clock.
@@ -30,7 +30,7 @@ std::unique_ptr<Network> simgrid_network(const platforms::Machine& machine, SimG
 #ifdef MESHMUL_SANITIZE
 constexpr int actor_stack_bytes = 128 * 1024;
 #else
-constexpr int actor_stack_bytes = 14 * 1024;
+constexpr int actor_stack_bytes = 5 * 1024;
 #endif
 
 /// These actors, and the network that the job asks for.
