@@ -108,9 +108,6 @@ platforms::MachineRequest Program::machine_request(int p) const {
 }
 
 void Program::check(const Point& point) const {
-  if (point.p > simulator::most_program_ranks)
-    throw UnsupportedSetting("your own program runs on at most {} ranks, not {}; lower p",
-                             platforms::format_count(simulator::most_program_ranks), platforms::format_count(point.p));
   if (setup_.building.compute) check_noise_applies(point, *setup_.building.compute);
   setup_.marking.check(point);
 }

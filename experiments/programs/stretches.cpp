@@ -85,7 +85,7 @@ Stretches Stretches::by_regions(const simulator::ProgramLog& log) {
 Stretches Stretches::by_phases(const simulator::ProgramLog& log) {
   return {log, [](Mark::Kind kind) { return kind == Mark::Kind::phase; },
           [&](const Cuts& own, const Cuts&, std::size_t nth) {
-            return nth == 0 ? Part{"before the first phase"} : Part{log.phase_names[own[nth - 1]->name], true};
+            return nth == 0 ? Part{"before the first phase"} : Part{log.phase_names[own[nth - 1]->phase], true};
           }};
 }
 

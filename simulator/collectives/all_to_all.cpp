@@ -20,6 +20,11 @@ template <bool pairs_by_bits>
 Schedule bit_by_bit(Member self) {
   for (int bit = 1; bit < self.size; bit *= 2) {
     const int to = pairs_by_bits ? self.me ^ bit : self.ahead(bit), from = pairs_by_bits ? to : self.ahead(-bit);
+    if (self.needs_only_sizes) {
+      const int count = self.size / (2 * bit) * bit + std::max(0, self.size % (2 * bit) - bit);
+      co_yield {.send = {to, 0, count}, .receive = {from, 0, count}};
+      continue;
+    }
     for (int first = bit; first < self.size; first += 2 * bit) {
       const int count = std::min(bit, self.size - first);
       co_yield {.send = {to, first, count}, .receive = {from, first, count}, .joins_next = first + 2 * bit < self.size};

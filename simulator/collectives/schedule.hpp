@@ -20,6 +20,8 @@ struct Member {
   bool at_once = false;
   /// Of a scan: whether the result leaves out the member's own operand.
   bool is_exclusive = false;
+  /// Of an all-to-all: whether it is enough to know how many pieces a message has, and not which.
+  bool needs_only_sizes = false;
   /// Null unless the members fill one and the method asks for it.
   const Torus* torus = nullptr;
   /// The first of each run of members that share a node, and then `size`. Empty unless the method asks for it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "simulator/core/message.hpp"
 
@@ -25,8 +26,8 @@ class Actors {
   /// Whether an actor may go on before its messages have been timed.
   virtual bool may_run_ahead() const { return true; }
 
-  /// If set, it is called shortly before an actor wakes, to prefetch what that will use.
-  std::function<void(Rank)> warm_up;
+  /// If set, it is called shortly before these actors wake, to prefetch what they will use.
+  std::function<void(std::span<const Rank>)> warm_up;
 };
 
 /// Decides when transfers arrive, and moves the run's clock. This base is the ideal network, which delays nothing.

@@ -1,16 +1,47 @@
 #pragma once
 
-#include <deque>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
 #include <vector>
 
 namespace simulator {
+
+/// Thousands of ranks are visited in turn, and on small pages each visit would miss the processor's table of pages.
+template <class Item>
+struct OnLargePages {
+  using value_type = Item;
+  static constexpr std::size_t page_bytes = 2 << 20;
+
+  OnLargePages() = default;
+  template <class Other>
+  explicit OnLargePages(const OnLargePages<Other>& /*other*/) {}
+  bool operator==(const OnLargePages&) const = default;
+
+  Item* allocate(std::size_t count) {
+    const std::size_t bytes = count * sizeof(Item);
+    if (bytes < page_bytes / 2) return std::allocator<Item>().allocate(count);
+    const std::size_t whole_pages = (bytes + page_bytes - 1) / page_bytes * page_bytes;
+    void* const start = ::operator new(whole_pages, std::align_val_t{page_bytes});
+    madvise(start, whole_pages, MADV_HUGEPAGE);
+    return static_cast<Item*>(start);
+  }
+  void deallocate(Item* start, std::size_t count) {
+    if (count * sizeof(Item) < page_bytes / 2) return std::allocator<Item>().deallocate(start, count);
+    ::operator delete(start, std::align_val_t{page_bytes});
+  }
+};
+
+template <class Item>
+using LargeVector = std::vector<Item, OnLargePages<Item>>;
 
 /// Objects at fixed addresses. The one given back last is handed out first, as it was left, while it is still cached.
 template <class Item>
 class Pool {
  public:
   Item& take() {
-    if (spare_.empty()) return items_.emplace_back();
+    if (spare_.empty()) return make();
     Item* item = spare_.back();
     spare_.pop_back();
     return *item;
@@ -18,7 +49,15 @@ class Pool {
   void give_back(Item& item) { spare_.push_back(&item); }
 
  private:
-  std::deque<Item> items_;
+  [[gnu::noinline]] Item& make() {
+    if (chunks_.empty() || chunks_.back().size() == chunks_.back().capacity()) {
+      const std::size_t count = chunks_.empty() ? 64 : 8 * chunks_.back().size();
+      chunks_.emplace_back().reserve(std::min(count, OnLargePages<Item>::page_bytes / sizeof(Item)));
+    }
+    return chunks_.back().emplace_back();
+  }
+
+  std::vector<LargeVector<Item>> chunks_;
   std::vector<Item*> spare_;
 };
 

@@ -12,16 +12,21 @@ void PortArbiter::take_turn(Message& message) {
 
 void PortArbiter::enqueue(Message& message) {
   message.ticket = tickets_++;
-  Queue& queue = queues_[{message.from, in_port(message)}];
-  const auto place = queue.insert(&message).first;
+  fresh_.push_back(&message);
+  are_in_turn_ = are_in_turn_ && message.turn >= last_turn_;
+  last_turn_ = message.turn;
+}
+
+void PortArbiter::join_queue(Message* message) {
+  Queue& queue = queues_[{message->from, in_port(*message)}];
+  const auto place = queue.insert(message).first;
   if (place != queue.begin()) return;
   if (queue.size() > 1) hide(*std::next(place));
-  show(&message);
-  mark_changed(out_[message.from]);
+  show(message);
 }
 
 void PortArbiter::release(const Message& message) {
-  std::vector<bool>& unfinished = unfinished_[message.from];
+  auto& unfinished = unfinished_[message.from];
   unfinished[message.turn] = false;
   while (!unfinished.empty() && !unfinished.back()) unfinished.pop_back();
   if (message.from == message.to) return;
@@ -29,11 +34,12 @@ void PortArbiter::release(const Message& message) {
     if (!port) continue;
     port->is_busy = false;
     port->last_end = message.stamp;
-    mark_changed(*port);
+    if (!port->waiting.empty() && !std::exchange(port->has_changed, true)) changed_.push_back(port);
   }
 }
 
-// Only a port that has changed can have a message that could not leave before. Their queues are merged by turn.
+// Of the waiting messages, only one at a port that has changed can leave. Those queues and the fresh messages are
+// merged by turn.
 bool PortArbiter::dispatch(const std::function<void(Message&)>& depart) {
   using Cursor = std::pair<Message*, Port*>;
   const auto is_later = [](const Cursor& a, const Cursor& b) { return InTurn{}(b.first, a.first); };
@@ -44,40 +50,50 @@ bool PortArbiter::dispatch(const std::function<void(Message&)>& depart) {
   }
   changed_.clear();
 
-  std::vector<Message*> leaving;
-  while (!cursors.empty()) {
+  if (!std::exchange(are_in_turn_, true)) std::ranges::sort(fresh_, InTurn{});
+  last_turn_ = 0;
+  leaving_.clear();
+  std::size_t next = 0, held = 0;
+  while (next < fresh_.size() || !cursors.empty()) {
+    if (cursors.empty() || (next < fresh_.size() && InTurn{}(fresh_[next], cursors.top().first))) {
+      prefetch_ahead(fresh_, next);
+      if (Message* message = fresh_[next++]; !take_ports(*message)) fresh_[held++] = message;
+      continue;
+    }
     const auto [message, port] = cursors.top();
     cursors.pop();
     if (port->is_busy) continue;
-    if (const Port* in = in_port(*message); !out_[message->from].is_busy && !(in && in->is_busy)) {
-      take_ports(message);
-      leaving.push_back(message);
-    } else if (const auto next = port->waiting.upper_bound(message); next != port->waiting.end()) {
-      cursors.emplace(*next, port);
-    }
+    if (take_ports(*message))
+      leave_queue(message);
+    else if (const auto later = port->waiting.upper_bound(message); later != port->waiting.end())
+      cursors.emplace(*later, port);
   }
-  for (Message* message : leaving) depart(*message);
-  return !leaving.empty();
+  for (Message* message : std::span(fresh_).first(held)) join_queue(message);
+  fresh_.clear();
+  for (std::size_t at = 0; at < leaving_.size(); ++at) prefetch_ahead(leaving_, at), depart(*leaving_[at]);
+  return !leaving_.empty();
 }
 
-void PortArbiter::take_ports(Message* message) {
-  Port* const in = in_port(*message);
-  for (const auto& [port, trigger] : {std::pair{&out_[message->from], senders_port}, {in, receivers_port}}) {
+bool PortArbiter::take_ports(Message& message) {
+  Port* const in = in_port(message);
+  if (out_[message.from].is_busy || (in && in->is_busy)) return false;
+  for (const auto& [port, trigger] : {std::pair{&out_[message.from], senders_port}, {in, receivers_port}}) {
     if (!port) continue;
     port->is_busy = true;
-    message->stamp.advance_to(port->last_end, trigger);
+    message.stamp.advance_to(port->last_end, trigger);
   }
+  leaving_.push_back(&message);
+  return true;
+}
+
+void PortArbiter::leave_queue(Message* message) {
   hide(message);
-  const auto queue = queues_.find({message->from, in});
+  const auto queue = queues_.find({message->from, in_port(*message)});
   queue->second.erase(message);
   if (queue->second.empty())
     queues_.erase(queue);
   else
     show(*queue->second.begin());
-}
-
-void PortArbiter::mark_changed(Port& port) {
-  if (!std::exchange(port.has_changed, true)) changed_.push_back(&port);
 }
 
 void PortArbiter::show(Message* message) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <map>
 #include <set>
 #include <vector>
 
 #include "simulator/core/message.hpp"
+#include "simulator/core/pool.hpp"
 
 namespace simulator {
 
@@ -29,25 +31,29 @@ class PortArbiter {
     }
   };
   using Queue = std::set<Message*, InTurn>;
-  struct Port {
+  struct alignas(64) Port {
+    bool is_busy = false, has_changed = false;
     /// Only the first message for each partner, so that a long queue for a busy partner is passed in one step.
     Queue waiting;
-    bool is_busy = false, has_changed = false;
     Timestamp last_end;
   };
 
   /// An eager message takes no port at its receiver.
   Port* in_port(const Message& message) { return message.is_eager ? nullptr : &in_[message.to]; }
-  void mark_changed(Port& port);
   void show(Message* message);
   void hide(Message* message);
-  void take_ports(Message* message);
+  bool take_ports(Message& message);
+  void join_queue(Message* message);
+  void leave_queue(Message* message);
 
-  std::vector<Port> out_, in_;
+  LargeVector<Port> out_, in_;
+  /// Those that have become ready since the last dispatch. Most leave then, and never join a queue.
+  std::vector<Message*> fresh_, leaving_;
   std::map<std::pair<Rank, const Port*>, Queue> queues_;
   std::vector<Port*> changed_;
-  std::vector<std::vector<bool>> unfinished_;
-  std::size_t tickets_ = 0;
+  std::vector<boost::container::small_vector<bool, 8>> unfinished_;
+  std::size_t tickets_ = 0, last_turn_ = 0;
+  bool are_in_turn_ = true;
 };
 
 }  // namespace simulator

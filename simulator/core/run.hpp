@@ -146,7 +146,7 @@ class Run {
   /// Only for one port in the order `as_ready`. In the other order a message's ports are free when it is ready.
   std::optional<PortArbiter> arbiter_;
   NodeGaps gaps_;
-  std::vector<RankState> ranks_;
+  LargeVector<RankState> ranks_;
   Pool<Message> messages_;
   Pool<Callback> callbacks_;
   std::vector<Message*> ready_;

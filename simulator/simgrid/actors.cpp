@@ -116,7 +116,7 @@ class S4uActors : public SimGridActors {
   // beforehand. They set the alarm for the rest when they stop.
   void resume_some() {
     constexpr std::size_t at_once = 32;
-    constexpr int below_sleep = 384, above_sleep = 1024, actor_bytes = 384;
+    constexpr int below_sleep = 576, above_sleep = 1280, actor_bytes = 384;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
     while (awake_ == 0 && woken_.empty() && !is_paused_)
@@ -128,8 +128,8 @@ class S4uActors : public SimGridActors {
       const Sleeper& sleeper = actors_[rank];
       prefetch({static_cast<const std::byte*>(sleeper.kernel_actor), actor_bytes});
       prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
-      if (warm_up) warm_up(rank);
     }
+    if (warm_up) warm_up({some.data(), some.size()});
     awake_ += static_cast<int>(some.size());
     for (const Rank rank : some) unblock(*actors_[rank].actor, rank);
   }

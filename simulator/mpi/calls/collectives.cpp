@@ -49,12 +49,16 @@ std::vector<Buffer> as_list(const std::optional<Buffer>& piece) {
 }
 
 /// Puts equal pieces, which begin with that of the member `first`, into their parts.
-Finish into_parts(const Parts& parts, const Group& group, int first) {
-  return [parts, &group, first](const Data& pieces) {
+Finish into_parts(const Given& all, const Group& group, int first) {
+  return [part = all.buffer(), &group, first](const Data& pieces) {
     const std::size_t size = pieces.size() / group.size();
-    for (int piece = 0; piece < group.size(); ++piece) {
+    // Pieces of the right size go in runs, and others one by one.
+    for (int piece = 0, count = 0; piece < group.size(); piece += count) {
       const int member = (first + piece) % group.size();
-      parts(member).unpack(pieces.slice(piece * size, size), group.ranks()[member]);
+      count = size == part.size() ? group.size() - std::max(piece, member) : 1;
+      part.moved_by(member * part.count())
+          .with_count(count * part.count())
+          .unpack(pieces.slice(piece * size, count * size), group.ranks()[member]);
     }
   };
 }
@@ -103,14 +107,15 @@ RequestPointer gather(Communicator& comm, const Given& own, const Given& all, in
                    1, comm.size());
   const Data piece = (comm.me == root && own.is_in_place() ? all.parts()(root) : own.buffer()).pack();
   return start_collective(comm, gathering(comm, method_for(Kind::gather, comm, bytes_in(piece)), piece, root),
-                          comm.me == root ? into_parts(all.parts(), *comm.group, root) : Finish());
+                          comm.me == root ? into_parts(all, *comm.group, root) : Finish());
 }
 
 RequestPointer all_gather(Communicator& comm, const Given& own, const Given& all) {
   check_collective(comm, {.sent = own.piece(), .received = all.piece()}, 1, comm.size());
   const Data piece = (own.is_in_place() ? all.parts()(comm.me) : own.buffer()).pack();
-  return start_collective(comm, gathering(comm, method_for(Kind::all_gather, comm, bytes_in(piece)), piece),
-                          into_parts(all.parts(), *comm.group, 0));
+  return start_collective(
+      comm, gathering(comm, method_for(Kind::all_gather, comm, bytes_in(piece)), piece, 0, all.buffer().is_dummy()),
+      into_parts(all, *comm.group, 0));
 }
 
 RequestPointer flat(Communicator& comm, const std::vector<Outgoing>& sends, const std::vector<Incoming>& receives,
@@ -181,8 +186,12 @@ RequestPointer exchange_parts(Communicator& comm, const Method& method, const Pa
 RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in) {
   check_collective(comm, {.sent = out.piece(), .received = in.piece()}, comm.size(), comm.size());
   const Given& sent = out.is_in_place() ? in : out;
-  return exchange_parts(comm, method_for(Kind::all_to_all, comm, bytes_in(sent.buffer())), sent.parts(), in.parts(),
-                        sent.buffer().size());
+  const Buffer piece = sent.buffer();
+  const Method& method = method_for(Kind::all_to_all, comm, bytes_in(piece));
+  if (piece.is_dummy() && in.buffer().is_dummy())
+    return start_collective(
+        comm, {method, Pieces::dummy(comm.size(), [bytes = piece.size()](int index) { return index * bytes; })}, {});
+  return exchange_parts(comm, method, sent.parts(), in.parts(), piece.size());
 }
 
 // No member knows the sizes of the others' pieces, so none can pass them on.

@@ -21,17 +21,20 @@ MPI_Comm collectively(MPI_Comm handle) {
 using Range = int[3];
 
 const Group& in_ranges(const Group& group, int count, Range* ranges) {
-  std::vector<int> members;
+  const Group* all = &Group::of({});
   for (const auto& [first, last, step] : array_of(ranges, count)) {
     if (step == 0) fail(MPI_ERR_ARG, "the stride of a range is 0");
-    require(first == last || (first < last) == (step > 0), MPI_ERR_ARG,
-            "the stride of a range leads away from its end");
-    for (int member = first; step > 0 ? member <= last : member >= last; member += step) {
-      group.rank_of(member);
-      members.push_back(member);
-    }
+    const bool leads_there = first == last || (first < last) == (step > 0);
+    require(leads_there, MPI_ERR_ARG, "the stride of a range leads away from its end");
+    if (!leads_there) continue;
+    group.rank_of(first);
+    const auto steps = static_cast<int>((std::int64_t{last} - first) / step);
+    group.rank_of(first + steps * step);
+    const int size = all->size() + steps + 1;
+    all = &all->followed_by(group.range(first, steps + 1, step));
+    if (all->size() < size) fail(MPI_ERR_RANK, "the list names a rank twice");
   }
-  return group.including(members);
+  return *all;
 }
 
 MPI_Comm duplicate(MPI_Comm handle, int context) {
@@ -45,6 +48,7 @@ void free_communicator(MPI_Comm& handle) {
   if (handle == MPI_COMM_WORLD || handle == MESHMUL_COMM_SELF)
     fail(MPI_ERR_COMM, "a predefined communicator cannot be freed");
   communicator(handle).attributes.erase_all(handle);
+  self().last_communicator = &self().world_communicator;
   communicators().free(handle);
 }
 
@@ -82,8 +86,7 @@ int node_taken(const Communicator& comm, int nodes) {
 MPI_Comm with_topology(MPI_Comm handle, int nodes, Topology topology) {
   const Communicator& comm = communicator(handle);
   node_taken(comm, nodes);
-  const std::vector<int>& ranks = comm.group->ranks();
-  return communicator_of(comm, Group::of({ranks.begin(), ranks.begin() + nodes}), std::move(topology));
+  return communicator_of(comm, comm.group->range(0, nodes, 1), std::move(topology));
 }
 
 MPI_Comm part_of_grid(MPI_Comm handle, Ints kept) {
@@ -108,7 +111,10 @@ std::vector<int> weights_of(Ints weights, int count) {
 
 // SMPI's MPI_UNWEIGHTED is null, which a member with no edges may also give for its weights.
 bool any_gives_weights(const Communicator& comm, bool gives) {
-  return std::ranges::any_of(meet(comm, gives)->brought, [](const std::any& one) { return std::any_cast<bool>(one); });
+  const auto meeting = meet(comm, gives);
+  return meeting->once<bool>([&] {
+    return std::ranges::any_of(meeting->brought, [](const std::any& one) { return std::any_cast<bool>(one); });
+  });
 }
 
 void check_edges(const Communicator& comm, const std::vector<int>& members, const std::vector<int>& weights) {
@@ -130,12 +136,20 @@ MPI_Comm distributed_graph(MPI_Comm handle, int count, Ints sources, Ints degree
           {sources[source], destinations[given.size()], weights == MPI_UNWEIGHTED ? 1 : weights[given.size()]});
   for (const Edge& edge : given) check_edges(comm, {edge.from, edge.to}, {edge.weight});
   const auto meeting = meet(comm, given);
-  Neighbours own{.is_weighted = any_gives_weights(comm, weights != MPI_UNWEIGHTED)};
-  for (int member = 0; member < comm.size(); ++member)
-    for (const Edge& edge : meeting->from<std::vector<Edge>>(member)) {
-      if (edge.to == comm.me) own.sources.push_back(edge.from), own.source_weights.push_back(edge.weight);
-      if (edge.from == comm.me) own.destinations.push_back(edge.to), own.destination_weights.push_back(edge.weight);
-    }
+  Neighbours own = meeting
+                       ->once<std::map<int, Neighbours>>([&] {
+                         std::map<int, Neighbours> all;
+                         for (int member = 0; member < comm.size(); ++member) {
+                           all[member];
+                           for (const auto [from, to, weight] : meeting->from<std::vector<Edge>>(member)) {
+                             all[to].sources.push_back(from), all[to].source_weights.push_back(weight);
+                             all[from].destinations.push_back(to), all[from].destination_weights.push_back(weight);
+                           }
+                         }
+                         return all;
+                       })
+                       .at(comm.me);
+  own.is_weighted = any_gives_weights(comm, weights != MPI_UNWEIGHTED);
   return new_communicator(comm, *comm.group, meeting->number, own);
 }
 
@@ -198,9 +212,8 @@ ENTRY(MPI_Comm_split, (MPI_Comm comm, int colour, int key, MPI_Comm* made),
 ENTRY(MPI_Comm_split_type, (MPI_Comm comm, int kind, int key, MPI_Info, MPI_Comm* made), {
   require(kind == MPI_COMM_TYPE_SHARED || kind == MPI_UNDEFINED, MPI_ERR_ARG,
           "the type is {}, and not MPI_COMM_TYPE_SHARED", kind);
-  const std::vector<std::string>& nodes = world().program.nodes;
-  const auto first_on_node = static_cast<int>(std::ranges::find(nodes, nodes[self().rank]) - nodes.begin());
-  at(made) = split(communicator(collectively(comm)), kind == MPI_COMM_TYPE_SHARED ? first_on_node : MPI_UNDEFINED, key);
+  const int node = world().machine.node_of(self().rank);
+  at(made) = split(communicator(collectively(comm)), kind == MPI_COMM_TYPE_SHARED ? node : MPI_UNDEFINED, key);
 });
 ENTRY(MPI_Comm_free, (MPI_Comm * comm), free_communicator(at(comm)));
 ENTRY(MPI_Comm_disconnect, (MPI_Comm * comm), free_communicator(at(comm)));

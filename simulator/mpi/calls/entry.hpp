@@ -98,20 +98,6 @@ Handles<MPI_Info, Info>& infos();
 inline Info info_from(MPI_Info handle) { return handle == MPI_INFO_NULL ? Info() : *infos()[handle]; }
 inline MPI_Info handle_of(const Info& info) { return infos().add(std::make_shared<Info>(info)); }
 
-/// What the program holds of a request.
-struct RequestHandle {
-  /// Null while a persistent request is inactive.
-  RequestPointer active;
-  ErrorScope scope;
-  /// Of a persistent request.
-  std::function<RequestPointer()> start;
-  /// Of a request that the program completes itself.
-  std::function<void(MPI_Status&)> query;
-  std::function<void()> release;
-  BuffersInUse::Claims claims;
-};
-
-Handles<MPI_Request, RequestHandle>& requests();
 /// The request keeps the buffers that the present call has claimed.
 MPI_Request handle_of(RequestPointer active, std::function<RequestPointer()> start = {});
 /// A request that is done from the start.

@@ -185,15 +185,15 @@ void ignore_call_location() {}
 void meshmul_record_phase(const char* name) {
   const CallGuard guard("meshmul_phase", __builtin_return_address(0));
   if (!guard.is_outermost() || !name) return;
-  std::vector<std::string>& names = world().log.phase_names;
-  const auto index = std::ranges::find(names, name) - names.begin();
-  if (index == std::ssize(names)) names.emplace_back(name);
-  self().mark(Mark::Kind::phase, static_cast<int>(index));
+  self().phase = world().phase_named(name);
+  self().mark(Mark::Kind::phase);
 }
 
 // For the replay of a recording, which knows the lines and times of the program that it stands for.
 int meshmul_rank() { return self().rank; }
-void meshmul_call_site(const char* file, int line) { self().named_line.emplace(file ? file : "", line); }
+void meshmul_call_site(const char* file, int line) {
+  self().named_line = std::make_unique<std::pair<std::string, int>>(file ? file : "", line);
+}
 void meshmul_host_seconds(double seconds) {
   self().gives_own_host_time = true;
   const CallGuard guard("computation", __builtin_return_address(0));

@@ -5,6 +5,7 @@
 
 #include "simulator/mpi/calls/entry.hpp"
 #include "simulator/mpi/calls/host_function.hpp"
+#include "simulator/mpi/library/dummy_memory.hpp"
 #include "simulator/mpi/library/zeroed_memory.hpp"
 
 namespace simulator::mpi {
@@ -35,6 +36,7 @@ void* allocate_aligned(std::size_t alignment, std::size_t size) {
 }
 
 void* reallocate(void* memory, std::size_t size, const void* caller) {
+  if (is_dummy_memory(address_of(memory))) return dummy_memory(size);
   if (note_release(memory, "realloc", caller))
     return note_allocation(OF_THE_HOST(realloc)(memory, with_slack(size)), size);
   void* const copy = allocate(size);
@@ -42,7 +44,7 @@ void* reallocate(void* memory, std::size_t size, const void* caller) {
 }
 
 void release(void* memory, std::string_view call, const void* caller) {
-  if (note_release(memory, call, caller)) OF_THE_HOST(free)(memory);
+  if (!is_dummy_memory(address_of(memory)) && note_release(memory, call, caller)) OF_THE_HOST(free)(memory);
 }
 
 void* host_new(std::size_t size) {
@@ -126,9 +128,15 @@ void* smpi_shared_realloc_intercept(void* memory, std::size_t size, const char*,
 }
 void smpi_shared_free(void* memory) { release(memory, "free", CALLER); }
 
+void* meshmul_dummy_memory(std::size_t bytes) {
+  if (void* const memory = dummy_memory(bytes)) return memory;
+  const CallGuard guard("meshmul_dummy_buffer", CALLER);
+  world().stop(ProgramLog::Ending::error, fmt::format("there is no address space for {} bytes", bytes));
+}
+
 // `start` is null if the plugin does not know the variable.
 void meshmul_note_buffer(const void* start, MPI_Aint size, const char* name, const void* buffer, const char* layout) {
-  if (!takes_notes()) return;
+  if (!takes_notes() || is_dummy_memory(address_of(buffer))) return;
   Allocation& note = self().variables.buffers.emplace_back(variable_at(start, size, name));
   note.pointer = address_of(buffer);
   note.layout = layout;

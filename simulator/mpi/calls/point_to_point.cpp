@@ -39,15 +39,16 @@ class Send {
 
   RequestPointer operator()() const {
     if (!to_) return finished_request();
-    claimed(buffer_, Access::read);
+    self().buffers.claim(buffer_, Access::read);
     if (mode_ == SendMode::buffered) take_attached_room(buffer_);
     if (is_ready_ && !world().process(*to_).mailbox.posted.find_accepting(envelope_))
       report(mistake::early_send, here(), fmt::format("rank {} has not yet posted the receive", *to_));
-    const Data data = buffer_.pack();
+    const Data data = buffer_.view();
     RequestPointer request = world().held
                                  ? world().held->hold(self().context(), *to_, envelope_, data, mode_, buffer_.type())
                                  : post_send(self().context(), *to_, envelope_, data, mode_, buffer_.type(),
-                                             self().fresh_data.floor_of_send(buffer_, data));
+                                             world().has_loaded_nodes ? self().fresh_data.floor_of_send(buffer_, data)
+                                                                      : platforms::WordFloor());
     request->awaited.to = *to_;
     request->awaited.tag = static_cast<int>(envelope_.tag);
     if (mode_ != SendMode::buffered) return request;
@@ -86,9 +87,10 @@ class Receive {
   Receive(Out data, int count, Type type, int from, int tag, MPI_Comm comm)
       : wanted_(from, tag, comm), buffer_(data, count, type) {}
 
-  RequestPointer operator()() const {
+  RequestPointer operator()(bool is_blocking = false) const {
     if (wanted_.is_nobody()) return finished_request(status_of_nobody);
-    RequestPointer request = post_receive(self().context(), wanted_.envelope, claimed(buffer_, Access::write));
+    self().buffers.claim(buffer_, Access::write);
+    RequestPointer request = post_receive(self().context(), wanted_.envelope, &buffer_, is_blocking);
     request->awaited = wanted_.awaited;
     return request;
   }
@@ -107,7 +109,7 @@ void finish_receive(const RequestPointer& request, MPI_Status* status) {
 void send_and_receive(const Send& send, const Receive& receive, MPI_Status* status, bool replaces = false) {
   const RequestPointer sending = send();
   if (replaces) self().buffers.end_call();
-  const RequestPointer receiving = receive();
+  const RequestPointer receiving = receive(true);
   self().wait_without_error(*receiving);
   self().wait(*sending);
   finish_receive(receiving, status);
@@ -163,7 +165,7 @@ SENDS(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, buffered, buffered, false);
 #undef SENDS
 
 ENTRY(MPI_Recv, (Out data, int count, Type type, int from, int tag, MPI_Comm comm, MPI_Status* status),
-      finish_receive(Receive(data, count, type, from, tag, comm)(), status));
+      finish_receive(Receive(data, count, type, from, tag, comm)(true), status));
 ENTRY(MPI_Irecv, (Out data, int count, Type type, int from, int tag, MPI_Comm comm, MPI_Request* request),
       at(request) = handle_of(Receive(data, count, type, from, tag, comm)()));
 ENTRY(MPI_Recv_init, (Out data, int count, Type type, int from, int tag, MPI_Comm comm, MPI_Request* request),

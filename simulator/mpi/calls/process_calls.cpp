@@ -65,7 +65,7 @@ Number drawn(Generator generator, State*... state) {
 }
 
 /// Its first word, before the state, holds the generator's type.
-char* random_table() { return reinterpret_cast<char*>(self().libc.additive.state - 1); }
+char* random_table() { return reinterpret_cast<char*>(self().libc.generators().additive.state - 1); }
 
 /// Beyond any real process, so that a signal sent to it reaches nobody.
 pid_t rank_pid() { return (1 << 22) + 1 + self().rank; }
@@ -85,8 +85,21 @@ void quick_exit(int status) noexcept { self().exit(status); }
 int add_thread_destructor(void (*destructor)(void*), void* object, void* library) asm("__cxa_thread_atexit");
 int add_thread_destructor(void (*destructor)(void*), void* object, void* library) {
   if (!world().is_main_thread()) return __cxa_thread_atexit_impl(destructor, object, library);
-  self().program().add_thread_destructor(destructor, object);
+  self().program().add_destructor(destructor, object, true);
   return 0;
+}
+// The C library would search the destructors of all ranks for those of each.
+int add_destructor(void (*destructor)(void*), void* object, void* library) asm("__cxa_atexit");
+int add_destructor(void (*destructor)(void*), void* object, void* library) {
+  static const auto of_the_host = reinterpret_cast<decltype(&add_destructor)>(dlsym(RTLD_DEFAULT, "__cxa_atexit"));
+  if (!the_world || !world().is_main_thread() || !self().holds(address_of(library)))
+    return of_the_host(destructor, object, library);
+  self().program().add_destructor(destructor, object, false);
+  return 0;
+}
+void run_destructors(void* library) asm("__cxa_finalize");
+void run_destructors(void* library) {
+  if (the_world && self().holds(address_of(library))) self().program().run_destructors();
 }
 pid_t getpid() noexcept { return rank_pid(); }
 int gethostname(char* name, std::size_t room) noexcept {
@@ -141,30 +154,36 @@ char* strtok(char* text, const char* separators) noexcept {
   return strtok_r(text, separators, &self().libc.rest_of_tokens);
 }
 
-long random() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
-void srandom(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
+long random() noexcept { return drawn<std::int32_t>(random_r, &self().libc.generators().additive); }
+void srandom(unsigned seed) noexcept { srandom_r(seed, &self().libc.generators().additive); }
 char* initstate(unsigned seed, char* table, std::size_t size) noexcept {
   char* const previous = random_table();
-  return initstate_r(seed, table, size, &self().libc.additive) == 0 ? previous : nullptr;
+  return initstate_r(seed, table, size, &self().libc.generators().additive) == 0 ? previous : nullptr;
 }
 char* setstate(char* table) noexcept {
   char* const previous = random_table();
-  return setstate_r(table, &self().libc.additive) == 0 ? previous : nullptr;
+  return setstate_r(table, &self().libc.generators().additive) == 0 ? previous : nullptr;
 }
-int rand() noexcept { return drawn<std::int32_t>(random_r, &self().libc.additive); }
-void srand(unsigned seed) noexcept { srandom_r(seed, &self().libc.additive); }
-double drand48() noexcept { return drawn<double>(drand48_r, &self().libc.congruential); }
-long lrand48() noexcept { return drawn<long>(lrand48_r, &self().libc.congruential); }
-long mrand48() noexcept { return drawn<long>(mrand48_r, &self().libc.congruential); }
-void srand48(long seed) noexcept { srand48_r(seed, &self().libc.congruential); }
+int rand() noexcept { return drawn<std::int32_t>(random_r, &self().libc.generators().additive); }
+void srand(unsigned seed) noexcept { srandom_r(seed, &self().libc.generators().additive); }
+double drand48() noexcept { return drawn<double>(drand48_r, &self().libc.generators().congruential); }
+long lrand48() noexcept { return drawn<long>(lrand48_r, &self().libc.generators().congruential); }
+long mrand48() noexcept { return drawn<long>(mrand48_r, &self().libc.generators().congruential); }
+void srand48(long seed) noexcept { srand48_r(seed, &self().libc.generators().congruential); }
 unsigned short* seed48(unsigned short* seed) noexcept {
-  seed48_r(seed, &self().libc.congruential);
-  return self().libc.congruential.__old_x;
+  seed48_r(seed, &self().libc.generators().congruential);
+  return self().libc.generators().congruential.__old_x;
 }
-void lcong48(unsigned short* parameters) noexcept { lcong48_r(parameters, &self().libc.congruential); }
-double erand48(unsigned short* state) noexcept { return drawn<double>(erand48_r, state, &self().libc.congruential); }
-long nrand48(unsigned short* state) noexcept { return drawn<long>(nrand48_r, state, &self().libc.congruential); }
-long jrand48(unsigned short* state) noexcept { return drawn<long>(jrand48_r, state, &self().libc.congruential); }
+void lcong48(unsigned short* parameters) noexcept { lcong48_r(parameters, &self().libc.generators().congruential); }
+double erand48(unsigned short* state) noexcept {
+  return drawn<double>(erand48_r, state, &self().libc.generators().congruential);
+}
+long nrand48(unsigned short* state) noexcept {
+  return drawn<long>(nrand48_r, state, &self().libc.generators().congruential);
+}
+long jrand48(unsigned short* state) noexcept {
+  return drawn<long>(jrand48_r, state, &self().libc.generators().congruential);
+}
 
 // Every clock starts at 0 with the run.
 int clock_gettime(clockid_t, timespec* time) noexcept { return give_time("clock_gettime", CALLER, time); }

@@ -55,27 +55,32 @@ RequestPointer all_reduce(Communicator& comm, In own, Out result, int count, Typ
       reduction, operand, type, 0, into({result, count, type}, root_rank(comm, 0)));
 }
 
-RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std::vector<int>& counts, Type type,
-                              MPI_Op op) {
+/// `counts` is empty if every member gets `each`.
+RequestPointer reduce_scatter(Communicator& comm, In own, Out result, const std::vector<int>& counts, int each,
+                              Type type, MPI_Op op) {
   const Reduction reduction(op, type);
-  MPI_Aint total = 0;
-  std::vector<std::size_t> starts{0};
-  for (const int count : counts)
-    starts.push_back((total += non_negative(count, "a count", MPI_ERR_COUNT)) * datatypes()[type]->map.size());
+  std::vector<MPI_Aint> starts{0};
+  for (const int count : counts) starts.push_back(starts.back() + non_negative(count, "a count", MPI_ERR_COUNT));
+  const auto start_of = [starts, each = non_negative(each, "a count", MPI_ERR_COUNT)](int member) {
+    return starts.size() == 1 ? MPI_Aint{member} * each : starts[member];
+  };
+  const MPI_Aint total = start_of(comm.size()), own_count = start_of(comm.me + 1) - start_of(comm.me);
   reduction.check_is_standard();
   const Buffer whole(is_in_place(own) ? result : own, total, type);
   CollectiveArguments arguments{.operation = reduction.name(), .counts = counts};
   (is_in_place(own) ? arguments.received : arguments.sent) = whole;
   check_collective(comm, arguments);
-  if (!is_in_place(own)) claimed({result, counts[comm.me], type}, Access::write);
+  if (!is_in_place(own)) claimed({result, own_count, type}, Access::write);
   const Method& method = reducing_method(Kind::reduce_scatter, comm, bytes_in(whole) / comm.size(), reduction,
                                          &collectives::reduce_scatter_in_order);
   const int slices = method.slices(member_for(method, *comm.group, comm.me));
-  const auto layout = Pieces::sliced([starts](int piece) { return starts[piece]; }, slices, item_bytes(type));
+  const auto layout =
+      Pieces::sliced([start_of, size = whole.type()->map.size()](int piece) { return start_of(piece) * size; }, slices,
+                     item_bytes(type));
   return start_collective(
       comm,
       {method, Pieces::all_of(whole.pack(), comm.size() * slices, layout), 0, reduction, comm.me * slices, slices},
-      into({result, counts[comm.me], type}, root_rank(comm, 0)));
+      into({result, own_count, type}, root_rank(comm, 0)));
 }
 
 RequestPointer scan(Communicator& comm, In own, Out result, int count, Type type, MPI_Op op, bool is_inclusive) {
@@ -101,10 +106,10 @@ TWINS(MPI_Reduce, MPI_Ireduce, (In own, Out result, int count, Type type, MPI_Op
 TWINS(MPI_Allreduce, MPI_Iallreduce, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
       all_reduce(communicator(comm), own, result, count, type, op));
 TWINS(MPI_Reduce_scatter, MPI_Ireduce_scatter, (In own, Out result, Ints counts, Type type, MPI_Op op, MPI_Comm comm),
-      reduce_scatter(communicator(comm), own, result, list_of(counts, communicator(comm).size()), type, op));
+      reduce_scatter(communicator(comm), own, result, list_of(counts, communicator(comm).size()), 0, type, op));
 TWINS(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
       (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
-      reduce_scatter(communicator(comm), own, result, std::vector<int>(communicator(comm).size(), count), type, op));
+      reduce_scatter(communicator(comm), own, result, {}, count, type, op));
 TWINS(MPI_Scan, MPI_Iscan, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),
       scan(communicator(comm), own, result, count, type, op, true));
 TWINS(MPI_Exscan, MPI_Iexscan, (In own, Out result, int count, Type type, MPI_Op op, MPI_Comm comm),

@@ -5,7 +5,7 @@
 namespace simulator::mpi {
 namespace {
 
-using RequestList = std::span<MPI_Request>;
+using HandleArray = std::span<MPI_Request>;
 
 /// Null for the null handle, and for a persistent request that is inactive.
 Request* active_request(MPI_Request handle) {
@@ -17,10 +17,10 @@ bool is_settled(MPI_Request handle) {
   return !request || request->is_done;
 }
 
-bool has_ended(MPI_Request handle) { return active_request(handle) && is_settled(handle); }
-
 void note_start(MPI_Request handle) {
-  requests()[handle]->claims = self().buffers.keep();
+  RequestHandle& held = *requests()[handle];
+  held.claims = self().buffers.keep();
+  self().listed_requests.note_start(held);
   if (checks_calls()) self().open_requests[handle] = here();
 }
 
@@ -32,6 +32,7 @@ void note_end(MPI_Request handle) {
 void free_request(MPI_Request& handle) {
   const RequestHandle& held = *requests()[handle];
   self().buffers.abandon(held.claims);
+  if (held.active) self().listed_requests.note_end(held);
   if (const auto start = self().open_requests.extract(handle); start && held.active->buffer && !held.active->is_done)
     self().freed_receives.emplace_back(held.active, start.mapped());
   requests().free(handle);
@@ -43,20 +44,21 @@ std::optional<Error> finish_request(MPI_Request& handle, MPI_Status* status) {
   const auto held = requests()[handle];
   self().wait_without_error(*held->active);
   note_end(handle);
+  self().listed_requests.note_end(*held);
   const RequestPointer request = std::exchange(held->active, nullptr);
   if (held->query) held->query(request->status);
   if (held->release) held->release();
   give_status(status, request->status);
   if (request->error) self().error_scope = held->scope;
   if (!held->start) requests().free(handle);
-  return request->error;
+  return request->error ? std::optional(*request->error) : std::nullopt;
 }
 
 void finish_one(MPI_Request& handle, MPI_Status* status) {
   if (const auto error = finish_request(handle, status)) throw Error(*error);
 }
 
-void finish_chosen(RequestList list, const std::vector<int>& indices, MPI_Status* statuses) {
+void finish_chosen(HandleArray list, const std::vector<int>& indices, MPI_Status* statuses) {
   std::optional<Error> first;
   for (const int index : indices) {
     const auto error = finish_request(list[index], statuses);
@@ -66,54 +68,54 @@ void finish_chosen(RequestList list, const std::vector<int>& indices, MPI_Status
   if (first) throw Error{MPI_ERR_IN_STATUS, first->text};
 }
 
-void finish_all(RequestList list, MPI_Status* statuses) {
+void finish_all(HandleArray list, MPI_Status* statuses) {
   std::vector<int> indices(list.size());
   std::iota(indices.begin(), indices.end(), 0);
   finish_chosen(list, indices, statuses);
 }
 
-/// Waits or polls once for `is_ready`, unless no request is active. A deadlock report names the first unfinished
-/// request.
-bool await_requests(RequestList list, bool blocks, const std::function<bool()>& is_ready) {
+// A deadlock report names the first unfinished request.
+bool poll_all(HandleArray list) {
   if (std::ranges::none_of(list, active_request)) return true;
-  if (const auto unfinished = std::ranges::find_if_not(list, is_settled); unfinished != list.end())
-    self().where.awaited = active_request(*unfinished)->awaited;
-  if (blocks) self().wait_until(is_ready);
-  return blocks || self().poll(is_ready);
+  auto unfinished = list.begin();
+  const auto all_are_done = [&] {
+    return (unfinished = std::find_if_not(unfinished, list.end(), is_settled)) == list.end();
+  };
+  if (!all_are_done()) self().where.awaited = active_request(*unfinished)->awaited;
+  return self().poll(all_are_done);
 }
 
-bool await_any(RequestList list, bool blocks) {
-  if (!await_requests(list, blocks, [list] { return std::ranges::any_of(list, has_ended); })) return false;
-  if (world().log.races.contains(self().where.site)) return true;
-  const auto first = std::ranges::find_if(list, has_ended);
-  std::vector<Request*> others;
-  for (auto handle = list.begin(); handle != list.end(); ++handle)
-    if (handle != first && active_request(*handle)) others.push_back(active_request(*handle));
-  self().history.include(self().races.note_first_of(self().where.site, others));
-  return true;
+/// Waits or polls once for a request to end. Gives the places of those that have, or null if none is active.
+const std::set<int>* await_any(HandleArray list, bool blocks) {
+  Process& process = self();
+  RequestList& listed = process.listed_requests;
+  listed.update(list);
+  if (listed.ended().empty() && listed.unfinished().empty()) return nullptr;
+  if (!listed.unfinished().empty()) process.where.awaited = listed.at(*listed.unfinished().begin()).awaited;
+  const auto has_ended = [&] { return listed.update(list), !listed.ended().empty(); };
+  blocks ? process.wait_until(has_ended) : void(process.poll(has_ended));
+  const bool has_choice = !listed.ended().empty() && listed.ended().size() + listed.unfinished().size() > 1;
+  if (has_choice && !world().log.races.contains(process.where.site)) {
+    const Choice choice = process.races.note_choice(process.where.site);
+    listed.note_choice(choice);
+    process.history.include({process.rank, choice.number});
+  }
+  return &listed.ended();
 }
 
-bool poll_all(RequestList list) {
-  return await_requests(list, false, [list] { return std::ranges::all_of(list, is_settled); });
-}
-
-bool finish_any(RequestList list, bool blocks, int& index, MPI_Status* status) {
+bool finish_any(HandleArray list, bool blocks, int& index, MPI_Status* status) {
   index = MPI_UNDEFINED;
-  if (!await_any(list, blocks)) return false;
-  const auto ended = std::ranges::find_if(list, has_ended);
-  if (ended == list.end()) return give_status(status, empty_status()), true;
-  index = static_cast<int>(ended - list.begin());
-  finish_one(*ended, status);
+  const std::set<int>* ended = await_any(list, blocks);
+  if (!ended) return give_status(status, empty_status()), true;
+  if (ended->empty()) return false;
+  finish_one(list[index = *ended->begin()], status);
   return true;
 }
 
-void finish_some(RequestList list, bool blocks, int& count, int* indices, MPI_Status* statuses) {
+void finish_some(HandleArray list, bool blocks, int& count, int* indices, MPI_Status* statuses) {
   count = MPI_UNDEFINED;
-  if (std::ranges::none_of(list, active_request)) return;
-  await_any(list, blocks);
-  std::vector<int> ended;
-  for (int index = 0; index < std::ssize(list); ++index)
-    if (has_ended(list[index])) ended.push_back(index);
+  if (!await_any(list, blocks)) return;
+  const std::vector<int> ended = self().listed_requests.all_ended(list);
   give_list(ended, indices, count = static_cast<int>(ended.size()));
   finish_chosen(list, ended, statuses);
 }
@@ -129,11 +131,6 @@ void start_request(MPI_Request handle) {
 
 }  // namespace
 
-Handles<MPI_Request, RequestHandle>& requests() {
-  static Handles<MPI_Request, RequestHandle> table("request", MPI_ERR_REQUEST);
-  return table;
-}
-
 MPI_Request handle_of(RequestPointer active, std::function<RequestPointer()> start) {
   const bool has_started = !start;
   const MPI_Request handle = requests().add(
@@ -143,7 +140,7 @@ MPI_Request handle_of(RequestPointer active, std::function<RequestPointer()> sta
 }
 
 RequestPointer finished_request(const MPI_Status& status) {
-  auto request = std::make_shared<Request>(self().rank);
+  auto request = new_request(self().rank);
   request->status = status;
   request->is_done = true;
   request->end = self().now();
@@ -195,7 +192,7 @@ ENTRY(MPI_Grequest_start,
       (MPI_Grequest_query_function * query, MPI_Grequest_free_function* release, MPI_Grequest_cancel_function* cancel,
        void* extra, MPI_Request* request),
       {
-        RequestHandle& held = *requests()[at(request) = handle_of(std::make_shared<Request>(self().rank))];
+        RequestHandle& held = *requests()[at(request) = handle_of(new_request(self().rank))];
         if (query) held.query = [=](MPI_Status& status) { query(extra, &status); };
         if (release) held.release = [=] { release(extra); };
         if (cancel)

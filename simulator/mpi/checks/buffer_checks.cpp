@@ -33,6 +33,10 @@ std::optional<std::pair<Scalar, Scalar>> first_misfit(const Buffer& buffer) {
   const Datatype& type = *buffer.type();
   const Element* const element = type.map.only_element();
   if (element && element->handle == MPI_AINT && allocation.layout[0] == static_cast<char>(Scalar::pointer)) return {};
+  const bool is_plainly_right = element && element->size == allocation.layout.size() && type.map.is_dense() &&
+                                element->size == element->scalar_size && buffer.moved_start(0) == allocation.pointer &&
+                                type.map.true_lower() == 0 && allocation.layout[0] == static_cast<char>(element->value);
+  if (is_plainly_right) return {};
   // A pointer to a field or a header may stand for more, so what follows is known only in an array of numbers.
   const auto size_known = std::ssize(allocation.layout);
   const bool repeats =

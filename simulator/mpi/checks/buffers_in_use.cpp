@@ -48,32 +48,45 @@ struct BuffersInUse::Use {
   }
 
   Buffer buffer;
-  Access access;
-  int site;
+  Access access{};
+  int site = no_site;
   bool is_kept = false;
   std::optional<ByAddress::iterator> place;
   std::optional<std::size_t> hash;
   Stretches sorted;
 };
 
+namespace {
+
+Pool<BuffersInUse::Use> unlisted_uses;
+
+}  // namespace
+
 BuffersInUse::Use* BuffersInUse::first_overlap(Use& use, Access others) const {
+  const auto [first, end] = use.buffer.hull();
+  const auto overlaps = [&use, first = first, end = end](Use& other) {
+    const auto [other_first, other_end] = other.buffer.hull();
+    return other_first < end && other_end > first && intersect(use.stretches(), other.stretches());
+  };
+  for (Use* other : unlisted_)
+    if (other->access == others && overlaps(*other)) return other;
+  if (!index_) return nullptr;
   // Thousands of requests would otherwise take quadratic time.
   constexpr int most_comparisons = 64;
-  const ByAddress& candidates = uses_[static_cast<int>(others)];
-  const auto [first, end] = use.buffer.hull();
+  const ByAddress& candidates = index_->uses[static_cast<int>(others)];
   auto next = candidates.lower_bound(end);
   for (int compared = 0; next != candidates.begin() && compared < most_comparisons; ++compared) {
     Use& other = *(--next)->second;
-    if (next->first + longest_[static_cast<int>(others)] <= first) break;
-    if (other.buffer.hull().second > first && intersect(use.stretches(), other.stretches())) return &other;
+    if (next->first + index_->longest[static_cast<int>(others)] <= first) break;
+    if (overlaps(other)) return &other;
   }
   return nullptr;
 }
 
 void BuffersInUse::claim(const Buffer& buffer, Access access) {
-  if (!checks_buffers() || buffer.size() == 0) return;
+  if (!checks_buffers() || buffer.size() == 0 || buffer.is_dummy()) return;
   check_buffer(buffer, access);
-  const auto use = std::make_shared<Use>(Use{buffer, access, self().where.site});
+  Use* const use = &(unlisted_uses.take() = {buffer, access, self().where.site});
   const bool writes = access == Access::write;
   Use* other = access == Access::expose ? nullptr : first_overlap(*use, Access::write);
   if (writes && !other) other = first_overlap(*use, Access::read);
@@ -88,33 +101,49 @@ void BuffersInUse::claim(const Buffer& buffer, Access access) {
   } else if (other || (writes && use->overlaps_itself())) {
     report(mistake::self_overlap, here(), fmt::format("the parts that it receives overlap in {}", name_of(buffer)));
   }
-  const auto [first, end] = buffer.hull();
-  const auto kind = static_cast<int>(access);
-  longest_[kind] = std::max(uses_[kind].empty() ? 0 : longest_[kind], end - first);
-  use->place = uses_[kind].emplace(first, use);
-  of_call_.push_back(use);
+  if (unlisted_.size() == unlisted_.capacity()) list();
+  unlisted_.push_back(use);
+}
+
+void BuffersInUse::list() {
+  if (!index_) index_ = std::make_unique<Index>();
+  for (Use* unlisted : unlisted_) {
+    const auto use = index_->of_call.emplace_back(std::make_shared<Use>(std::move(*unlisted)));
+    unlisted_uses.give_back(*unlisted);
+    const auto [first, end] = use->buffer.hull();
+    const auto kind = static_cast<int>(use->access);
+    index_->longest[kind] = std::max(index_->uses[kind].empty() ? 0 : index_->longest[kind], end - first);
+    use->place = index_->uses[kind].emplace(first, use);
+  }
+  unlisted_.clear();
 }
 
 BuffersInUse::Claims BuffersInUse::keep(bool has_arrived) {
-  for (const auto& use : of_call_) {
+  if (unlisted_.empty()) return {};
+  list();
+  for (const auto& use : index_->of_call) {
     use->is_kept = true;
     if (use->access == Access::read || (use->access == Access::write && has_arrived)) use->hash = hash_of(use->buffer);
   }
-  return std::exchange(of_call_, {});
+  return std::exchange(index_->of_call, {});
 }
 
 void BuffersInUse::remove(Use& use) {
-  if (const auto place = std::exchange(use.place, std::nullopt)) uses_[static_cast<int>(use.access)].erase(*place);
+  if (const auto place = std::exchange(use.place, std::nullopt))
+    index_->uses[static_cast<int>(use.access)].erase(*place);
+}
+
+void BuffersInUse::check_at_release(const Use& use) {
+  if (use.hash && *use.hash != hash_of(use.buffer))
+    report(mistake::changed, {self().rank, use.site, world().run.now()},
+           fmt::format("the program changes {} before {{other}} has ended the transfer", name_of(use.buffer)),
+           self().where.site);
+  if (use.access == Access::write) disable_foreign_pointers(use.buffer, use.site);
 }
 
 void BuffersInUse::release(const Claims& claims) {
   for (const auto& use : claims) {
-    if (!use->place) continue;
-    if (use->hash && *use->hash != hash_of(use->buffer))
-      report(mistake::changed, {self().rank, use->site, world().run.now()},
-             fmt::format("the program changes {} before {{other}} has ended the transfer", name_of(use->buffer)),
-             self().where.site);
-    if (use->access == Access::write) disable_foreign_pointers(use->buffer, use->site);
+    if (use->place) check_at_release(*use);
     remove(*use);
   }
 }
@@ -124,7 +153,8 @@ void BuffersInUse::abandon(const Claims& claims) {
 }
 
 BuffersInUse::Use* BuffersInUse::first_within(MPI_Aint begin, MPI_Aint end) const {
-  for (const ByAddress& uses : uses_)
+  if (!index_) return nullptr;
+  for (const ByAddress& uses : index_->uses)
     if (const auto first = uses.lower_bound(begin); first != uses.end() && first->first < end)
       return first->second.get();
   return nullptr;
@@ -146,8 +176,13 @@ void BuffersInUse::begin_call(MPI_Aint stack_bottom, MPI_Aint stack_pointer) {
 }
 
 void BuffersInUse::end_call() {
-  release(of_call_);
-  of_call_.clear();
+  if (unlisted_.empty()) return;
+  if (index_) release(std::exchange(index_->of_call, {}));
+  for (Use* use : unlisted_) {
+    check_at_release(*use);
+    unlisted_uses.give_back(*use);
+  }
+  unlisted_.clear();
 }
 
 Buffer claimed(Buffer buffer, Access access) {

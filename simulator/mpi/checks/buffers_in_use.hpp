@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <map>
 #include <memory>
 #include <vector>
@@ -15,6 +16,7 @@ namespace simulator::mpi {
 class BuffersInUse {
  public:
   struct Use;
+  using ByAddress = std::multimap<MPI_Aint, std::shared_ptr<Use>>;
   using Claims = std::vector<std::shared_ptr<Use>>;
 
   /// Checks a buffer of the present call, by itself and against all that are in use.
@@ -35,16 +37,22 @@ class BuffersInUse {
   std::optional<int> first_use_within(MPI_Aint begin, MPI_Aint end) const;
 
  private:
-  using ByAddress = std::multimap<MPI_Aint, std::shared_ptr<Use>>;
-
+  void list();
   Use* first_overlap(Use& use, Access others) const;
   Use* first_within(MPI_Aint begin, MPI_Aint end) const;
   void remove(Use& use);
+  static void check_at_release(const Use& use);
 
   /// For each kind of access: the buffers by address, and the length of the longest.
-  std::array<ByAddress, 3> uses_;
-  std::array<MPI_Aint, 3> longest_{};
-  Claims of_call_;
+  struct Index {
+    std::array<ByAddress, 3> uses;
+    std::array<MPI_Aint, 3> longest{};
+    Claims of_call;
+  };
+
+  /// Most calls have one or two buffers, and nothing else is in use. The index is made when a rank first needs more.
+  boost::container::static_vector<Use*, 2> unlisted_;
+  std::unique_ptr<Index> index_;
 };
 
 /// Claims it for the running rank's present call.

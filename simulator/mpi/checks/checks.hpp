@@ -39,6 +39,7 @@ void disable_foreign_pointers(const Buffer& buffer, int site);
 
 /// Restores them in data that is sent on, since they may be on their way back to their owner.
 void restore_foreign_pointers(const Data& data);
+bool has_disabled_pointers();
 
 /// What the members must agree on in a collective, beside its name.
 struct CollectiveArguments {

@@ -14,12 +14,17 @@ struct Arrival {
   CollectiveArguments arguments;
 };
 
+struct OpenCall {
+  std::vector<Arrival> arrivals;
+  std::optional<std::size_t> root_at;
+};
+
 /// The collectives of one communicator that not all members have reached.
 struct OpenCollectives {
   const Group* group = nullptr;
   /// The number of the first.
   std::int64_t first = 0;
-  std::deque<std::vector<Arrival>> calls;
+  std::deque<OpenCall> calls;
   /// Set at the first mismatch, since every later call would mismatch too.
   bool is_out_of_step = false;
 };
@@ -87,7 +92,8 @@ void compare_with_members(Communicator& comm, CollectiveArguments arguments) {
   open.group = comm.group;
   if (open.is_out_of_step) return;
   const auto index = static_cast<std::size_t>(comm.collectives_begun++ - open.first);
-  std::vector<Arrival>& arrivals = index < open.calls.size() ? open.calls[index] : open.calls.emplace_back();
+  OpenCall& call = index < open.calls.size() ? open.calls[index] : open.calls.emplace_back();
+  std::vector<Arrival>& arrivals = call.arrivals;
   const Arrival& own = arrivals.emplace_back(Arrival{comm.me, self().call(), here(), std::move(arguments)});
   if (own.call != arrivals[0].call) {
     report(mistake::collective_order, here(),
@@ -96,9 +102,14 @@ void compare_with_members(Communicator& comm, CollectiveArguments arguments) {
     return;
   }
   compare_arguments(own.arguments, arrivals[0]);
+  const std::optional<int> root = own.arguments.root;
+  if (root == comm.me) call.root_at = arrivals.size() - 1;
+  // Where there is a root, only that has pieces for the others.
   if (!own.arguments.sent_to.empty() || !own.arguments.received_from.empty())
-    for (const Arrival& other : arrivals)
-      if (other.arguments.root == own.arguments.root) compare_pieces(own, other);
+    for (const Arrival& other : root.value_or(comm.me) == comm.me
+                                    ? std::span(arrivals)
+                                    : std::span(arrivals).subspan(call.root_at.value_or(0), call.root_at.has_value()))
+      if (other.arguments.root == root) compare_pieces(own, other);
   if (arrivals.size() > 1) arrivals.back().arguments.counts = {};
   if (std::ssize(arrivals) < comm.size()) return;
   open.calls.pop_front();
@@ -133,13 +144,13 @@ void check_all_called_collectives() {
   for (const auto& [key, open] : open_collectives) {
     if (open.calls.empty()) continue;
     std::vector<Rank> absent = open.group->ranks();
-    for (const Arrival& arrival : open.calls[0]) absent[arrival.member] = -1;
+    for (const Arrival& arrival : open.calls[0].arrivals) absent[arrival.member] = -1;
     std::erase_if(absent, [](Rank rank) { return rank < 0 || !world().process(rank).has_left_mpi(); });
     if (absent.empty()) continue;
     const std::string text = absent.size() == 1
                                  ? fmt::format("rank {} never calls it", absent[0])
                                  : fmt::format("rank {} and {} more never call it", absent[0], absent.size() - 1);
-    for (const Arrival& arrival : open.calls[0]) report(mistake::missing_collective, arrival.occasion, text);
+    for (const Arrival& arrival : open.calls[0].arrivals) report(mistake::missing_collective, arrival.occasion, text);
   }
 }
 

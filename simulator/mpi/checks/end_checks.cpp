@@ -29,7 +29,8 @@ void check_requests(const Process& process) {
   // A recording does not show that a receive was cancelled.
   process.mailbox.posted.for_each([&](const Envelope& /*wanted*/, const PostedReceive& receive) {
     if (receive.request->buffer && checks_buffers())
-      report(mistake::unfinished, {process.rank, receive.site, receive.posted.time}, "no message ever comes for it");
+      report(mistake::unfinished, {process.rank, receive.request->site, receive.request->end.time},
+             "no message ever comes for it");
   });
 }
 

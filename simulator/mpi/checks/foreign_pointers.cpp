@@ -41,6 +41,8 @@ void disable_foreign_pointers(const Buffer& buffer, int site) {
   });
 }
 
+bool has_disabled_pointers() { return has_disabled_any; }
+
 void restore_foreign_pointers(const Data& data) {
   if (!has_disabled_any) return;
   change_pointers(data.start(), data.size(), [](MPI_Aint /*place*/, MPI_Aint pointer) {

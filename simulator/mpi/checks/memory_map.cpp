@@ -4,6 +4,26 @@
 
 namespace simulator::mpi {
 
+namespace {
+
+void forget(const Heap::Block& block) {
+  if (block.owner < 0) return;
+  for (Heap::Block& recent : world().process(block.owner).variables.recent_blocks)
+    if (recent.begin == block.begin) recent = {};
+}
+
+std::optional<Heap::Block> block_for_running_rank(MPI_Aint address) {
+  auto& recent = self().variables.recent_blocks;
+  for (const Heap::Block& block : recent)
+    if (block.begin <= address && address < block.end) return block;
+  const auto block = world().heap.block_at(address);
+  if (!block || block->owner != self().rank) return block;
+  std::shift_right(recent.begin(), recent.end(), 1);
+  return recent[0] = *block;
+}
+
+}  // namespace
+
 void Heap::clear(MPI_Aint begin, MPI_Aint end) {
   const std::scoped_lock lock(mutex_);
   erase_overlapping(begin, end);
@@ -12,7 +32,8 @@ void Heap::clear(MPI_Aint begin, MPI_Aint end) {
 Heap::Blocks::iterator Heap::erase_overlapping(MPI_Aint begin, MPI_Aint end) {
   auto first = blocks_.lower_bound(begin);
   if (first != blocks_.begin() && std::prev(first)->second.end > begin) --first;
-  while (first != blocks_.end() && first->first < std::max(end, begin + 1)) first = blocks_.erase(first);
+  for (; first != blocks_.end() && first->first < std::max(end, begin + 1); first = blocks_.erase(first))
+    forget(first->second);
   return first;
 }
 
@@ -28,7 +49,9 @@ void Heap::add(const Block& block, bool lists_small) {
 std::optional<Heap::Block> Heap::take(MPI_Aint begin) {
   const std::scoped_lock lock(mutex_);
   const auto node = blocks_.extract(begin);
-  return node ? std::optional(node.mapped()) : std::nullopt;
+  if (!node) return std::nullopt;
+  forget(node.mapped());
+  return node.mapped();
 }
 
 std::optional<Heap::Block> Heap::block_at(MPI_Aint address) {
@@ -68,7 +91,7 @@ Allocation allocation_of(MPI_Aint start, MPI_Aint first, const TypeMap& map) {
   for (const Allocation& variable : notes.passed)
     if (variable.begin <= first && first < variable.end)
       std::tie(found.begin, found.end) = std::tie(variable.begin, variable.end);
-  const auto block = found.is_known() ? std::nullopt : world().heap.block_at(first);
+  const auto block = found.is_known() ? std::nullopt : block_for_running_rank(first);
   const MPI_Datatype element = map.runs()[0].element->handle;
   if (!block || (block->may_be_string && found.layout.empty() && (element == MPI_CHAR || element == MPI_BYTE)))
     return found;

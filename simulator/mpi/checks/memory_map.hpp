@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <boost/container/small_vector.hpp>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -45,9 +47,11 @@ bool note_release(void* memory, std::string_view call, const void* return_addres
 /// What the compiler's plugin has said of one rank's variables.
 struct VariableNotes {
   /// The variables that hold the next MPI call's buffers.
-  std::vector<Allocation> buffers;
+  boost::container::small_vector<Allocation, 2> buffers;
   /// The variables that were passed to the functions now on the stack.
   std::vector<Allocation> passed;
+  /// Those of its blocks on the heap that it has used last. The heap clears them when one is freed.
+  std::array<Heap::Block, 3> recent_blocks;
 };
 
 /// What is known of the running rank's buffer that is given as `start`, and whose first item begins at `first`.

@@ -30,16 +30,6 @@ void RaceFinder::note_send(const Envelope& envelope, const History& history, std
   }
 }
 
-History RaceFinder::note_first_of(int site, std::span<Request* const> others) {
-  if (others.empty()) return {};
-  ++choices_;
-  for (Request* other : others) {
-    other->passed_over = {site, choices_};
-    if (other->is_done) check_could_have_been_first(*other);
-  }
-  return {rank_, choices_};
-}
-
 void check_could_have_been_first(const Request& request) {
   if (request.passed_over.number > request.history.choices_of(request.owner) && !is_cancelled(request.status))
     world().log.races.insert(request.passed_over.site);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 
 #include "simulator/mpi/library/messages.hpp"
 
@@ -18,8 +17,8 @@ class RaceFinder {
   History note_match(int site, const Envelope& wanted, int source, std::uint64_t earlier, const Mailbox& mailbox);
   /// A message to this rank is sent. `taker` is the ticket of the receive that waits for it, if one does.
   void note_send(const Envelope& envelope, const History& history, std::optional<std::uint64_t> taker) const;
-  /// Notes that a call such as MPI_Waitany chose another request in preference to these.
-  History note_first_of(int site, std::span<Request* const> others);
+  /// Notes that a call such as MPI_Waitany chose one request in preference to others.
+  Choice note_choice(int site) { return {site, ++choices_}; }
 
  private:
   struct Match {

@@ -4,6 +4,7 @@
 
 #include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/checks/memory_map.hpp"
+#include "simulator/mpi/library/dummy_memory.hpp"
 
 namespace simulator::mpi {
 
@@ -36,6 +37,8 @@ Buffer::Buffer(const void* start, MPI_Aint count, MPI_Datatype type)
   const TypeMap& map = type_->map;
   if (map.size() == 0) return;
   const MPI_Aint first = start_ + map.true_lower(), end = first + map.true_extent();
+  is_dummy_ = is_dummy_memory(first);
+  if (is_dummy_) return;
   allocation_ = allocation_of(start_, first, map);
   if (!type_->has_addresses) return;
   // Textbooks make one datatype of several variables, by the differences of their addresses.
@@ -48,6 +51,7 @@ Buffer Buffer::at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const 
   buffer.start_ = start;
   buffer.count_ = count;
   buffer.type_ = std::move(type);
+  buffer.is_dummy_ = is_dummy_memory(start);
   return buffer;
 }
 
@@ -87,7 +91,7 @@ std::string Buffer::describe() const {
 }
 
 Data Buffer::pack() const {
-  if (size() == 0) return {};
+  if (size() == 0 || is_dummy_) return Data::dummy(size());
   Data data(size());
   if (!is_within_allocation()) std::memset(data.start(), 0, size());
   for_each_stretch(size(), [&](const std::byte* from, std::size_t size, std::size_t position) {
@@ -97,9 +101,16 @@ Data Buffer::pack() const {
   return data;
 }
 
+Data Buffer::view() const {
+  if (size() == 0 || is_dummy_ || !type_->map.is_dense() || !is_within_allocation() || has_disabled_pointers())
+    return pack();
+  return Data::borrowed(reinterpret_cast<std::byte*>(hull().first), size());  // NOLINT(performance-no-int-to-ptr)
+}
+
 void Buffer::fill(const Data& data) const {
+  if (data.is_dummy()) return;
   for_each_stretch(std::min(size(), data.size()), [&](std::byte* to, std::size_t size, std::size_t position) {
-    std::memcpy(to, data.start() + position, size);
+    std::memmove(to, data.start() + position, size);
   });
 }
 

@@ -51,7 +51,12 @@ class Buffer {
   /// Such as `16 bytes (4 MPI_INT)`.
   std::string describe() const;
 
+  /// Whether it comes from meshmul_dummy_buffer. Then nothing of it is read, written or checked.
+  bool is_dummy() const { return is_dummy_; }
+
   Data pack() const;
+  /// The same, but borrowed if it can be.
+  Data view() const;
   /// Fills it from the start. More than fits is an error, which names `source` as the rank that sent it.
   void unpack(const Data& data, int source) const;
   /// Fills it with as much as fits.
@@ -61,7 +66,7 @@ class Buffer {
   /// position in the message. What lies outside the allocation is left out, so that the run can go on.
   template <class Visit>
   void for_each_stretch(std::size_t bytes, const Visit& visit) const {
-    if (bytes == 0) return;
+    if (bytes == 0 || is_dummy_) return;
     std::size_t position = 0;
     const auto visit_within = [&](MPI_Aint offset, std::size_t size) {
       const MPI_Aint start = start_ + offset, first = std::max(start, allocation_.begin),
@@ -86,6 +91,7 @@ class Buffer {
   MPI_Aint start_ = 0, count_ = 0;
   std::shared_ptr<const Datatype> type_;
   Allocation allocation_;
+  bool is_dummy_ = false;
 };
 
 bool is_in_place(const void* start);

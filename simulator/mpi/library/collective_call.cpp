@@ -15,7 +15,7 @@ Detached carry_out(std::shared_ptr<CollectiveCall> call, CollectiveBody work, Fi
     const Data result = co_await work(*call);
     if (finish && !world().is_unloading) finish(result);
   } catch (const Error& error) {
-    call->whole->error = error;
+    call->whole->error = std::make_unique<Error>(error);
   }
   call->whole->complete(call->now());
 }
@@ -24,7 +24,7 @@ Detached carry_out(std::shared_ptr<CollectiveCall> call, CollectiveBody work, Fi
 
 // The program's own messages have the contexts from 0 up, so its wildcards take none of these.
 CollectiveCall::CollectiveCall(Communicator& comm)
-    : whole(std::make_shared<Request>(self().rank)),
+    : whole(new_request(self().rank)),
       group_(*comm.group),
       me_(comm.me),
       context_(-1 - comm.context),
@@ -53,7 +53,7 @@ void CollectiveCall::post_send(int to, const Data& data, SendMode mode, platform
 }
 
 RequestPointer CollectiveCall::post_receive(int from) {
-  RequestPointer request = mpi::post_receive(context(), {context_, from, tag_}, std::nullopt);
+  RequestPointer request = mpi::post_receive(context(), {context_, from, tag_});
   expect(request, rank_of(from));
   return request;
 }

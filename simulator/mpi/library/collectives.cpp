@@ -47,6 +47,7 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
   Pieces& pieces = collective.pieces;
   collectives::Member member = member_for(collective.method, call.group(), call.me(), collective.root);
   member.is_exclusive = collective.is_exclusive;
+  member.needs_only_sizes = pieces.is_dummy();
   std::vector<OpenReceive> open;
   std::vector<Part> out, in;
   for (const Round& round : collective.method.schedule(member)) {
@@ -89,19 +90,22 @@ Collective barrier_collective(const Communicator& comm) {
   return {method_for(collectives::Kind::barrier, comm, 0), Pieces::all_of({}, 1)};
 }
 
-Collective gathering(const Communicator& comm, const Method& method, const Data& own, Pieces::Layout starts, int root) {
+Collective gathering(const Communicator& comm, const Method& method, const Data& own, Pieces::Layout starts, int root,
+                     bool into_dummy) {
   const collectives::Member member = member_for(method, *comm.group, comm.me, root);
   const int slices = method.slices(member), first = member.from_root() * slices;
-  Pieces pieces(method.pieces(member), Pieces::sliced(std::move(starts), slices, 1));
+  const Pieces::Layout layout = Pieces::sliced(std::move(starts), slices, 1);
+  Pieces pieces = own.is_dummy() && into_dummy ? Pieces::dummy(method.pieces(member), layout)
+                                               : Pieces(method.pieces(member), layout);
   if (const auto expected = pieces.expected_bytes(first, slices); expected && *expected != own.size())
     fail(MPI_ERR_TRUNCATE, "this rank gives {} bytes, but its own count says {}", own.size(), *expected);
   pieces.put(first, slices, own);
   return {.method = method, .pieces = std::move(pieces), .root = root, .count = method.pieces(member)};
 }
 
-Collective gathering(const Communicator& comm, const Method& method, const Data& own, int root) {
+Collective gathering(const Communicator& comm, const Method& method, const Data& own, int root, bool into_dummy) {
   const auto starts = [bytes = own.size()](int piece) { return piece * bytes; };
-  return gathering(comm, method, own, starts, root);
+  return gathering(comm, method, own, starts, root, into_dummy);
 }
 
 RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish) {

@@ -37,9 +37,10 @@ const collectives::Method& method_for(collectives::Kind kind, const Communicator
 Collective barrier_collective(const Communicator& comm);
 /// A member starts with its own piece. `starts` lays out all members' pieces, and may be empty if none are bundled.
 Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own,
-                     Pieces::Layout starts, int root = 0);
+                     Pieces::Layout starts, int root = 0, bool into_dummy = false);
 /// All are to be as large as `own`.
-Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own, int root = 0);
+Collective gathering(const Communicator& comm, const collectives::Method& method, const Data& own, int root = 0,
+                     bool into_dummy = false);
 
 /// Starts it for the running rank. `finish` is empty on a member that gets no result.
 RequestPointer start_collective(Communicator& comm, Collective collective, const Finish& finish);

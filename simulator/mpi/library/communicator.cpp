@@ -35,10 +35,11 @@ Handles<MPI_Comm, Communicator>& communicators() {
 Communicator& communicator(MPI_Comm handle) {
   Process& process = self();
   process.check_is_initialized();
-  Communicator& comm = handle == MPI_COMM_WORLD      ? process.world_communicator
-                       : handle == MESHMUL_COMM_SELF ? process.own_communicator
-                                                     : *communicators()[handle];
-  if (world().is_main_thread()) process.error_scope = comm;
+  Communicator& comm = handle == process.last_communicator->handle ? *process.last_communicator
+                       : handle == MPI_COMM_WORLD                  ? process.world_communicator
+                       : handle == MESHMUL_COMM_SELF               ? process.own_communicator
+                                                                   : *communicators()[handle];
+  if (world().is_main_thread()) process.error_scope = *(process.last_communicator = &comm);
   return comm;
 }
 
@@ -55,7 +56,7 @@ std::shared_ptr<const SetupBarrier> meet(const Communicator& parent, const Group
   meeting->brought[group.member_of(process.rank)] = std::move(brought);
   open.latest.advance_to(process.now(), process.rank);
   open.history.include(process.history);
-  const RequestPointer request = open.waiting.emplace_back(std::make_shared<Request>(process.rank));
+  const RequestPointer request = open.waiting.emplace_back(new_request(process.rank));
   if (std::ssize(open.waiting) == group.size()) {
     // The last to come waits too, so that all go on in the order of their ranks.
     world().run.at(world().run.now(), [full = std::move(open)] {
@@ -99,12 +100,19 @@ MPI_Comm split(const Communicator& parent, int colour, int key, Topology topolog
   if (colour != MPI_UNDEFINED) non_negative(colour, "the colour");
   const auto meeting = meet(parent, std::pair(colour, key));
   if (colour == MPI_UNDEFINED) return MPI_COMM_NULL;
-  const auto wish_of = [&](int member) { return meeting->from<std::pair<int, int>>(member); };
-  std::vector<int> members;
-  for (int member = 0; member < parent.size(); ++member)
-    if (wish_of(member).first == colour) members.push_back(member);
-  std::ranges::stable_sort(members, {}, wish_of);
-  return new_communicator(parent, parent.group->including(members), meeting->number, std::move(topology));
+  using Colours = std::map<int, const Group*>;
+  const auto& colours = meeting->once<Colours>([&] {
+    const auto wish_of = [&](int member) { return meeting->from<std::pair<int, int>>(member); };
+    std::map<int, std::vector<int>> members;
+    for (int member = 0; member < parent.size(); ++member) members[wish_of(member).first].push_back(member);
+    Colours groups;
+    for (auto& [one, list] : members) {
+      std::ranges::stable_sort(list, {}, wish_of);
+      groups[one] = &parent.group->including(list);
+    }
+    return groups;
+  });
+  return new_communicator(parent, *colours.at(colour), meeting->number, std::move(topology));
 }
 
 }  // namespace simulator::mpi

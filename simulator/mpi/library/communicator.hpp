@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <functional>
 #include <map>
 
 #include "simulator/mpi/library/attributes.hpp"
@@ -59,6 +60,14 @@ struct SetupBarrier {
   const T& from(int member) const {
     return std::any_cast<const T&>(brought[member]);
   }
+
+  /// What every member would work out alike from all that was brought. Only the first to ask does so.
+  template <class T>
+  const T& once(const std::function<T()>& work_out) const {
+    if (!worked_out.has_value()) worked_out = work_out();
+    return std::any_cast<const T&>(worked_out);
+  }
+  mutable std::any worked_out;
 };
 
 /// Returns when all of `group`, which is within `parent`, have come to the same call.

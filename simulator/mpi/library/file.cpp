@@ -132,7 +132,7 @@ MPI_Offset File::byte_at(MPI_Offset position) const { return stretch_at(position
 MPI_Status File::move(Direction direction, MPI_Offset& position, const Buffer& buffer) const {
   if (position < 0) fail(MPI_ERR_ARG, "the offset is {}, and must not be negative", position);
   const bool reads = direction == Direction::read;
-  const Data data = reads ? Data(buffer.size()) : buffer.pack();
+  const Data data = reads ? Data(buffer.size()) : buffer.pack().or_zeros();
   std::size_t moved = 0;
   while (moved < data.size()) {
     const auto [offset, room] = stretch_at(position * item_size() + moved);

@@ -13,14 +13,14 @@ boost::icl::interval<MPI_Aint>::type range_of(const void* start, std::size_t siz
 }  // namespace
 
 void FreshData::note_receive(const Buffer& buffer, std::size_t bytes) {
-  if (floor_.word_load == 0) return;
   buffer.for_each_stretch(std::min(bytes, buffer.size()), [&](const std::byte* start, std::size_t size, std::size_t) {
     received_.add(range_of(start, size));
   });
 }
 
 platforms::WordFloor FreshData::floor_of_send(const Buffer& buffer, const Data& data) {
-  if (floor_.word_load == 0 || data.size() == 0) return {};
+  if (data.size() == 0) return {};
+  if (data.is_dummy()) return floor_;  // as for the built-in algorithms
   double received = 0;
   buffer.for_each_stretch(data.size(), [&](const std::byte* start, std::size_t size, std::size_t) {
     const auto range = range_of(start, size);

@@ -9,6 +9,7 @@
 namespace simulator::mpi {
 
 /// Tells which of a rank's sends carry data that it has written since it last sent them. These load a node more.
+/// Only a machine with loaded nodes needs it.
 class FreshData {
  public:
   explicit FreshData(platforms::WordFloor floor) : floor_(floor) {}

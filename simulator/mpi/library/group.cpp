@@ -37,19 +37,34 @@ const Group& Group::including(std::span<const int> members) const {
   return group;
 }
 
+const Group& Group::range(int first, int count, int stride) const {
+  static std::map<std::tuple<const Group*, int, int, int>, const Group*> known;
+  const Group*& made = known[{this, first, count, stride}];
+  if (made) return *made;
+  std::vector<int> chosen(count);
+  for (int at = 0; at < count; ++at) chosen[at] = ranks()[first + at * stride];
+  return *(made = &of(chosen));
+}
+
 const Group& Group::filtered(const Group& other, bool keep_common) const {
+  static std::map<std::tuple<const Group*, const Group*, bool>, const Group*> known;
+  const Group*& made = known[{this, &other, keep_common}];
+  if (made) return *made;
   std::vector<int> kept = ranks();
   std::erase_if(kept, [&](int rank) { return other.members_.contains(rank) != keep_common; });
-  return of(kept);
+  return *(made = &of(kept));
 }
 
 const Group& Group::within(const Group& other) const { return filtered(other, true); }
 const Group& Group::without(const Group& other) const { return filtered(other, false); }
 
 const Group& Group::followed_by(const Group& other) const {
+  static std::map<std::pair<const Group*, const Group*>, const Group*> known;
+  const Group*& made = known[{this, &other}];
+  if (made) return *made;
   std::vector<int> both = ranks();
   std::ranges::copy(other.without(*this).ranks(), std::back_inserter(both));
-  return of(both);
+  return *(made = &of(both));
 }
 
 int Group::compare(const Group& other) const {

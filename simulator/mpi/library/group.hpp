@@ -9,6 +9,7 @@
 namespace simulator::mpi {
 
 /// Some ranks of MPI_COMM_WORLD in an order. Equal groups are one object, which all ranks share for the whole run.
+/// What is made from a group is remembered, since every rank asks for the same.
 class Group {
  public:
   static const Group& of(const std::vector<int>& ranks);
@@ -21,6 +22,8 @@ class Group {
   int member_of(int rank) const;
 
   const Group& including(std::span<const int> members) const;
+  /// So many members from the first on, with a stride. Those must exist.
+  const Group& range(int first, int count, int stride) const;
   const Group& within(const Group& other) const;
   const Group& without(const Group& other) const;
   const Group& followed_by(const Group& other) const;

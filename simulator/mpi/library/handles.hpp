@@ -28,8 +28,10 @@ class Handles {
     return handle;
   }
 
+  /// It lives for ever, so its pointers count no owners, and are quick to copy.
   void predefine(Handle handle, std::shared_ptr<Object> object) {
-    objects_.emplace(handle, std::move(object));
+    objects_.emplace(handle, std::shared_ptr<Object>(std::shared_ptr<void>(), object.get()));
+    lasting_.push_back(std::move(object));
     predefined_.push_back(handle);
   }
 
@@ -68,6 +70,7 @@ class Handles {
   std::uintptr_t last_ = 0x100000;
   std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
   std::vector<Handle> predefined_;
+  std::vector<std::shared_ptr<Object>> lasting_;
 };
 
 }  // namespace simulator::mpi

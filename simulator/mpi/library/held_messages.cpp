@@ -15,12 +15,12 @@ double HeldMessages::draw() { return std::ldexp(static_cast<double>(generator_()
 
 RequestPointer HeldMessages::hold(const PostContext& context, Rank to, const Envelope& envelope, Data data,
                                   SendMode mode, std::shared_ptr<const Datatype> type) {
-  const auto whole = std::make_shared<Request>(context.rank);
+  const auto whole = new_request(context.rank);
   if ((buffers_sends_ || world().program.buffered) && mode != SendMode::synchronous) whole->complete(context.now);
   double& due = last_due_[{context.rank, to}];
   due = std::max(due, now_ + slowness_[context.rank] * draw());
   due_.emplace(due, [=, from = context.rank, now = context.now, origin = context.origin, history = context.history,
-                     data = std::move(data), type = std::move(type)]() mutable {
+                     data = std::move(data).lasting(), type = std::move(type)]() mutable {
     if (world().run.now() > now.time) world().run.idle(now, from, world().run.now() - now.time, origin);
     const RequestPointer send = post_send({from, now, origin, history}, to, envelope, data, mode, type);
     send->was_cancelled = whole->was_cancelled;

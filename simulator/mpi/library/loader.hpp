@@ -1,50 +1,57 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "simulator/mpi/counting/counters.hpp"
+#include "simulator/mpi/library/program_copies.hpp"
 
 namespace simulator::mpi {
 
-/// As much of the image as the loader needs, changed so that no two copies of it share a variable.
-std::string image_for_ranks(std::string_view image);
-
-/// One rank's copy of the program, with globals of its own.
+/// One rank's copy of the program.
 class LoadedProgram {
  public:
-  /// Runs its constructors. Gives what went wrong, if anything did.
-  std::string load(const std::string& image, int rank);
+  LoadedProgram(const ProgramCopies& copies, int rank);
+
+  /// Runs its constructors, and then its main function.
+  int run(int count, char** arguments) const;
   /// Runs its destructors, first those of its thread-local variables.
   void destroy();
-  void add_thread_destructor(void (*destructor)(void*), void* object) {
-    thread_destructors_.emplace_back(destructor, object);
+  void add_destructor(void (*destructor)(void*), void* object, bool is_thread_local) {
+    (is_thread_local ? thread_destructors_ : destructors_).emplace_back(destructor, object);
   }
+  /// Those of its static variables, and what it gave to atexit.
+  void run_destructors() { run_all(destructors_); }
 
-  /// 0 for an address outside it.
-  std::uintptr_t offset_of(const void* address) const;
+  /// 0 for an address outside its code.
+  std::uintptr_t offset_of(const void* address) const {
+    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) - start_;
+    return offset < copies_.elf.code_end ? offset : 0;
+  }
   /// Its variables count too.
-  bool holds(std::uintptr_t address) const { return address - start_ < whole_size_; }
+  bool holds(std::uintptr_t address) const { return address - start_ < copies_.elf.size_in_memory; }
   /// The flops that it has counted since the last time, if it was built to count them.
-  std::uint64_t take_counted_flops() const;
+  std::uint64_t take_counted_flops() const { return counted_flops_ ? std::exchange(*counted_flops_, 0) : 0; }
   /// Likewise, visits each place where it has done work that is not counted.
   void take_uncounted_work(counting::VisitWork visit, void* context) const {
     if (take_uncounted_) take_uncounted_(visit, context);
   }
   bool is_in_parallel_region() const { return omp_get_level_ && omp_get_level_() > 0; }
-
-  int (*main)(int, char**, char**) = nullptr;
+  /// What it will probably use next, if a call returns to that offset.
+  void prefetch(std::uintptr_t offset) const;
 
  private:
-  std::vector<std::pair<void (*)(void*), void*>> thread_destructors_;
-  std::span<void (*const)()> finalizers_;
-  std::uintptr_t start_ = 0, size_ = 0, whole_size_ = 0;
-  std::uint64_t* counted_flops_ = nullptr;
-  decltype(&meshmul_take_uncounted) take_uncounted_ = nullptr;
-  int (*omp_get_level_)() = nullptr;
+  using Destructors = std::vector<std::pair<void (*)(void*), void*>>;
+  static void run_all(Destructors& destructors);
+
+  const ProgramCopies& copies_;
+  std::uintptr_t start_;
+  std::uint64_t* counted_flops_;
+  decltype(&meshmul_take_uncounted) take_uncounted_;
+  int (*omp_get_level_)();
+  int (*main_)(int, char**, char**);
+  Destructors destructors_, thread_destructors_;
 };
 
 }  // namespace simulator::mpi

@@ -6,67 +6,50 @@
 namespace simulator::mpi {
 namespace {
 
-void hand_to_receiver(Request& request, Data data) {
-  if (!request.buffer) {
-    request.data = std::move(data);
-    return;
-  }
-  world().process(request.owner).fresh_data.note_receive(*request.buffer, data.size());
-  try {
-    if (!world().is_unloading) request.buffer->unpack(data, request.from);
-  } catch (const Error& error) {
-    request.error = error;
-    set_bytes(request.status, request.buffer->size());
-  }
-}
-
-void check_signature(const PostedSend& sent, const PostedReceive& receive) {
-  const Buffer& buffer = *receive.request->buffer;
+void check_signature(const PostedSend& sent, const Request& receive) {
+  const Buffer& buffer = *receive.buffer;
+  if (buffer.is_dummy() || sent.data.is_dummy()) return;
   if (const auto differ = first_difference(*sent.type, *buffer.type(), std::min(sent.data.size(), buffer.size())))
-    report(mistake::signature, {receive.request->owner, receive.site, world().run.now()},
+    report(mistake::signature, {receive.owner, receive.site, world().run.now()},
            fmt::format("it expects {} where rank {} sends {}, with {{other}}", in_words(differ->second), sent.from,
                        in_words(differ->first)),
            sent.site);
 }
 
-void pair_halves(MatchQueue<PostedSend>::Entry sent, const PostedReceive& receive) {
-  if (sent.half.type) check_signature(sent.half, receive);
-  receive.request->history.include(sent.half.history);
+// A blocking receive gets its data at once, which is often straight from the sender's buffer.
+void pair_halves(MatchQueue<PostedSend>::Entry& sent, const PostedReceive& receive) {
+  Request& request = *receive.request;
+  if (sent.half.type) check_signature(sent.half, request);
+  request.history.include(sent.half.history);
   if (sent.half.is_synchronous) {
     sent.half.send->history = receive.history;
-    sent.half.send->history.include(receive.request->history);
+    sent.half.send->history.include(request.history);
   }
-  receive.request->status = status_of(sent);
-  receive.request->from = sent.half.from;
-  ++world().under_way;
-  Message& message = *sent.half.message;
-  world().run.post_receive(message, receive.posted);
-  world().run.when_ended(
-      message, [&message, request = receive.request, site = receive.site, data = std::move(sent.half.data)]() mutable {
-        --world().under_way;
-        hand_to_receiver(*request, std::move(data));
-        request->complete(message.stamp);
-        world().run.release(message, message.to, site);
-      });
+  request.status = status_of(sent);
+  request.from = sent.half.from;
+  request.data = request.is_blocking ? std::move(sent.half.data) : std::move(sent.half.data).lasting();
+  if (request.is_blocking) request.deliver();
+  world().run.post_receive(*sent.half.message, request.end);
+  request.is_under_way = true;
+  request.complete_with(*sent.half.message);
 }
 
-/// Gives the message that the receiver is to post. `request` is null if nobody waits for the send.
-Message& start_send(Rank from, Rank to, const Send& send, const Timestamp& posted, const RequestPointer& request) {
+/// Gives the message that the receiver is to post. A request that is done already is not waited for.
+Message& start_send(Rank from, Rank to, const Send& send, const Timestamp& posted, Request& request) {
   Message& message = world().run.new_message(from, to);
   Message& sent = world().run.post_send(message, send, posted);
-  const bool ends_by_itself = request && message.is_receipt;
-  world().under_way += ends_by_itself;
-  world().run.when_ended(sent, [&sent, request, ends_by_itself] {
-    world().under_way -= ends_by_itself;
-    if (request) request->complete(sent.stamp);
-    world().run.release(sent, sent.from);
-  });
+  request.is_under_way = !request.is_done && message.is_receipt;
+  request.complete_with(sent);
   return message;
 }
 
-PostedReceive new_receive(const PostContext& context, std::optional<Buffer> buffer) {
-  PostedReceive receive{std::make_shared<Request>(context.rank), context.now, context.origin.site, context.history};
-  receive.request->buffer = std::move(buffer);
+PostedReceive new_receive(const PostContext& context, const Buffer* buffer) {
+  PostedReceive receive{new_request(context.rank), context.history};
+  Request& request = *receive.request;
+  request.is_receive = true;
+  request.end = context.now;
+  request.site = context.origin.site;
+  if (buffer) request.buffer = *buffer;
   world().note_progress();
   return receive;
 }
@@ -90,42 +73,47 @@ RequestPointer post_send(const PostContext& context, Rank to, const Envelope& en
                   .is_synchronous = is_synchronous,
                   .is_blocking = mode == SendMode::blocking && !is_buffered,
                   .floor = floor};
-  const auto request = std::make_shared<Request>(context.rank);
+  RequestPointer request = new_request(context.rank);
   if (is_buffered)
     request->complete(context.now);
   else if (!is_synchronous)
     request->awaited.unbuffered_bytes = data.size();
   world().note_progress();
-  Message& message = start_send(context.rank, to, send, context.now, is_buffered ? nullptr : request);
-  PostedSend sent{context.rank,        std::move(data), &message, context.now,   std::move(type),
-                  context.origin.site, context.history, request,  is_synchronous};
+  Message& message = start_send(context.rank, to, send, context.now, *request);
+  MatchQueue<PostedSend>::Entry sent{envelope,
+                                     {context.rank, std::move(data), &message, context.now, std::move(type),
+                                      context.origin.site, context.history, request, is_synchronous}};
   Process& receiver = world().process(to);
   const auto ticket = receiver.mailbox.posted.find_accepting(envelope);
   receiver.races.note_send(envelope, context.history, ticket);
   if (ticket) {
     const auto [wanted, receive] = receiver.mailbox.posted.take(*ticket);
     receive.request->history =
-        receiver.races.note_match(receive.site, wanted, envelope.source, *ticket - 1, receiver.mailbox);
-    pair_halves({envelope, std::move(sent)}, receive);
+        receiver.races.note_match(receive.request->site, wanted, envelope.source, *ticket - 1, receiver.mailbox);
+    pair_halves(sent, receive);
   } else {
-    receiver.mailbox.unexpected.add(envelope, std::move(sent));
+    sent.half.data = std::move(sent.half.data).lasting();
+    receiver.mailbox.unexpected.add(std::move(sent));
     receiver.notice(nullptr);
   }
   return request;
 }
 
-RequestPointer post_receive(const PostContext& context, const Envelope& wanted, std::optional<Buffer> buffer) {
-  PostedReceive receive = new_receive(context, std::move(buffer));
+RequestPointer post_receive(const PostContext& context, const Envelope& wanted, const Buffer* buffer,
+                            bool is_blocking) {
+  PostedReceive receive = new_receive(context, buffer);
   RequestPointer request = receive.request;
+  request->is_blocking = is_blocking;
   Process& process = world().process(context.rank);
   Mailbox& mailbox = process.mailbox;
   if (const auto ticket = mailbox.unexpected.find_accepted_by(wanted)) {
-    request->history = process.races.note_match(receive.site, wanted, mailbox.unexpected[*ticket].envelope.source,
+    request->history = process.races.note_match(request->site, wanted, mailbox.unexpected[*ticket].envelope.source,
                                                 mailbox.posted.last_ticket(), mailbox);
-    pair_halves(mailbox.unexpected.take(*ticket), receive);
+    auto sent = mailbox.unexpected.take(*ticket);
+    pair_halves(sent, receive);
     return request;
   }
-  request->withdraw = [&posted = mailbox.posted, ticket = mailbox.posted.add(wanted, std::move(receive))] {
+  request->withdraw = [&posted = mailbox.posted, ticket = mailbox.posted.add({wanted, std::move(receive)})] {
     if (!posted.holds(ticket)) return false;
     posted.take(ticket);
     return true;
@@ -134,15 +122,18 @@ RequestPointer post_receive(const PostContext& context, const Envelope& wanted, 
 }
 
 RequestPointer receive_probed(const PostContext& context, MatchQueue<PostedSend>::Entry sent, const Buffer& buffer) {
-  const PostedReceive receive = new_receive(context, buffer);
-  pair_halves(std::move(sent), receive);
+  const PostedReceive receive = new_receive(context, &buffer);
+  pair_halves(sent, receive);
   return receive.request;
 }
 
 RequestPointer post_transfer(const PostContext& context, Rank from, Rank to, std::size_t bytes) {
-  const PostedReceive receive = new_receive(context, std::nullopt);
-  pair_halves({{}, {from, {}, &start_send(from, to, {words_in(bytes), context.origin}, context.now, nullptr)}},
-              receive);
+  const PostedReceive receive = new_receive(context, nullptr);
+  const RequestPointer sending = new_request(from);
+  sending->is_done = true;
+  MatchQueue<PostedSend>::Entry sent{
+      {}, {from, {}, &start_send(from, to, {words_in(bytes), context.origin}, context.now, *sending)}};
+  pair_halves(sent, receive);
   return receive.request;
 }
 

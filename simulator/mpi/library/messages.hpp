@@ -41,14 +41,12 @@ struct PostedSend {
 
 struct PostedReceive {
   RequestPointer request;
-  Timestamp posted;
-  int site = no_site;
   History history;
 };
 
 struct Mailbox {
-  MatchQueue<PostedSend> unexpected;
   MatchQueue<PostedReceive> posted;
+  MatchQueue<PostedSend> unexpected;
 };
 
 double words_in(std::size_t bytes);
@@ -56,7 +54,8 @@ double words_in(std::size_t bytes);
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                          std::shared_ptr<const Datatype> type = nullptr, platforms::WordFloor floor = {});
 /// Without a buffer, the data stays with the request.
-RequestPointer post_receive(const PostContext& context, const Envelope& wanted, std::optional<Buffer> buffer);
+RequestPointer post_receive(const PostContext& context, const Envelope& wanted, const Buffer* buffer = nullptr,
+                            bool is_blocking = false);
 /// Receives a message that a probe has taken from the mailbox.
 RequestPointer receive_probed(const PostContext& context, MatchQueue<PostedSend>::Entry sent, const Buffer& buffer);
 MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent);

@@ -53,7 +53,8 @@ Data Reduction::operator()(const Data& left, const Data& right) const {
   if (left.size() != right.size())
     fail(MPI_ERR_TRUNCATE, "it would combine {} bytes with {}; every rank must give the same count and datatype",
          left.size(), right.size());
-  if (left.size() == 0) return right;
+  if (left.size() == 0 || right.is_dummy()) return right;
+  if (left.is_dummy()) return left;
   if (op_->function) return by_function(left, right);
   if (op_->arithmetic == Arithmetic::replace) return left;
   Data result = right.copy();

@@ -52,6 +52,7 @@ Pieces::Run* Pieces::run_of(int first, int count) {
 }
 
 void Pieces::put(int first, int count, const Data& data) {
+  if (is_dummy_) return;
   if (Run* run = run_of(first, count)) {
     run->data = data;
     return;
@@ -67,6 +68,7 @@ void Pieces::put(int first, int count, const Data& data) {
 }
 
 Data Pieces::get(int first, int count) {
+  if (is_dummy_) return Data::dummy(*expected_bytes(first, count));
   if (const Run* run = run_of(first, count)) return run->data;
   std::vector<Data> parts;
   for (int piece = first; piece < first + count;) {

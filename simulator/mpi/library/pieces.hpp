@@ -23,10 +23,19 @@ class Pieces {
   /// Without a layout, pieces that come together are equal, and may have any size.
   explicit Pieces(int count, Layout layout = {}) : count_(count), layout_(std::move(layout)) {}
   static Pieces all_of(const Data& data, int count, Layout layout = {}) {
+    if (layout && data.is_dummy() && data.size() > 0) return dummy(count, std::move(layout));
     Pieces pieces(count, std::move(layout));
     pieces.put(0, count, data);
     return pieces;
   }
+
+  /// For a member whose buffers are all dummies. It keeps nothing, so what it passes on is a dummy too.
+  static Pieces dummy(int count, Layout layout) {
+    Pieces pieces(count, std::move(layout));
+    pieces.is_dummy_ = true;
+    return pieces;
+  }
+  bool is_dummy() const { return is_dummy_; }
 
   void put(int first, int count, const Data& data);
   Data get(int first, int count);
@@ -53,6 +62,7 @@ class Pieces {
   std::size_t bytes_of_front(int first, int front, const Run& run) const;
 
   int count_;
+  bool is_dummy_ = false;
   Layout layout_;
   /// By their first pieces.
   std::map<int, Run> runs_;

@@ -4,6 +4,7 @@
 
 #include <ctime>
 
+#include "platforms/base/errors.hpp"
 #include "simulator/mpi/library/world.hpp"
 
 namespace simulator::mpi {
@@ -21,15 +22,29 @@ constexpr double empty_loop_seconds = 2e-6;
 
 }  // namespace
 
-Process::Process(Rank rank, const Group& everybody, const Descriptors& descriptors)
+Process::Process(Rank rank, const Group& everybody, const Descriptors& descriptors, bool has_streams)
     : rank(rank),
       where(world().log.ranks[rank]),
+      libc(has_streams),
+      descriptors(descriptors),
       world_communicator{
           {MPI_COMM_WORLD, error_handlers()[MPI_ERRORS_ARE_FATAL]}, 0, &everybody, rank, {}, "MPI_COMM_WORLD"},
       own_communicator{
           {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"},
-      fresh_data(world().machine.passing_floor()),
-      descriptors(descriptors) {}
+      fresh_data(world().machine.passing_floor()) {}
+
+void Process::prefetch_own() const {
+  prefetch(
+      {reinterpret_cast<const std::byte*>(this), reinterpret_cast<const std::byte*>(&world_communicator.topology)});
+  __builtin_prefetch(&world().log.ranks[rank]);
+}
+
+void Process::prefetch_rest() const {
+  libc.prefetch();
+  prefetch({reinterpret_cast<const std::byte*>(last_communicator), 128});
+  if (blocked_on_) prefetch(std::as_bytes(std::span(blocked_on_, 1)));
+  if (where.site != no_site) copy_->prefetch(world().log.sites[where.site].address);
+}
 
 void Process::run_program() {
   world().resume(*this);
@@ -39,11 +54,16 @@ void Process::run_program() {
   std::vector<char*> pointers(arguments.size() + 1);
   std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
   world().depth = 0;
-  if (const std::string problem = copy_.emplace().load(world().image, rank); !problem.empty())
-    world().stop(ProgramLog::Ending::cannot_load, problem);
+  std::string problem;
+  try {
+    if (!world().copies) world().copies.emplace(world().program.image, static_cast<int>(world().log.ranks.size()));
+  } catch (const platforms::RunFailure& failure) {
+    problem = failure.what();
+  }
+  if (!problem.empty()) world().stop(ProgramLog::Ending::cannot_load, problem);
   std::string uncaught = "an exception that nothing caught";
   try {
-    exit(copy_->main(static_cast<int>(arguments.size()), pointers.data(), environ));
+    exit(copy_.emplace(*world().copies, rank).run(static_cast<int>(arguments.size()), pointers.data()));
   } catch (const std::exception& error) {
     uncaught += fmt::format(": {}", error.what());
   }
@@ -157,13 +177,14 @@ void Process::pause(double seconds) {
   catch_up();
 }
 
-void Process::mark(Mark::Kind kind, int name) {
+void Process::mark(Mark::Kind kind) {
   std::vector<Mark>& marks = world().log.marks;
   const Timestamp& clock = now();
-  const Mark mark{kind, rank, where.site, name, clock.time, clock.last_event};
+  const Mark mark{kind, rank, where.site, phase, clock.time, clock.last_event};
   // A loop that only watches the clock would fill the memory with marks.
   if (const Mark* last = kind == Mark::Kind::start ? nullptr : &marks[last_mark_];
-      last && std::tie(last->kind, last->site, last->name, last->time) == std::tie(kind, mark.site, name, mark.time) &&
+      last &&
+      std::tie(last->kind, last->site, last->phase, last->time) == std::tie(kind, mark.site, phase, mark.time) &&
       calls_at_one_instant_ > 100)
     return;
   last_mark_ = static_cast<int>(marks.size());

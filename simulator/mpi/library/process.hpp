@@ -8,6 +8,7 @@
 #include "simulator/mpi/library/libc_state.hpp"
 #include "simulator/mpi/library/loader.hpp"
 #include "simulator/mpi/library/messages.hpp"
+#include "simulator/mpi/library/request_list.hpp"
 
 namespace simulator::mpi {
 
@@ -17,9 +18,9 @@ class Process {
  public:
   enum class Stage { before_init, initialized, finalized };
 
-  Process(Rank rank, const Group& everybody, const Descriptors& descriptors);
+  Process(Rank rank, const Group& everybody, const Descriptors& descriptors, bool has_streams);
 
-  /// Loads a copy of the program and runs it to its end.
+  /// Runs its copy of the program to the end.
   void run_program();
   [[noreturn]] void exit(int status);
 
@@ -36,7 +37,7 @@ class Process {
   void compute(double flops);
   void compute_for_host_seconds(double seconds);
   void pause(double seconds);
-  void mark(Mark::Kind kind, int name = 0);
+  void mark(Mark::Kind kind);
   /// For a call that takes no time, but may be what a loop waits on. Very many at one instant start to take some.
   void allow_for_spinning();
   /// For a call that a waiting loop would not make.
@@ -64,39 +65,9 @@ class Process {
   bool has_left_mpi() const { return where.exit_status.value_or(stage == Stage::finalized ? 0 : 1) == 0; }
   LoadedProgram& program() { return *copy_; }
   void forget_counted_flops() const { copy_->take_counted_flops(); }
-
-  const Rank rank;
-  RankStatus& where;
-  Stage stage = Stage::before_init;
-  int thread_support = MPI_THREAD_SINGLE;
-  Communicator world_communicator, own_communicator;
-  /// The object whose error handler applies in the present call.
-  ErrorScope error_scope;
-  Mailbox mailbox;
-  FreshData fresh_data;
-  std::span<std::byte> attached_buffer;
-  /// With the size of each, and the sum of those.
-  std::vector<std::pair<RequestPointer, std::size_t>> buffered_sends;
-  std::size_t buffered_bytes = 0;
-  LibcState libc;
-  Descriptors descriptors;
-  /// Set by a program that names its own lines, as a replay does.
-  std::optional<std::pair<std::string, int>> named_line;
-  bool gives_own_host_time = false;
-  /// Since the run last made progress.
-  std::int64_t fruitless_polls = 0;
-  std::int64_t clock_readings = 0;
-
-  // For the checks.
-  BuffersInUse buffers;
-  VariableNotes variables;
-  /// Where each request that it has yet to complete was started.
-  std::map<MPI_Request, CallPlace> open_requests;
-  /// The receives that it has freed since it last waited. It cannot know whether they have ended.
-  std::vector<std::pair<RequestPointer, CallPlace>> freed_receives;
-  int pointer_received_at = no_site;
-  History history;
-  RaceFinder races{rank};
+  /// Before it wakes: first its own members, and then what they point to.
+  void prefetch_own() const;
+  void prefetch_rest() const;
 
  private:
   MPI_Aint stack_bottom() const;
@@ -108,6 +79,7 @@ class Process {
   template <class Switch>
   void let_others_run(const Switch& give_way);
 
+  // What nearly every call uses comes first, since a large run spends most of its time on cache misses.
   std::optional<LoadedProgram> copy_;
   std::string_view call_;
   MPI_Aint stack_top_ = 0;
@@ -117,11 +89,48 @@ class Process {
   const Request* blocked_on_ = nullptr;
   /// Polling moves this on, and the clock follows in one step when it is next needed.
   double polled_until_ = 0;
-  std::int64_t polls_in_a_row_ = 0, calls_at_one_instant_ = 0;
+  std::int64_t polls_in_a_row_ = 0;
+
+ public:
+  const Rank rank;
+  Stage stage = Stage::before_init;
+  RankStatus& where;
+  /// The object whose error handler applies in the present call.
+  ErrorScope error_scope;
+  /// The communicator that it named last.
+  Communicator* last_communicator = &world_communicator;
+  LibcState libc;
+  Descriptors descriptors;
+  /// Set by a program that names its own lines, as a replay does.
+  std::unique_ptr<std::pair<std::string, int>> named_line;
+  History history;
+  /// The receives that it has freed since it last waited. It cannot know whether they have ended.
+  std::vector<std::pair<RequestPointer, CallPlace>> freed_receives;
+  RaceFinder races{rank};
+  VariableNotes variables;
+  BuffersInUse buffers;
+  Mailbox mailbox;
+  Communicator world_communicator, own_communicator;
+
+  int thread_support = MPI_THREAD_SINGLE;
+  int phase = Mark::no_phase;
+  FreshData fresh_data;
+  std::span<std::byte> attached_buffer;
+  /// With the size of each, and the sum of those.
+  std::vector<std::pair<RequestPointer, std::size_t>> buffered_sends;
+  std::size_t buffered_bytes = 0;
+  bool gives_own_host_time = false;
+  /// Since the run last made progress.
+  std::int64_t fruitless_polls = 0;
+  std::int64_t clock_readings = 0;
+  /// Where each request that it has yet to complete was started.
+  std::map<MPI_Request, CallPlace> open_requests;
+  RequestList listed_requests;
+  int pointer_received_at = no_site;
+
+ private:
+  std::int64_t calls_at_one_instant_ = 0;
   double instant_ = 0, left_at_ = 0, host_seconds_outside_ = 0;
 };
-
-/// The running rank.
-Process& self();
 
 }  // namespace simulator::mpi

@@ -20,10 +20,55 @@ void add_pending(std::vector<RequestPointer>& pending, RequestPointer request) {
   pending.push_back(std::move(request));
 }
 
+namespace {
+
+struct RequestRoom {
+  alignas(64) std::array<std::byte, sizeof(Request)> bytes;
+};
+
+// Never destroyed, since requests may outlive it.
+Pool<RequestRoom>& request_rooms() {
+  static auto* const pool = new Pool<RequestRoom>;
+  return *pool;
+}
+
+}  // namespace
+
+void* Request::operator new(std::size_t /*size*/) { return &request_rooms().take(); }
+void Request::operator delete(void* memory) { request_rooms().give_back(*static_cast<RequestRoom*>(memory)); }
+
+void Request::complete_with(Message& awaited_message) {
+  message = &awaited_message;
+  world().under_way += is_under_way;
+  intrusive_ptr_add_ref(this);
+  Run::notify(awaited_message, *this);
+}
+
+void Request::happen() {
+  const RequestPointer kept(this, false);
+  world().under_way -= is_under_way;
+  if (is_receive && !is_blocking) deliver();
+  if (!is_done) complete(message->stamp);
+  world().run.release(*message, is_receive ? message->to : message->from, site);
+}
+
+void Request::deliver() {
+  if (!buffer) return;
+  const Data came = std::exchange(data, {});
+  if (world().has_loaded_nodes) world().process(owner).fresh_data.note_receive(*buffer, came.size());
+  try {
+    if (!world().is_unloading) buffer->unpack(came, from);
+  } catch (const Error& caught) {
+    error = std::make_unique<Error>(caught);
+    set_bytes(status, buffer->size());
+  }
+}
+
 void Request::complete(const Timestamp& at) {
   end = at;
   is_done = true;
   world().note_progress();
+  if (listed_at >= 0) world().process(owner).listed_requests.note_done(*this);
   check_could_have_been_first(*this);
   if (then) return std::exchange(then, {})(*this);
   world().process(owner).notice(this);

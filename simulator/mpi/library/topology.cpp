@@ -35,9 +35,11 @@ int Cartesian::member_at(std::span<const int> place) const {
 
 int Cartesian::shifted(int member, int axis, int steps) const {
   if (axis < 0 || axis >= axes()) fail(MPI_ERR_DIMS, "the direction is {}, but the grid has {} axes", axis, axes());
-  std::vector<int> place = place_of(member);
-  place[axis] += steps;
-  return member_at(place);
+  int stride = 1;
+  for (int later = axis + 1; later < axes(); ++later) stride *= sides[later];
+  const int side = sides[axis], here = member / stride % side, there = here + steps;
+  if (there >= 0 && there < side) return member + steps * stride;
+  return wraps[axis] ? member + ((there % side + side) % side - here) * stride : MPI_PROC_NULL;
 }
 
 std::vector<int> Graph::neighbours_of(int member) const {

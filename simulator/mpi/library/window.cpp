@@ -45,7 +45,7 @@ void Lock::admit(const Timestamp& now) {
 }
 
 void Lock::acquire(bool is_exclusive) {
-  const auto request = std::make_shared<Request>(self().rank);
+  const auto request = new_request(self().rank);
   waiting_.emplace_back(request, is_exclusive);
   admit(self().now());
   self().wait(*request);
@@ -86,7 +86,7 @@ MPI_Win Window::create(MPI_Comm comm, int flavour, void* base, MPI_Aint size, in
   if (!peers) peers = std::make_shared<SetupBarrier>(SetupBarrier{0, std::vector<std::any>(parent.size())});
   peers->brought[parent.me] = made;
   made->peers_ = peers;
-  Collective addresses = gathering(made->comm, collectives::all_gather_by_doubling, Data(sizeof(void*)));
+  Collective addresses = gathering(made->comm, collectives::all_gather_by_doubling, Data::dummy(sizeof(void*)));
   addresses.title = "recursive doubling of one address";
   self().wait(*start_collective(made->comm, std::move(addresses), {}));
   opening.erase(made->comm.context);
@@ -153,7 +153,7 @@ std::vector<RequestPointer> Window::signal(const Group& others, int tag, bool se
     const int member = checked(comm.group->member_of(rank));
     if (member == comm.me) continue;
     requests.push_back(sends ? post_send(self().context(), rank, {comm.context, comm.me, tag}, {}, SendMode::standard)
-                             : post_receive(self().context(), {comm.context, member, tag}, std::nullopt));
+                             : post_receive(self().context(), {comm.context, member, tag}));
   }
   return requests;
 }
@@ -251,7 +251,7 @@ RequestPointer Window::put(const Buffer& origin, const Target& target) {
   self().rule_out_spinning();
   const Buffer memory = memory_of(target);
   check_matches_target(claimed(origin, Access::read), memory);
-  memory.unpack(origin.pack(), self().rank);
+  memory.unpack(origin.view(), self().rank);
   return transfer(target.member, true, origin.size());
 }
 
@@ -287,10 +287,11 @@ void Window::accumulate(const std::optional<Buffer>& origin, const std::optional
 void Window::compare_and_swap(const Buffer& origin, const Buffer& expected, const Buffer& result,
                               const Target& target) {
   const Buffer memory = memory_of(target);
-  const Data replacement = claimed(origin, Access::read).pack(), wanted = claimed(expected, Access::read).pack();
+  const Data replacement = claimed(origin, Access::read).pack(),
+             wanted = claimed(expected, Access::read).pack().or_zeros();
   allow_for_spinning();
   at_member(target.member).atomic_.acquire(true);
-  const Data found = memory.pack();
+  const Data found = memory.pack().or_zeros();
   const bool swaps = std::equal(found.start(), found.start() + found.size(), wanted.start());
   read(result, target);
   if (swaps) memory.fill(replacement);

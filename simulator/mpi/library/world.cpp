@@ -14,20 +14,15 @@ namespace {
 
 using Ending = ProgramLog::Ending;
 
-World* the_world = nullptr;
-
 }  // namespace
-
-World& world() { return *the_world; }
-Process& self() { return the_world->running(); }
 
 World::World(const platforms::Machine& machine, const Job& job, Backend& backend, const HostedProgram& program,
              ProgramLog& log)
     : machine(machine),
       program(program),
       log(log),
-      image(image_for_ranks(program.image)),
-      run(machine, job, backend, Run::Order::as_ready) {
+      run(machine, job, backend, Run::Order::as_ready),
+      processes_(job.processors) {
   the_world = this;
   MPI_COMM_WORLD = MESHMUL_COMM_WORLD;
   std::vector<int> ranks(job.processors);
@@ -37,8 +32,14 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
   host_libc_.copy_environment();  // a rank's setenv may free the present list
   host_libc_.save();
   const Descriptors without_input = host_descriptors_.without_input();
-  for (const Rank rank : ranks) processes_.emplace_back(rank, everybody, rank == 0 ? host_descriptors_ : without_input);
-  running_ = &processes_.front();
+  const bool has_streams = ElfImage(program.image).needs("libstdc++");
+  for (const Rank rank : ranks)
+    processes_[rank].emplace(rank, everybody, rank == 0 ? host_descriptors_ : without_input, has_streams);
+  running_ = &process(0);
+  backend.actors->warm_up = [this](std::span<const Rank> next) {
+    for (const Rank rank : next) run.prefetch_rank(rank), process(rank).prefetch_own();
+    for (const Rank rank : next) process(rank).prefetch_rest();
+  };
   if (program.order_seed == 0) return;
   held.emplace(program.order_seed, job.processors);
   run.when_idle = [this] { return held->release_one(); };
@@ -51,7 +52,7 @@ void World::run_all() {
     if (world().installed_) self().exit(status);
   });
   const int signal = surviving_signals(
-      program.timeout, [this] { log.outcome = run.run([this](Rank rank) { processes_[rank].run_program(); }); });
+      program.timeout, [this] { log.outcome = run.run([this](Rank rank) { process(rank).run_program(); }); });
   if (installed_) installed_->libc.save();
   note_output();
   installed_ = nullptr;
@@ -74,15 +75,15 @@ void World::run_all() {
     if (signal == SIGSEGV || signal == SIGBUS) check_crash();
     return;
   }
-  const auto has_finished = [this](const Process& process) { return run.has_finished(process.rank); };
+  const auto has_finished = [this](const auto& process) { return run.has_finished(process->rank); };
   if (log.ending == Ending::finished && !std::ranges::all_of(processes_, has_finished)) log.ending = Ending::deadlock;
   if (log.ending == Ending::finished || log.ending == Ending::deadlock) check_end_of_run();
   if (log.ending == Ending::finished) return;
   // A collective may have gone on without its rank's clock.
   for (const Event& event : log.outcome.trace.events) log.outcome.time = std::max(log.outcome.time, event.end);
-  for (const Process& process : processes_)
-    if (log.ending == Ending::deadlock && !process.where.exit_status)
-      log.outcome.trace.stuck.push_back({process.rank, run.clock(process.rank).time, process.where.site});
+  for (const auto& process : processes_)
+    if (log.ending == Ending::deadlock && !process->where.exit_status)
+      log.outcome.trace.stuck.push_back({process->rank, run.clock(process->rank).time, process->where.site});
 }
 
 void World::resume(Process& process) {
@@ -109,7 +110,7 @@ void World::check_may_switch(const LoadedProgram& copy) {
 }
 
 Data World::on_behalf_of(Rank rank, const std::function<Data()>& work) {
-  Process* const interrupted = std::exchange(running_, &processes_[rank]);
+  Process* const interrupted = std::exchange(running_, &process(rank));
   ++depth;
   const auto restore = [&](void*) {
     running_->forget_counted_flops();
@@ -143,6 +144,12 @@ int World::reduction_site(int site) {
   return place->second;
 }
 
+int World::phase_named(const std::string& name) {
+  const auto [place, is_new] = phases_.try_emplace(name, static_cast<int>(phases_.size()));
+  if (is_new) log.phase_names.push_back(name);
+  return place->second;
+}
+
 void World::name_method(std::string_view call, std::string_view method) {
   const auto known = std::ranges::find(log.collectives, call, &std::pair<std::string, std::string>::first);
   if (known == log.collectives.end())
@@ -158,15 +165,15 @@ void World::note_fruitless_poll(Process& process) {
   if (++fruitless_polls_ % (polls_in_all / 2) != 0) return;
   // Only the second half counts for each rank, since the first may include polls from before the last progress.
   const bool all_are_stuck = std::ranges::all_of(
-      processes_, [](const Process& other) { return other.is_blocked() || other.fruitless_polls >= polls_of_each; });
+      processes_, [](const auto& other) { return other->is_blocked() || other->fruitless_polls >= polls_of_each; });
   if (all_are_stuck && fruitless_polls_ >= polls_in_all) stop(Ending::deadlock);
-  for (Process& other : processes_) other.fruitless_polls = 0;
+  for (auto& other : processes_) other->fruitless_polls = 0;
 }
 
 void World::note_end() {
   is_unloading = ++ended_ == std::ssize(processes_);
   if (is_unloading)
-    for (const Process& process : processes_) process.notice(nullptr);
+    for (const auto& process : processes_) process->notice(nullptr);
 }
 
 void World::blame(Ending ending, std::string_view error, int code) {

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include <deque>
+#include <unordered_map>
 
 #include "simulator/mpi/library/held_messages.hpp"
 #include "simulator/mpi/library/process.hpp"
@@ -19,7 +19,7 @@ class World {
   /// Fills the log.
   void run_all();
 
-  Process& process(Rank rank) { return processes_[rank]; }
+  Process& process(Rank rank) { return *processes_[rank]; }
   Process& running() { return *running_; }
   void resume(Process& process);
   /// Whether the caller is on the thread that runs the ranks, and not on one that the program started.
@@ -32,6 +32,7 @@ class World {
   int site_at_address(std::string_view call, std::uintptr_t address);
   int site_at_line(std::string_view call, const std::pair<std::string, int>& line);
   int reduction_site(int site);
+  int phase_named(const std::string& name);
   void name_method(std::string_view call, std::string_view method);
 
   void note_progress() { fruitless_polls_ = 0; }
@@ -47,7 +48,9 @@ class World {
   const platforms::Machine& machine;
   const HostedProgram& program;
   ProgramLog& log;
-  const std::string image;
+  const bool has_loaded_nodes = machine.passing_floor().word_load > 0;
+  /// The first rank to run loads them.
+  std::optional<ProgramCopies> copies;
   Run run;
   SpinWatch spin_watch;
   Heap heap;
@@ -65,21 +68,32 @@ class World {
   /// Gives what was printed since the last time to the rank that has the streams.
   void note_output();
 
-  std::deque<Process> processes_;
+  /// Each is set. A process cannot be moved.
+  LargeVector<std::optional<Process>> processes_;
   Process* running_ = nullptr;
   /// The rank whose streams and the like the process has.
   Process* installed_ = nullptr;
   /// What it had before the run.
-  LibcState host_libc_;
+  LibcState host_libc_{true};
   Descriptors host_descriptors_ = Descriptors::of_process();
   pthread_t thread_ = pthread_self();
-  std::map<std::pair<const char*, std::uintptr_t>, int> sites_by_address_;
+  using CallAddress = std::pair<const char*, std::uintptr_t>;
+  struct ByAddress {
+    std::size_t operator()(const CallAddress& call) const noexcept { return call.second; }
+  };
+  std::unordered_map<CallAddress, int, ByAddress> sites_by_address_;
   std::map<std::pair<std::string_view, std::pair<std::string, int>>, int> sites_by_line_;
   std::map<int, int> reduction_sites_;
+  std::unordered_map<std::string, int> phases_;
   std::int64_t fruitless_polls_ = 0;
   int ended_ = 0;
 };
 
-World& world();
+/// Only the constructor sets it.
+inline World* the_world = nullptr;
+
+inline World& world() { return *the_world; }
+/// The running rank.
+inline Process& self() { return the_world->running(); }
 
 }  // namespace simulator::mpi

@@ -3,6 +3,7 @@
 #include <gelf.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -14,15 +15,29 @@ namespace simulator {
 struct ElfImage {
   using Names = std::vector<std::string_view>;
 
-  bool is_elf = false, has_interpreter = false;
+  /// From the start of the image in memory.
+  struct Range {
+    std::size_t first = 0, size = 0;
+  };
+
+  bool is_elf = false, has_interpreter = false, has_thread_locals = false;
   /// Libraries such as `libm.so.6`, and the lists of folders where it says that they are.
   Names needed, run_paths;
   /// The symbols that it takes from libraries, and the global ones that it defines.
   Names imported, defined;
   /// Where in the bytes each dynamic symbol with the binding STB_GNU_UNIQUE lies.
   std::vector<std::size_t> unique_symbols;
-  /// The end of its segments.
-  std::size_t size_in_file = 0, size_in_memory = 0;
+  /// The end of its segments, and of its code.
+  std::size_t size_in_file = 0, size_in_memory = 0, code_end = 0;
+  /// What the file has of each segment, and how they must be aligned.
+  std::vector<Range> segments;
+  std::size_t alignment = 1;
+  /// Lists of functions, and where in the bytes the loader finds the size of the first.
+  Range constructors, finalizers;
+  std::size_t size_of_constructors_at = 0;
+  /// The stubs by which it calls libraries, the addresses that those jump to, and what exceptions need.
+  Range call_stubs, call_targets;
+  std::size_t unwind_table = 0;
 
   explicit ElfImage(std::string_view bytes) {
     elf_version(EV_CURRENT);
@@ -32,6 +47,11 @@ struct ElfImage {
     GElf_Phdr segment;
     for (int at = 0; gelf_getphdr(elf.get(), at, &segment); ++at) {
       has_interpreter |= segment.p_type == PT_INTERP;
+      has_thread_locals |= segment.p_type == PT_TLS;
+      if (segment.p_type != PT_LOAD) continue;
+      segments.push_back({segment.p_vaddr, segment.p_filesz});
+      alignment = std::max(alignment, segment.p_align);
+      if (segment.p_flags & PF_X) code_end = segment.p_vaddr + segment.p_memsz;
       size_in_file = std::max(size_in_file, segment.p_offset + segment.p_filesz);
       size_in_memory = std::max(size_in_memory, segment.p_vaddr + segment.p_memsz);
     }
@@ -47,6 +67,18 @@ struct ElfImage {
   }
 
  private:
+  void note_place(Elf* elf, const GElf_Shdr& section) {
+    std::size_t names = 0;
+    const char* const text = elf_getshdrstrndx(elf, &names) == 0 ? elf_strptr(elf, names, section.sh_name) : nullptr;
+    const std::string_view name = text ? text : "";
+    const Range range{section.sh_addr, section.sh_size};
+    if (section.sh_type == SHT_INIT_ARRAY) constructors = range;
+    if (section.sh_type == SHT_FINI_ARRAY) finalizers = range;
+    if (name == ".plt" || name == ".plt.sec") call_stubs = range;
+    if (name == ".got" || name == ".got.plt") call_targets = range;
+    if (name == ".eh_frame") unwind_table = range.first;
+  }
+
   void read(std::string_view bytes, Elf* elf, Elf_Scn* section) {
     GElf_Shdr header, strings;
     if (!gelf_getshdr(section, &header) || !gelf_getshdr(elf_getscn(elf, header.sh_link), &strings)) return;
@@ -54,10 +86,13 @@ struct ElfImage {
       const std::string_view rest = bytes.substr(std::min(strings.sh_offset + offset, bytes.size()));
       return rest.substr(0, rest.find('\0'));
     };
+    note_place(elf, header);
     GElf_Dyn entry;
     for (int at = 0; header.sh_type == SHT_DYNAMIC && gelf_getdyn(elf_getdata(section, nullptr), at, &entry); ++at)
       if (entry.d_tag == DT_NEEDED || entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
         (entry.d_tag == DT_NEEDED ? needed : run_paths).push_back(name_at(entry.d_un.d_val));
+      else if (entry.d_tag == DT_INIT_ARRAYSZ)
+        size_of_constructors_at = header.sh_offset + at * sizeof entry + offsetof(GElf_Dyn, d_un);
     const bool is_dynamic = header.sh_type == SHT_DYNSYM;
     if (!is_dynamic && header.sh_type != SHT_SYMTAB) return;
     GElf_Sym symbol;

@@ -9,14 +9,15 @@
 
 #include "simulator/api/job.hpp"
 #include "simulator/collectives/table.hpp"
-#include "simulator/core/backend.hpp"
 #include "simulator/mpi/programs/mistake.hpp"
 
 // What passes between meshmul and libmeshmul.so, the MPI library that a user's program runs on.
 namespace simulator {
 
-/// Each rank loads a copy of the program, and a process can map only so many.
-constexpr int most_program_ranks = 4096;
+struct Backend;
+
+/// The system's loader must then load each rank's copy of the program, and a process can map only so many.
+constexpr int most_ranks_with_thread_locals = 8192;
 
 /// As a process has.
 constexpr int rank_stack_bytes = 8 << 20;
@@ -64,11 +65,13 @@ struct CallSite {
 struct Mark {
   enum class Kind { start, timer, other_clock, region_on, region_off, phase, end };
 
+  static constexpr int no_phase = -1;
+
   Kind kind{};
   Rank rank = 0;
   int site = no_site;
-  /// Of a phase, as an index into `ProgramLog::phase_names`.
-  int name = 0;
+  /// The phase that the rank is in from here on, as an index into `ProgramLog::phase_names`.
+  int phase = no_phase;
   double time = 0;
   /// The last event on the path that led there.
   int last_event = no_event;
@@ -126,7 +129,7 @@ struct ProgramLog {
   int last_site = no_site;
   std::vector<RankStatus> ranks;
 
-  /// Its trace has every event, and no frames. It is empty after a crash or a timeout.
+  /// Its trace has no frames. It is empty after a crash or a timeout.
   Outcome outcome;
   std::vector<CallSite> sites;
   std::vector<Mark> marks;

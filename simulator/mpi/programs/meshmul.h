@@ -3,12 +3,14 @@
 #define MESHMUL_H
 
 #include <mpi.h>
+#include <stdlib.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 void meshmul_record_flops(double flops) __attribute__((weak));
 void meshmul_record_phase(const char* name) __attribute__((weak));
+void* meshmul_dummy_memory(size_t bytes) __attribute__((weak));
 #ifdef __cplusplus
 }
 #endif
@@ -20,6 +22,12 @@ static inline __attribute__((always_inline)) void meshmul_flops(double flops) {
 #else
   if (meshmul_record_flops) meshmul_record_flops(flops);
 #endif
+}
+
+/* A buffer whose contents do not matter. It takes no memory, and messages from or to it are timed and counted, but not
+   copied or checked. Under a real MPI it is ordinary memory. Give it back with free. */
+static inline __attribute__((always_inline)) void* meshmul_dummy_buffer(size_t bytes) {
+  return meshmul_dummy_memory ? meshmul_dummy_memory(bytes) : calloc(bytes, 1);
 }
 
 /* What this rank does from here on belongs to the phase of this name. */
