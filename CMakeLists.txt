@@ -175,6 +175,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# OpenBLAS is loaded at run time.
 # `meshmul mpi` compiles users' programs for the simulator or for Open MPI, and `--engine mpi` starts mpirun.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsimgrid-dev, g++, gfortran, make, cmake, openmpi-bin, libopenmpi-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenblas0, libsimgrid-dev, g++, gfortran, make, cmake, openmpi-bin, libopenmpi-dev")
 include(CPack)

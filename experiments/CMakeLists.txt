@@ -17,7 +17,7 @@ meshmul_layer(formulas USES platforms_base PRIVATE PkgConfig::MUPARSER PkgConfig
 meshmul_layer(settings USES experiments_system experiments_formulas algorithms_methods platforms_files)
 meshmul_layer(running USES experiments_settings PRIVATE simulator_simgrid)
 meshmul_layer(programs USES experiments_running simulator_mpi_programs
-              PRIVATE simulator_simgrid simulator_mpi_recording PkgConfig::OPENBLAS PkgConfig::LIBDW
+              PRIVATE simulator_simgrid simulator_mpi_recording PkgConfig::LIBDW
                       ${CMAKE_DL_LIBS})
 target_compile_definitions(experiments_programs PRIVATE MESHMUL_GCC_VERSION="${MESHMUL_GCC_VERSION}"
                                                         MESHMUL_SIMGRID_LIBRARY="${pkgcfg_lib_SIMGRID_simgrid}"

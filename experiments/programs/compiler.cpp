@@ -130,7 +130,7 @@ Words simulated_mpi_compiler(Language language, const Words& words, bool counts)
     if (word != "-pie" && word != "-no-pie") command.push_back(word);
   append(command, {"-fPIC", "-fno-semantic-interposition", "-fvisibility=default", "-fno-gnu-unique"});
   if (!links(words)) return command;
-  append(command, {"-shared", "-lm"});
+  append(command, {"-shared", "-Wl,-z,noseparate-code", "-lm"});
   if (!has_any(words, {"-shared"}))
     append(command, {"-Wl,-z,defs,--require-defined=main,--entry=meshmul_started_alone", "-lmeshmul-start"});
   return command;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "experiments/programs/region.hpp"
 #include "experiments/programs/source_lines.hpp"
@@ -18,8 +19,7 @@ struct PathShare {
   const Event* first = nullptr;
   double time = 0, amount = 0, contention = 0, overhead = 0, gaps = 0;
   std::size_t count = 0;
-  /// How many of its events each rank sends or receives. A computation has only senders.
-  std::map<Rank, std::size_t> senders, receivers;
+  std::set<Rank> senders, receivers;
 };
 
 std::vector<PathShare> shares_of_path(const simulator::Trace& trace, const simulator::ProgramLog& log) {
@@ -42,9 +42,9 @@ std::vector<PathShare> shares_of_path(const simulator::Trace& trace, const simul
     if (!share.first->is_message() && event.is_message()) share.first = &event;
     share.amount += event.amount;
     share.contention += event.contention;
-    ++share.count;
-    ++share.senders[event.from];
-    ++share.receivers[event.to];
+    share.count += event.startups;
+    share.senders.insert(event.from);
+    share.receivers.insert(event.to);
   }
   std::vector<PathShare> shares;
   for (auto& [line, share] : by_line) shares.push_back(std::move(share));
@@ -117,7 +117,7 @@ class PathWording {
   std::string size_of_work(const PathShare& share) const {
     double of_all_ranks = 0;
     for (const Event& event : trace_.events)
-      if (!event.is_message() && !event.is_pause() && event.site != simulator::no_site &&
+      if (!event.is_message() && !event.is_pause() && !event.is_only_on_path && event.site != simulator::no_site &&
           is_same_line(event.site, share.first->site))
         of_all_ranks += event.end - event.start;
     const double imbalance = share.time * static_cast<double>(log_.ranks.size()) / of_all_ranks;

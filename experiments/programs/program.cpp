@@ -1,6 +1,5 @@
 #include "experiments/programs/program.hpp"
 
-#include <cblas.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "algorithms/matrices/blas.hpp"
 #include "experiments/running/machines.hpp"
 #include "experiments/running/point.hpp"
 #include "experiments/settings/plan_of.hpp"
@@ -16,6 +16,7 @@
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
+#include "simulator/mpi/programs/elf_image.hpp"
 
 namespace experiments {
 namespace {
@@ -28,8 +29,7 @@ double measured_host_speed() {
   std::clock_t shortest = CLOCKS_PER_SEC * 1000;
   for (int attempt = 0; attempt < tries; ++attempt) {
     const std::clock_t start = std::clock();
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, operand.data(), side, operand.data(),
-                side, 1, product.data(), side);
+    algorithms::blas_multiply_add(side, side, side, operand.data(), operand.data(), product.data());
     shortest = std::min(shortest, std::max<std::clock_t>(std::clock() - start, 1));
   }
   return 2.0 * side * side * side * CLOCKS_PER_SEC / static_cast<double>(shortest);
@@ -140,8 +140,15 @@ bool Program::may_be_timed(const Point& point) const {
   return experiments::may_be_timed(program_words(point).front(), setup_.building);
 }
 
+// The constants come from the peaks that `tests/benchmarks/run --only memory` measures.
+double Program::bytes_without_its_own(const Point& point) const {
+  constexpr double process = 70e6, rank = 36e3, links_of_a_rank = 4e3;
+  const double copy = static_cast<double>(simulator::ElfImage(built(point)).bytes_of_a_copy());
+  return process + point.p * (rank + copy + (point.machine.shares_links() ? links_of_a_rank : 0));
+}
+
 HostCost Program::host_cost(const Point& point) const {
-  return {.bytes = 45e6 + 100e3 * point.p,
+  return {.bytes = bytes_without_its_own(point),
           .work = 300.0 + point.p,
           .runs_alone = may_be_timed(point) || works_in_users_folder(point)};
 }

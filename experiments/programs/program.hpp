@@ -50,6 +50,8 @@ class Program final : public Workload {
   bool may_be_timed(const Point& point) const;
 
  private:
+  /// The memory that a run takes, but for what the program allocates. It grows once the program is built.
+  double bytes_without_its_own(const Point& point) const;
   /// In one order of messages: under a supervisor if the marking has one, and compared with the answer.
   Run run_and_mark(const Point& point, const RunOptions& options, bool keeps_files) const;
   /// In this process.

@@ -19,6 +19,7 @@
 #include "experiments/system/standard_input.hpp"
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
+#include "simulator/mpi/programs/elf_image.hpp"
 #include "simulator/simgrid/backend.hpp"
 
 namespace experiments {
@@ -34,14 +35,16 @@ std::vector<std::string> node_names(const MachineSetup& machine) {
 }
 
 ProgramLog host(const platforms::Machine& machine, const Point& point, const simulator::HostedProgram& program,
-                const RunOptions& options) {
+                const RunOptions& options, bool needs_every_event) {
   void* library = dlopen((resource_folder("mpi") / simulator::calls_library).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library) throw platforms::RunFailure("cannot load meshmul's MPI library: {}", dlerror());
   const auto host_program =
       reinterpret_cast<decltype(&simulator::meshmul_host_program)>(dlsym(library, "meshmul_host_program"));
-  // The path and the phases are found from the events, so they are always recorded.
+  // The path and the phases are found from the events.
+  constexpr std::size_t most_events = 50'000;
   simulator::Job job = job_on(point.machine);
   job.trace_level = simulator::TraceLevel::events;
+  if (!needs_every_event) job.most_events = most_events;
   job.progress = options.progress ? &options.progress->simulation : nullptr;
   simulator::Backend backend = simgrid_backend(machine, job, simulator::simgrid_actors(simulator::rank_stack_bytes));
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
@@ -72,7 +75,7 @@ Trial run_trial(const Point& point, simulator::HostedProgram program, RunOptions
   const MemoryFile printed;
   redirect_stream(STDOUT_FILENO, printed.path());
   program.trial_output = printed.descriptor();
-  ProgramLog log = host(*load_machine(point.machine), point, program, options);
+  ProgramLog log = host(*load_machine(point.machine), point, program, options, false);
   const auto sites = with_source_lines(log.sites, program.image);
   Result result;
   if (const auto failure = failure_of(log, sites, program, point.machine.costs))
@@ -199,7 +202,11 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
                      homes->path() / fmt::format("{}-{}", order.seed, order.has_other_clocks));
   });
   Run run{.machine = load_machine(point.machine)};
-  ProgramLog log = host(*run.machine, point, program, options);
+  const simulator::ElfImage elf(program.image);
+  const bool may_have_region =
+      setup_.region.empty() ? elf.imports("MPI_Pcontrol") || elf.imports("PMPI_Pcontrol") : setup_.region != "all";
+  ProgramLog log = host(*run.machine, point, program, options,
+                        may_have_region || options.trace_level != simulator::TraceLevel::nothing);
   if (log.ending == ProgramLog::Ending::cannot_load)
     throw platforms::InputError("cannot load the program {}: {}", program.arguments[0], printable(log.error));
 

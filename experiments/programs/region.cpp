@@ -240,7 +240,7 @@ Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site>
   for (const std::string& name : *measured.names) trace.frames.push_back({name});
 
   for (const Event& event : trace.events) {
-    if (event.is_message() || event.is_pause() || log.sites[event.site].is_reduction) continue;
+    if (event.is_message() || event.is_pause() || event.is_only_on_path || log.sites[event.site].is_reduction) continue;
     measured.flops += event.amount;
     if (event.from == 0) measured.flops_of_rank_0 += event.amount;
   }

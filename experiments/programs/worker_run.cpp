@@ -17,7 +17,7 @@ namespace {
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
   auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
-         is_detached, site, receiver_site, expected] = event;
+         is_detached, is_only_on_path, site, receiver_site, expected] = event;
   return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other,
                   is_detached, site, receiver_site);
 }
@@ -143,7 +143,9 @@ std::string answer_worker_request(const std::string& bytes, const std::function<
   adopt_preparation(program_words(point)[0], dynamic_cast<const Program&>(*point.workload).setup().building,
                     request.at("prepared"));
   Run run = point.workload->run(
-      point, {.working_folder = request.at("folder").get<std::string>(), .measures_all_without_region = true});
+      point, {.trace_level = request.at("wants_trace") ? simulator::TraceLevel::events : simulator::TraceLevel::nothing,
+              .working_folder = request.at("folder").get<std::string>(),
+              .measures_all_without_region = true});
   Json answer{{"record", record_of(run.result)}, {"sentences", run.sentences}};
   if (request.at("wants_trace")) answer["trace"] = trace_as_json(run.outcome);
   return packed(answer);

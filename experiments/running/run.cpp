@@ -20,6 +20,7 @@ namespace {
 double bytes_for(const Point& point) { return point.workload->host_cost(point).bytes; }
 
 std::string advice_on_memory(const Point& point, double available) {
+  if (point.workload->runs_once()) return "use fewer ranks";
   Point lighter = dry_run_of(point);
   const bool has_arithmetic = bytes_for(lighter) < bytes_for(point);
   if (bytes_for(lighter) <= available) return "--no-arithmetic gives the same times";
@@ -82,6 +83,7 @@ std::string run_in_child(const Point& point, const std::function<std::string(Run
   check_fits_in_memory(point, available_bytes());
   std::ranges::for_each(point.workload->outputs(), check_can_write);
   point.workload->prepare(point);
+  check_fits_in_memory(point, available_bytes());
   const auto progress = shared_with_children<RunProgress>();
   const bool shares_terminal = point.workload->runs_once();
   Child child([&] { return work({.progress = progress.get()}); }, shares_terminal);
@@ -130,6 +132,7 @@ std::vector<Result> simulate_all(const std::vector<Point>& points, PoolProgress 
     const Point dry_run = dry_run_of(point);
     check_fits_in_memory(dry_run, available);
     dry_run.workload->prepare(dry_run);
+    check_fits_in_memory(dry_run, available);
     costs.push_back(dry_run.workload->host_cost(dry_run));
   }
   ProgressBar bar;

@@ -19,7 +19,7 @@ struct Engine {
   double bytes_of_a_rank = 0;
 };
 
-inline constexpr Engine s4u_engine{.name = "s4u", .bytes_of_a_rank = 18e3};
+inline constexpr Engine s4u_engine{.name = "s4u", .bytes_of_a_rank = 11e3};
 /// Each SMPI rank takes two of a process's 65,530 mappings.
 inline constexpr Engine smpi_engine{
     .name = "smpi", .copies_blocks = true, .most_ranks = 16'384, .bytes_of_a_rank = 24e3};

@@ -2,6 +2,7 @@
 
 #include "algorithms/grid/cost_terms.hpp"
 #include "algorithms/grid/footprint.hpp"
+#include "algorithms/matrices/blas.hpp"
 #include "algorithms/matrices/check.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/running/point.hpp"
@@ -81,6 +82,10 @@ void Multiplication::check(const Point& point) const {
 double Multiplication::work_of_arithmetic() const {
   constexpr double flops_in_a_step = 3e5;
   return numbers_.arithmetic ? plan_.sizes.flops() / flops_in_a_step : 0;
+}
+
+void Multiplication::prepare(const Point& /*point*/) const {
+  if (numbers_.arithmetic) algorithms::load_blas();
 }
 
 HostCost Multiplication::host_cost(const Point& point) const {

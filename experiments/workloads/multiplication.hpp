@@ -29,6 +29,7 @@ class Multiplication final : public Workload, public CostModel {
   platforms::MachineRequest machine_request(int p) const override;
   const CostModel* model() const override { return this; }
   void check(const Point& point) const override;
+  void prepare(const Point& point) const override;
   HostCost host_cost(const Point& point) const override;
   std::vector<std::filesystem::path> outputs() const override;
   Run run(const Point& point, const RunOptions& options) const override;

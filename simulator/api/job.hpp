@@ -39,6 +39,9 @@ struct Job {
   std::uint64_t seed = 1;
   TraceLevel trace_level = TraceLevel::nothing;
   Progress* progress = nullptr;
+  /// Beyond so many, the trace has only the critical path, with like events folded into one, and the sums of the
+  /// computations at each site.
+  std::size_t most_events = SIZE_MAX;
 };
 
 /// time = startups·t_s + hops·t_h + words·t_w + flops·t_flop + contention + other

@@ -42,10 +42,22 @@ struct Event {
   std::optional<platforms::Deviation> cause;
   /// Whether its sender went on after an overhead, which is an event of its own.
   bool is_detached = false;
+  /// In a run with too many events to keep: it is here for the path alone, and no total counts it.
+  bool is_only_on_path = false;
   /// The calls that made it, as indices into `Trace::sites`.
   int site = no_site, receiver_site = no_site;
   /// When its receive was posted, which for an eager message may be after its start.
   double expected = 0;
+
+  /// It then stands for both, and lasts as long as they do together.
+  void add(const Event& other_event) {
+    end += other_event.end - other_event.start;
+    amount += other_event.amount;
+    contention += other_event.contention;
+    startups += other_event.startups;
+    hops += other_event.hops;
+    other += other_event.other;
+  }
 
   bool is_message() const { return from != to; }
   bool is_overhead() const { return cause == platforms::Deviation::overhead; }

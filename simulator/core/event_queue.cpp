@@ -10,11 +10,15 @@ namespace simulator {
 void EventQueue::add(Instant instant, Event& event) {
   if (instant.time <= end_of_now()) instant = now_;
   event.next = nullptr;
-  if (latest_ && instant.time == latest_time_)
-    latest_->next = &event;
-  else
+  event.ahead = nullptr;
+  if (in_latest_ > 0 && instant.time == latest_time_) {
+    latest_[(in_latest_ - 1) % latest_.size()]->next = &event;
+    if (in_latest_ >= latest_.size()) latest_[in_latest_ % latest_.size()]->ahead = &event;
+  } else {
     buckets_.push({instant, buckets_made_++, &event});
-  latest_ = &event;
+    in_latest_ = 0;
+  }
+  latest_[in_latest_++ % latest_.size()] = &event;
   latest_time_ = instant.time;
 }
 
@@ -24,10 +28,13 @@ bool EventQueue::run_due() {
   while (is_due()) {
     Event* event = buckets_.top().first;
     buckets_.pop();
-    if (latest_time_ <= end_of_now()) latest_ = nullptr;
+    if (latest_time_ <= end_of_now()) in_latest_ = 0;
+    constexpr std::size_t usual_size = 256;
+    const Event* soon = event;
+    for (std::size_t step = 0; soon && step < latest_.size() / 2; ++step) soon = soon->next;
     while (event) {
-      constexpr std::size_t usual_size = 192;
-      if (event->next) prefetch({reinterpret_cast<const std::byte*>(event->next), usual_size});
+      if (event->ahead) prefetch({reinterpret_cast<const std::byte*>(event->ahead), usual_size});
+      if (soon) std::exchange(soon, soon->next)->warm_up();
       std::exchange(event, event->next)->happen();
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <queue>
@@ -39,8 +40,12 @@ class EventQueue {
    public:
     virtual ~Event() = default;
     virtual void happen() = 0;
+    /// Called shortly before, to prefetch what that will use.
+    virtual void warm_up() const {}
 
     Event* next = nullptr;
+    /// One that happens a little later, and is prefetched.
+    const Event* ahead = nullptr;
   };
 
   const Instant& now() const { return now_; }
@@ -72,7 +77,9 @@ class EventQueue {
 
   Instant now_;
   std::priority_queue<Bucket> buckets_;
-  Event* latest_ = nullptr;
+  /// The last few of the latest bucket, in a ring, and how many that has.
+  std::array<Event*, 8> latest_{};
+  std::size_t in_latest_ = 0;
   double latest_time_ = 0;
   std::uint64_t buckets_made_ = 0, moves_ = 0;
 };

@@ -85,7 +85,16 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
   if (job_.progress) job_.progress->messages.store(outcome_.messages, std::memory_order_relaxed);
   if (!keeps(contention > 0 || cause || cost.transfers > 1)) return no_event;
   record(transfer, stamp, {.contention = contention, .startups = startups, .other = cause ? other : 0, .cause = cause});
-  return stamp.last_event;
+  return stamp.later_events ? no_event : stamp.last_event;
+}
+
+void Ledger::note_receive(int index, const Timestamp& end, int site, double expected) {
+  Event* const event = index != no_event  ? &trace().events[index]
+                       : end.later_events ? &end.later_events->event
+                                          : nullptr;
+  if (!event || !event->is_message()) return;
+  event->receiver_site = site;
+  event->expected = expected;
 }
 
 void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
@@ -105,9 +114,17 @@ void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
 
 void Ledger::record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event event) {
   std::tie(event.from, event.to, event.frame, event.site) = std::tuple(from, to, origin.frame, origin.site);
-  event.previous = std::exchange(stamp.last_event, static_cast<int>(trace().events.size()));
   event.end = stamp.time;
-  trace().events.push_back(std::move(event));
+  if (trace().events.size() < job_.most_events) {
+    event.previous = std::exchange(stamp.last_event, static_cast<int>(trace().events.size()));
+    return trace().events.push_back(std::move(event));
+  }
+  if (!event.is_message() && !event.is_pause()) {
+    const std::size_t at = 2 * event.site + (from == 0 ? 0 : 1);
+    if (at >= sums_.size()) sums_.resize(at + 1);
+    sums_[at].site == no_site ? void(sums_[at] = event) : sums_[at].add(event);
+  }
+  extend_path(stamp.later_events, std::move(event), part_of);
 }
 
 void Ledger::compute(Timestamp& stamp, Rank rank, const platforms::Work& work, std::uint64_t draw, Origin origin) {
@@ -161,7 +178,9 @@ Outcome Ledger::close() {
   if (last_.time > 0) outcome_.rounding = std::min(1.0, largest_drift_ / last_.time);
   for (std::size_t phase = 0; phase < outcome_.phases.size(); ++phase)
     outcome_.phases[phase].second = last_.phase_times[phase];
-  for (int event = last_.last_event; event != no_event; event = trace().events[event].previous)
+  std::ranges::copy_if(sums_, std::back_inserter(trace().events), [](const Event& sum) { return sum.site != no_site; });
+  for (int event = append_path(last_.later_events, last_.last_event, trace().events); event != no_event;
+       event = trace().events[event].previous)
     trace().critical_path.push_back(event);
   std::ranges::reverse(trace().critical_path);
   return std::move(outcome_);

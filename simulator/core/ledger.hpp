@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "simulator/core/backend.hpp"
+#include "simulator/core/path_steps.hpp"
 
 namespace simulator {
 
@@ -27,6 +28,11 @@ class Ledger {
   Outcome close();
 
   Trace& trace() { return outcome_.trace; }
+  /// `index` is what `charge` gave for the transfer, and `end` its timestamp then.
+  void note_receive(int index, const Timestamp& end, int site, double expected);
+
+  /// It must be set if the job limits its events.
+  PartOfRun part_of;
 
  private:
   bool keeps(bool deviates) const { return job_.trace_level >= (deviates ? TraceLevel::delays : TraceLevel::events); }
@@ -41,6 +47,8 @@ class Ledger {
   double flops_ = 0, compute_time_ = 0, comm_time_ = 0, largest_drift_ = 0;
   /// The words of the largest message that no table prices, and whether it stayed within a node.
   std::pair<double, bool> unmeasured_;
+  /// Of the computations that the trace had no room for: two for each site, of rank 0 and of the others.
+  std::vector<Event> sums_;
   Timestamp last_;
   Outcome outcome_;
 };

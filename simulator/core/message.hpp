@@ -64,6 +64,7 @@ struct MessageState {
 /// As an event, it is its own end.
 struct Message final : EventQueue::Event, MessageState, Transfer {
   void happen() override;
+  void warm_up() const override;
 
   Run* run = nullptr;
   /// Its priority in `PortArbiter`.

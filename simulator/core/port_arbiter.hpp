@@ -23,6 +23,9 @@ class PortArbiter {
   bool dispatch(const std::function<void(Message&)>& depart);
   /// Ends the message's turn, and frees its ports.
   void release(const Message& message);
+  void prefetch_ports(const Message& message) const {
+    for (const Port* port : {&out_[message.from], &in_[message.to]}) prefetch(std::as_bytes(std::span(port, 1)));
+  }
 
  private:
   struct InTurn {

@@ -40,6 +40,15 @@ void Run::end_in_time(Message& message) {
 
 void Message::happen() { run->end(*this); }
 
+void Message::warm_up() const {
+  constexpr std::size_t waiter_bytes = 320;
+  prefetch(std::as_bytes(std::span(&stamp, 1)));
+  for (const EventQueue::Event* waiter : {first_waiter, last_waiter})
+    if (waiter) prefetch({reinterpret_cast<const std::byte*>(waiter), waiter_bytes});
+  run->prefetch_rank(from), run->prefetch_rank(to);
+  if (run->arbiter_) run->arbiter_->prefetch_ports(*this);
+}
+
 Run::Run(const platforms::Machine& machine, const Job& job, Backend& backend, Order order)
     : machine_(machine),
       costs_(machine.costs()),
@@ -255,11 +264,8 @@ void Run::release(Message& message, Rank rank, int site) {
   RankState& state = ranks_[rank];
   const bool is_receiver = rank != message.from;
   state.comm.close_message(is_receiver ? std::max(message.start, message.expected) : message.start, message.arrived);
-  if (is_receiver && message.event != no_event) {
-    Event& event = ledger_.trace().events[message.event];
-    event.receiver_site = site;
-    event.expected = message.expected;
-  }
+  if (is_receiver && job_.trace_level != TraceLevel::nothing)
+    ledger_.note_receive(message.event, message.stamp, site, message.expected);
   if (state.last_send == &message) state.last_send = nullptr;
   if (state.last_receive == &message) state.last_receive = nullptr;
   if (--message.holders == 0) discard(message);

@@ -76,7 +76,7 @@ class Timekeeper {
   const bool keeps_order_;
   const std::function<void(Rank)> on_low_;
   std::unique_ptr<OperationQueue::Room[]> rooms_;  // NOLINT(modernize-avoid-c-arrays)
-  std::vector<RankState> ranks_;
+  LargeVector<RankState> ranks_;
   /// The lower half of each number is the rank.
   std::vector<std::int64_t> woken_, going_on_, starved_;
   std::size_t next_ = 0;

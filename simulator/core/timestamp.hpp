@@ -17,6 +17,11 @@ constexpr double same_instant = 1e-13;
 struct SharedDeviations : platforms::Deviations,
                           boost::intrusive_ref_counter<SharedDeviations, boost::thread_unsafe_counter> {};
 
+struct PathStep;
+void intrusive_ptr_add_ref(PathStep* step);
+void intrusive_ptr_release(PathStep* step);
+using PathEnd = boost::intrusive_ptr<PathStep>;
+
 /// A simulated time, with the cost of the path of events that led to it.
 struct Timestamp {
   static constexpr int loses_ties = std::numeric_limits<int>::max(), wins_ties = std::numeric_limits<int>::min();
@@ -27,10 +32,12 @@ struct Timestamp {
   int last_event = no_event;
   /// Of two paths that end together, the one with the lower precedence counts.
   int precedence = loses_ties;
-  PathTerms terms;
-  std::array<double, most_phase_names> phase_times{};
+  /// What follows `last_event`, once the trace is full.
+  PathEnd later_events;
   /// The split of `terms.other`. It is a pointer, since most paths have none and timestamps are often copied.
   boost::intrusive_ptr<const SharedDeviations> deviations;
+  PathTerms terms;
+  std::array<double, most_phase_names> phase_times{};
 
   /// Becomes `other` if that is later.
   void advance_to(const Timestamp& other, int other_precedence) {

@@ -22,7 +22,18 @@ class ContendedNetwork final : public Network {
     Flow& flow = flows_.take();
     flow.network = this;
     flow.transfer = &transfer;
-    flow.has_begun = flow.was_slowed = false;
+    flow.was_slowed = false;
+    flow.units = units;
+    flow.weight = machine_.sharing_weight(cost);
+    ids_.clear();
+    if (transfer.members)
+      ids_ = machine_.pipe_links(*transfer.members);
+    else
+      machine_.append_links(transfer.from, transfer.to, ids_);
+    if (cost.transfers > 1)
+      flow.hops_left.assign(ids_.rbegin(), ids_.rend());
+    else
+      set_leg(flow, ids_, unit_time);
     const double first_wait = wait - (cost.transfers - 1) * machine_.costs().t_h;
     events.add({transfer.start + first_wait, transfer.stamp.drift}, flow);
   }
@@ -31,8 +42,9 @@ class ContendedNetwork final : public Network {
     ended_.clear();
     while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) ended_.push_back(flow);
     for (std::size_t at = 0; at < ended_.size(); ++at) {
-      if (at + 4 < ended_.size())
-        prefetch(std::as_bytes(std::span(static_cast<Message*>(ended_[at + 4]->transfer), 1)));
+      prefetch_ahead(ended_, at + 4);
+      if (at + 6 < ended_.size())
+        prefetch(std::as_bytes(std::span(static_cast<Message*>(ended_[at + 6]->transfer), 1)));
       Flow& flow = *ended_[at];
       flow.was_slowed = flow.was_slowed || flow.was_held;
       end_leg(flow);
@@ -48,14 +60,16 @@ class ContendedNetwork final : public Network {
 
  private:
   /// A transfer's words, on one leg at a time: the whole route, or under store-and-forward each hop.
-  struct Flow final : FairShares::Flow, EventQueue::Event {
+  struct Flow final : EventQueue::Event, FairShares::Flow {
     ContendedNetwork* network = nullptr;
     Transfer* transfer = nullptr;
-    bool has_begun = false, was_slowed = false;
+    double units = 0, top_rate = 0;
+    bool was_slowed = false;
     /// The hops that it has yet to begin, the next one last.
     std::vector<platforms::LinkId> hops_left;
 
     void happen() override { network->begin_leg(*this); }
+    void warm_up() const override { prefetch_links(); }
   };
 
   static constexpr std::size_t page_size = 16;
@@ -74,28 +88,22 @@ class ContendedNetwork final : public Network {
     return *found;
   }
 
-  void begin_leg(Flow& flow) {
-    const Transfer& transfer = *flow.transfer;
-    ids_.clear();
-    if (!std::exchange(flow.has_begun, true)) {
-      if (transfer.members)
-        ids_ = machine_.pipe_links(*transfer.members);
-      else
-        machine_.append_links(transfer.from, transfer.to, ids_);
-      if (transfer.cost.transfers > 1) flow.hops_left.assign(ids_.rbegin(), ids_.rend());
-    }
-    auto [wait, units, word_time] = transfer.cost.flow(transfer.words);
-    if (!flow.hops_left.empty()) {
-      ids_ = {flow.hops_left.back()};
-      flow.hops_left.pop_back();
-      word_time = std::max(machine_.link_word_time(ids_.front()), machine_.least_word_time());
-      if (word_time == 0) return end_leg(flow);
-    }
+  void set_leg(Flow& flow, std::span<const platforms::LinkId> ids, double unit_time) {
+    flow.top_rate = 1 / unit_time;
     flow.route.clear();
-    for (const platforms::LinkId id : ids_)
+    for (const platforms::LinkId id : ids)
       if (FairShares::Link& crossed = link(id); std::isfinite(crossed.capacity)) flow.route.push_back({&crossed});
-    flow.weight = machine_.sharing_weight(transfer.cost);
-    shares_.start(flow, units, 1 / word_time);
+  }
+
+  void begin_leg(Flow& flow) {
+    if (!flow.hops_left.empty()) {
+      const platforms::LinkId hop = flow.hops_left.back();
+      flow.hops_left.pop_back();
+      const double word_time = std::max(machine_.link_word_time(hop), machine_.least_word_time());
+      if (word_time == 0) return end_leg(flow);
+      set_leg(flow, {&hop, 1}, word_time);
+    }
+    shares_.start(flow, flow.units, flow.top_rate);
   }
 
   void end_leg(Flow& flow) {

@@ -37,6 +37,11 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
 FairShares::Flow* FairShares::take_ended(double time) {
   if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
+  // Flows that end together come from the back of the heap.
+  if (const auto& all = free_.entries(); all.size() > 8 && all.back().key <= time) {
+    prefetch(std::as_bytes(std::span(all[all.size() - 8].item, 1)));
+    all[all.size() - 4].item->prefetch_links();
+  }
   take_out(flow);
   for (Flow::Step& step : flow.route) {
     stop_passing(step);

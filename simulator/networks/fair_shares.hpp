@@ -65,6 +65,10 @@ class FairShares {
    public:
     /// A link that is here twice carries the words twice.
     boost::container::small_vector<Step, 1> route;
+
+    void prefetch_links() const {
+      for (const Step& step : route) prefetch(std::as_bytes(std::span(step.link, 1)));
+    }
   };
 
   /// It reads the time from `now`.

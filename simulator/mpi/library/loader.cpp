@@ -40,15 +40,17 @@ void LoadedProgram::run_all(Destructors& destructors) {
   }
 }
 
-// One of the finalizers asks for `run_destructors`.
+// One of the finalizers asks for `run_destructors`, but only once for each copy.
 void LoadedProgram::destroy() {
   counted_flops_ = nullptr;  // destructors may call MPI, and are not timed
   run_all(thread_destructors_);
   const auto finalizers = items_in<void (*)()>(start_, copies_.elf.finalizers);
   std::for_each(finalizers.rbegin(), finalizers.rend(), [](auto finalizer) { finalizer(); });
+  run_destructors();
 }
 
 void LoadedProgram::prefetch(std::uintptr_t offset) const {
+  if (!copies_.elf.may_have_variables) return;
   constexpr std::size_t most_bytes = 320, before_the_call = 64;
   for (const auto [first, size] : {copies_.elf.call_stubs, copies_.elf.call_targets})
     simulator::prefetch(items_in<std::byte>(start_, {first, std::min(size, most_bytes)}));

@@ -141,9 +141,15 @@ void Process::charge_computation() {
 void Process::log_uncounted_work() {
   copy_->take_uncounted_work(
       [](const char* place, double operations, void* context) {
-        const Process& process = *static_cast<Process*>(context);
-        world().log.uncounted.push_back(
-            {process.rank, process.last_mark_, world().run.clock(process.rank).time, place, operations});
+        Process& process = *static_cast<Process*>(context);
+        std::vector<UncountedWork>& all = world().log.uncounted;
+        const Timestamp& clock = world().run.clock(process.rank);
+        // A run that does not keep every event has no region, so only the sums matter.
+        if (clock.later_events) {
+          const auto [sum, is_new] = process.sums_of_uncounted_.try_emplace(place, all.size());
+          if (!is_new) return void(all[sum->second].operations += operations);
+        }
+        all.push_back({process.rank, process.last_mark_, clock.time, place, operations});
       },
       this);
 }

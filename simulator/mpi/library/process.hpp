@@ -129,6 +129,8 @@ class Process {
   int pointer_received_at = no_site;
 
  private:
+  /// Indices into `ProgramLog::uncounted`, by place.
+  std::map<const char*, std::size_t> sums_of_uncounted_;
   std::int64_t calls_at_one_instant_ = 0;
   double instant_ = 0, left_at_ = 0, host_seconds_outside_ = 0;
 };

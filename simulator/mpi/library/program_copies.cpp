@@ -63,7 +63,9 @@ ProgramCopies::ProgramCopies(std::string_view image, int ranks) : elf(image) {
                                 most_ranks_with_thread_locals);
   const std::string changed = image_to_load(image, elf);
   while (std::ssize(loaded_) < (elf.has_thread_locals ? ranks : std::min(ranks, most_loaded))) load(changed);
-  if (std::ssize(loaded_) < ranks) clone(ranks - loaded_.size());
+  if (std::ssize(loaded_) == ranks) return;
+  clones_ = loaded_.back();
+  if (elf.may_have_variables) clone(ranks - loaded_.size());
 }
 
 void ProgramCopies::load(const std::string& image) {

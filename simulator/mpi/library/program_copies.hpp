@@ -13,7 +13,8 @@ namespace simulator::mpi {
 /// The copies of a program in memory, one for each rank, so that each has variables of its own.
 ///
 /// The system's loader takes time in the square of their number, and five of a process's 65,530 mappings for each. So
-/// it loads only the first few, whose code is protected and whom a debugger knows. The others are cloned from those.
+/// it loads only the first few, whose code is protected and whom a debugger knows. The others are cloned from those,
+/// or share the last if the program has no variables.
 class ProgramCopies {
  public:
   /// Throws a RunFailure with the loader's reason. No constructor of the program has run when it returns.

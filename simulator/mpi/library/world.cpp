@@ -40,6 +40,7 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
     for (const Rank rank : next) run.prefetch_rank(rank), process(rank).prefetch_own();
     for (const Rank rank : next) process(rank).prefetch_rest();
   };
+  run.ledger().part_of = [this](const Event& event) { return part_of(event); };
   if (program.order_seed == 0) return;
   held.emplace(program.order_seed, job.processors);
   run.when_idle = [this] { return held->release_one(); };
@@ -142,6 +143,16 @@ int World::reduction_site(int site) {
     log.sites.push_back(std::move(reduction));
   }
   return place->second;
+}
+
+// Without a named phase, an event may belong to a stretch between any rank's timers, so each mark begins another part.
+std::int64_t World::part_of(const Event& event) const {
+  const std::vector<Mark>& marks = log.marks;
+  if (marks.size() == processes_.size()) return 0;
+  const Mark& last = marks[event.frame];
+  if (last.phase != Mark::no_phase) return -1 - last.phase;
+  const auto later = std::ranges::upper_bound(marks, event.start * (1 + same_instant), {}, &Mark::time);
+  return (later - marks.begin()) << 24 | (last.site + 1);
 }
 
 int World::phase_named(const std::string& name) {

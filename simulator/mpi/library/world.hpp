@@ -67,6 +67,7 @@ class World {
   void blame(ProgramLog::Ending ending, std::string_view error, int code);
   /// Gives what was printed since the last time to the rank that has the streams.
   void note_output();
+  std::int64_t part_of(const Event& event) const;
 
   /// Each is set. A process cannot be moved.
   LargeVector<std::optional<Process>> processes_;

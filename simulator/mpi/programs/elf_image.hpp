@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace simulator {
@@ -21,6 +22,8 @@ struct ElfImage {
   };
 
   bool is_elf = false, has_interpreter = false, has_thread_locals = false;
+  /// It is false only if its symbols show that it has no global or static variable.
+  bool may_have_variables = true;
   /// Libraries such as `libm.so.6`, and the lists of folders where it says that they are.
   Names needed, run_paths;
   /// The symbols that it takes from libraries, and the global ones that it defines.
@@ -59,6 +62,10 @@ struct ElfImage {
       read(bytes, elf.get(), section);
   }
 
+  /// The memory that a rank's own copy takes at the start, in whole pages.
+  std::size_t bytes_of_a_copy() const {
+    return may_have_variables && is_elf ? size_in_file + 2 * std::size_t{4096} : 0;
+  }
   bool needs(std::string_view start) const { return any_starts_with(needed, start); }
   bool imports(std::string_view symbol) const { return std::ranges::count(imported, symbol) > 0; }
   bool defines(std::string_view symbol) const { return std::ranges::count(defined, symbol) > 0; }
@@ -67,10 +74,29 @@ struct ElfImage {
   }
 
  private:
-  void note_place(Elf* elf, const GElf_Shdr& section) {
+  static std::string_view name_of(Elf* elf, const GElf_Shdr& section) {
     std::size_t names = 0;
     const char* const text = elf_getshdrstrndx(elf, &names) == 0 ? elf_strptr(elf, names, section.sh_name) : nullptr;
-    const std::string_view name = text ? text : "";
+    return text ? text : "";
+  }
+
+  // The C library's start-up code and the plugin that counts flops have a few, which copies can share.
+  static bool has_variables(Elf* elf, Elf_Scn* symbols, const auto& name_at) {
+    bool has_start_up_flag = false;
+    GElf_Sym symbol;
+    GElf_Shdr home;
+    for (int at = 0; gelf_getsym(elf_getdata(symbols, nullptr), at, &symbol); ++at) {
+      if (symbol.st_size == 0 || !gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home)) continue;
+      if (!(home.sh_flags & SHF_WRITE) || name_of(elf, home) == ".data.rel.ro") continue;
+      const std::string_view name = name_at(symbol.st_name);
+      if (name.starts_with("meshmul_place.") || name.ends_with(".counted") || name.starts_with("DW.ref.")) continue;
+      if (!name.starts_with("completed.") || std::exchange(has_start_up_flag, true)) return true;
+    }
+    return !has_start_up_flag;  // its local symbols were stripped
+  }
+
+  void note_place(Elf* elf, const GElf_Shdr& section) {
+    const std::string_view name = name_of(elf, section);
     const Range range{section.sh_addr, section.sh_size};
     if (section.sh_type == SHT_INIT_ARRAY) constructors = range;
     if (section.sh_type == SHT_FINI_ARRAY) finalizers = range;
@@ -95,6 +121,7 @@ struct ElfImage {
         size_of_constructors_at = header.sh_offset + at * sizeof entry + offsetof(GElf_Dyn, d_un);
     const bool is_dynamic = header.sh_type == SHT_DYNSYM;
     if (!is_dynamic && header.sh_type != SHT_SYMTAB) return;
+    if (!is_dynamic) may_have_variables = has_variables(elf, section, name_at);
     GElf_Sym symbol;
     for (int at = 0; gelf_getsym(elf_getdata(section, nullptr), at, &symbol); ++at) {
       if (GELF_ST_BIND(symbol.st_info) == STB_LOCAL) continue;

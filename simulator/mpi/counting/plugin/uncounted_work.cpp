@@ -24,7 +24,7 @@ std::string at_line_of(gimple* statement) {
 
 /// The first two arguments of the notes in counters.hpp.
 std::vector<tree> place_named(const std::string& text) {
-  tree slot = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("place"), ptr_type_node);
+  tree slot = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("meshmul_place"), ptr_type_node);
   TREE_STATIC(slot) = TREE_ADDRESSABLE(slot) = DECL_ARTIFICIAL(slot) = DECL_IGNORED_P(slot) = 1;
   SET_DECL_ASSEMBLER_NAME(slot, DECL_NAME(slot));
   varpool_node::finalize_decl(slot);
