@@ -17,6 +17,9 @@ struct Memory {
   double words = 0, peak_words = 0;
   /// Kept only while the run is being drawn.
   std::vector<const Block*>* blocks = nullptr;
+
+  [[gnu::noinline]] void enrol(const Block* block) const { blocks->push_back(block); }
+  [[gnu::noinline]] void withdraw(const Block* block) const { std::erase(*blocks, block); }
 };
 
 /// A tile in a processor's memory, or nothing. Its words count against that memory for as long as it lives.
@@ -62,10 +65,10 @@ class Block {
 
  private:
   void enrol() {
-    if (memory_ && memory_->blocks) memory_->blocks->push_back(this);
+    if (memory_ && memory_->blocks) memory_->enrol(this);
   }
   void withdraw() {
-    if (memory_ && memory_->blocks) std::erase(*memory_->blocks, this);
+    if (memory_ && memory_->blocks) memory_->withdraw(this);
   }
   void release() {
     withdraw();

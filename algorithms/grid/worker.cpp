@@ -34,7 +34,7 @@ Line Worker::column() { return line(static_cast<int>(plan().grid.size()) - 2); }
 
 void Worker::phase(std::string_view name, std::string_view subject, int step) {
   if (variant().lockstep) processor_.barrier();
-  show_holdings();
+  if (memory_.blocks) show_holdings();
   processor_.begin({name, subject, step});
 }
 
@@ -58,7 +58,7 @@ void Worker::unbundle(Block bundle, std::span<Block> blocks, int first) {
   for (const TilePointer& part : tile->parts) blocks[first++ % blocks.size()] = hold(part);
 }
 
-void Worker::show_holdings() {
+[[gnu::noinline]] void Worker::show_holdings() {
   for (const Block* block : held_) processor_.show(simulator::Role::held, block->tile());
 }
 

@@ -94,7 +94,7 @@ RouteCost RegularMachine::on_ordinary_cables(Node from, Node to, double words) c
           .is_unmeasured = !tables_.messages.prices(words * costs_.word_bytes)};
 }
 
-RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
+[[gnu::flatten]] RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
   if (node_of(from) == node_of(to)) {
     const Sending within = sending_within_node(words);
     const double bytes = words * costs_.word_bytes;

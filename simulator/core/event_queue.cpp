@@ -7,7 +7,7 @@
 
 namespace simulator {
 
-void EventQueue::add(Instant instant, Event& event) {
+[[gnu::noinline]] void EventQueue::add(Instant instant, Event& event) {
   if (instant.time <= end_of_now()) instant = now_;
   event.next = nullptr;
   event.ahead = nullptr;
@@ -33,7 +33,7 @@ bool EventQueue::run_due() {
     const Event* soon = event;
     for (std::size_t step = 0; soon && step < latest_.size() / 2; ++step) soon = soon->next;
     while (event) {
-      if (event->ahead) prefetch({reinterpret_cast<const std::byte*>(event->ahead), usual_size});
+      if (event->ahead) prefetch(event->ahead, usual_size);
       if (soon) std::exchange(soon, soon->next)->warm_up();
       std::exchange(event, event->next)->happen();
     }

@@ -4,28 +4,13 @@
 #include <cmath>
 #include <cstdint>
 #include <queue>
-#include <span>
 #include <utility>
 #include <vector>
 
+#include "simulator/core/prefetch.hpp"
 #include "simulator/core/timestamp.hpp"
 
 namespace simulator {
-
-/// Starts to load memory that is about to be used. A large run spends most of its time on cache misses.
-[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
-  constexpr std::size_t cache_line = 64;
-#pragma GCC unroll 8
-  for (std::size_t at = 0; at < memory.size(); at += cache_line) __builtin_prefetch(&memory[at], 1, 2);
-  asm volatile("");  // or GCC drops the calls of a function that does nothing else
-}
-
-/// For a loop over pointers that is at that place.
-template <class Item>
-[[gnu::always_inline]] inline void prefetch_ahead(const std::vector<Item*>& items, std::size_t at) {
-  constexpr std::size_t distance = 6;
-  if (at + distance < items.size()) prefetch(std::as_bytes(std::span(items[at + distance], 1)));
-}
 
 /// A simulated time, and how far rounding may have moved it.
 struct Instant {

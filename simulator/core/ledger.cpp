@@ -25,7 +25,7 @@ double noise_factor(double deviation, std::uint64_t seed, Rank rank, std::uint64
 }
 
 /// Adds them to the timestamp, and gives the cause of most of the time.
-Deviation add_deviations(Timestamp& stamp, const platforms::Deviations& deviations) {
+[[gnu::noinline]] Deviation add_deviations(Timestamp& stamp, const platforms::Deviations& deviations) {
   auto* sum = new SharedDeviations;
   if (stamp.deviations) *sum += *stamp.deviations;
   *sum += deviations;
@@ -37,8 +37,7 @@ Deviation add_deviations(Timestamp& stamp, const platforms::Deviations& deviatio
 
 }  // namespace
 
-void Ledger::enter_frame(int frame, const Phase& phase) {
-  if (frame < std::ssize(phase_of_frame_)) return;
+[[gnu::noinline]] void Ledger::add_frame(const Phase& phase) {
   auto& phases = outcome_.phases;
   const auto index = std::ranges::find(phases, phase.name, &std::pair<std::string, double>::first) - phases.begin();
   if (index == most_phase_names) throw platforms::RunFailure("more than {} names of phases", most_phase_names);
@@ -85,19 +84,19 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
   if (job_.progress) job_.progress->messages.store(outcome_.messages, std::memory_order_relaxed);
   if (!keeps(contention > 0 || cause || cost.transfers > 1)) return no_event;
   record(transfer, stamp, {.contention = contention, .startups = startups, .other = cause ? other : 0, .cause = cause});
-  return stamp.later_events ? no_event : stamp.last_event;
+  return stamp.later_events.segment ? no_event : stamp.last_event;
 }
 
-void Ledger::note_receive(int index, const Timestamp& end, int site, double expected) {
-  Event* const event = index != no_event  ? &trace().events[index]
-                       : end.later_events ? &end.later_events->event
-                                          : nullptr;
+[[gnu::noinline]] void Ledger::note_receive(int index, const Timestamp& end, int site, double expected) {
+  Event* const event = index != no_event          ? &trace().events[index]
+                       : end.later_events.segment ? &last_event_of(end.later_events)
+                                                  : nullptr;
   if (!event || !event->is_message()) return;
   event->receiver_site = site;
   event->expected = expected;
 }
 
-void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
+[[gnu::noinline]] void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event&& event) {
   event.start = transfer.start;
   event.amount = transfer.words;
   event.hops = transfer.cost.hops;
@@ -112,7 +111,7 @@ void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event event) {
   record(stamp, from, transfer.to, transfer.origin, std::move(event));
 }
 
-void Ledger::record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event event) {
+[[gnu::noinline]] void Ledger::record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event&& event) {
   std::tie(event.from, event.to, event.frame, event.site) = std::tuple(from, to, origin.frame, origin.site);
   event.end = stamp.time;
   if (trace().events.size() < job_.most_events) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "simulator/core/backend.hpp"
-#include "simulator/core/path_steps.hpp"
+#include "simulator/core/folded_path.hpp"
 
 namespace simulator {
 
@@ -13,7 +13,9 @@ class Ledger {
   Ledger(const platforms::Machine& machine, const Job& job) : machine_(machine), costs_(machine.costs()), job_(job) {}
 
   /// Time on the path is split by the names of these phases.
-  void enter_frame(int frame, const Phase& phase);
+  void enter_frame(int frame, const Phase& phase) {
+    if (frame >= std::ssize(phase_of_frame_)) add_frame(phase);
+  }
 
   // These move the timestamp on to the end.
   /// Gives the transfer's index in the trace, if it is kept there.
@@ -36,9 +38,10 @@ class Ledger {
 
  private:
   bool keeps(bool deviates) const { return job_.trace_level >= (deviates ? TraceLevel::delays : TraceLevel::events); }
+  void add_frame(const Phase& phase);
   void pass_time(Timestamp& stamp, double seconds, int frame) const;
-  void record(const Transfer& transfer, Timestamp& stamp, Event event);
-  void record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event event);
+  void record(const Transfer& transfer, Timestamp& stamp, Event&& event);
+  void record(Timestamp& stamp, Rank from, Rank to, Origin origin, Event&& event);
 
   const platforms::Machine& machine_;
   const platforms::Costs costs_;

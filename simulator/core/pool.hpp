@@ -6,6 +6,8 @@
 #include <new>
 #include <vector>
 
+#include "simulator/core/prefetch.hpp"
+
 namespace simulator {
 
 /// Thousands of ranks are visited in turn, and on small pages each visit would miss the processor's table of pages.
@@ -44,6 +46,8 @@ class Pool {
     if (spare_.empty()) return make();
     Item* item = spare_.back();
     spare_.pop_back();
+    if (constexpr std::size_t ahead = 3; sizeof(Item) > 64 && spare_.size() > 64)
+      prefetch(spare_[spare_.size() - ahead], std::min<std::size_t>(sizeof(Item), 512));
     return *item;
   }
   void give_back(Item& item) { spare_.push_back(&item); }

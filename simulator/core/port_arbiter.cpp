@@ -5,12 +5,12 @@
 
 namespace simulator {
 
-void PortArbiter::take_turn(Message& message) {
+[[gnu::noinline]] void PortArbiter::take_turn(Message& message) {
   message.turn = unfinished_[message.from].size();
   unfinished_[message.from].push_back(true);
 }
 
-void PortArbiter::enqueue(Message& message) {
+[[gnu::noinline]] void PortArbiter::enqueue(Message& message) {
   message.ticket = tickets_++;
   fresh_.push_back(&message);
   are_in_turn_ = are_in_turn_ && message.turn >= last_turn_;
@@ -25,7 +25,7 @@ void PortArbiter::join_queue(Message* message) {
   show(message);
 }
 
-void PortArbiter::release(const Message& message) {
+[[gnu::noinline]] void PortArbiter::release(const Message& message) {
   auto& unfinished = unfinished_[message.from];
   unfinished[message.turn] = false;
   while (!unfinished.empty() && !unfinished.back()) unfinished.pop_back();

@@ -24,7 +24,7 @@ class PortArbiter {
   /// Ends the message's turn, and frees its ports.
   void release(const Message& message);
   void prefetch_ports(const Message& message) const {
-    for (const Port* port : {&out_[message.from], &in_[message.to]}) prefetch(std::as_bytes(std::span(port, 1)));
+    for (const Port* port : {&out_[message.from], &in_[message.to]}) prefetch(port);
   }
 
  private:

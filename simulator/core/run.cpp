@@ -16,7 +16,7 @@ struct Run::Callback final : EventQueue::Event {
   }
 };
 
-EventQueue::Event& Run::callback(std::function<void()> action) {
+[[gnu::noinline]] EventQueue::Event& Run::callback(std::function<void()> action) {
   Callback& callback = callbacks_.take();
   callback.pool = &callbacks_;
   callback.action = std::move(action);
@@ -42,9 +42,9 @@ void Message::happen() { run->end(*this); }
 
 void Message::warm_up() const {
   constexpr std::size_t waiter_bytes = 320;
-  prefetch(std::as_bytes(std::span(&stamp, 1)));
+  prefetch(&stamp);
   for (const EventQueue::Event* waiter : {first_waiter, last_waiter})
-    if (waiter) prefetch({reinterpret_cast<const std::byte*>(waiter), waiter_bytes});
+    if (waiter) prefetch(waiter, waiter_bytes);
   run->prefetch_rank(from), run->prefetch_rank(to);
   if (run->arbiter_) run->arbiter_->prefetch_ports(*this);
 }
@@ -188,7 +188,7 @@ void Run::unblock(Message& message) {
   is_starting_ = false;
 }
 
-void Run::start(Message& message) {
+[[gnu::noinline, gnu::flatten]] void Run::start(Message& message) {
   if (message.is_receipt) return end(message);
   if (arbiter_ && message.is_blocking) arbiter_->take_turn(message);
   if (message.from == message.to) return end_in_time(message);
@@ -209,7 +209,7 @@ bool Run::keeps_gaps(const Message& message) const {
   return costs_.g > 0 && machine_.node_of(message.from) != machine_.node_of(message.to);
 }
 
-void Run::wait_for_gap(Message& message, NodeGaps::Way way) {
+[[gnu::noinline]] void Run::wait_for_gap(Message& message, NodeGaps::Way way) {
   network_.events.add({message.stamp.time, message.stamp.drift},
                       callback([this, &message, way] { gaps_.enqueue(message, way); }));
 }
@@ -220,7 +220,7 @@ void Run::leave(Message& message) {
 }
 
 // The send ends after its overhead, and a copy of it travels on.
-Message& Run::detach(Message& send) {
+[[gnu::noinline]] Message& Run::detach(Message& send) {
   Message& transfer = new_message(send.from, send.to);
   static_cast<Transfer&>(transfer) = send;
   transfer.is_eager = transfer.is_detached = true;
@@ -240,7 +240,7 @@ void Run::carry(Message& message) {
 }
 
 // A waiter may release the message, so all that others need of it is taken first.
-void Run::end(Message& message) {
+[[gnu::noinline, gnu::flatten]] void Run::end(Message& message) {
   message.has_ended = true;
   if (arbiter_ && !message.is_receipt && !message.is_detached) arbiter_->release(message);
   const std::array followers{message.receipt, message.next_send, message.next_receive};
@@ -273,6 +273,7 @@ void Run::release(Message& message, Rank rank, int site) {
 
 void Run::discard(Message& message) {
   message.buffer.reset();
+  message.stamp.later_events = {};
   messages_.give_back(message);
 }
 

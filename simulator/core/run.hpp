@@ -95,7 +95,7 @@ class Run {
   void wake(Rank rank) { wake(rank, rank); }
   /// `turn` is as for `Actors::wake`.
   void wake(Rank rank, int turn);
-  void prefetch_rank(Rank rank) const { prefetch(std::as_bytes(std::span(&ranks_[rank], 1))); }
+  void prefetch_rank(Rank rank) const { prefetch(&ranks_[rank]); }
 
   /// If set, it is called first whenever all ranks sleep, and says whether it has woken any.
   std::function<bool()> when_asleep;

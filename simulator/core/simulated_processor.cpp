@@ -11,6 +11,8 @@ namespace {
 
 using platforms::RunFailure;
 
+[[noreturn, gnu::noinline]] void fail(fmt::format_string<Rank&> text, Rank rank) { throw RunFailure(text, rank); }
+
 struct ProcessorGroup;
 
 /// Hands payloads over at once, and queues its operations for the timekeeper. It stops only for a payload that has not
@@ -81,7 +83,7 @@ struct ProcessorGroup {
   }
 
   // An actor goes furthest if its senders have gone before it.
-  void wake(Rank rank) { run.wake(rank, downward_messages > 0 ? job.processors - rank : rank); }
+  [[gnu::noinline]] void wake(Rank rank) { run.wake(rank, downward_messages > 0 ? job.processors - rank : rank); }
 
   const Job& job;
   Run& run;
@@ -96,7 +98,7 @@ struct ProcessorGroup {
   std::set<std::vector<Rank>> pipes;
 };
 
-void SimulatedProcessor::sleep() {
+[[gnu::noinline]] void SimulatedProcessor::sleep() {
   group_.timekeeper.filled(rank_, false);
   has_room_ = awaited_sender_ != nobody && group_.runs_ahead && queue_.is_low();
   is_asleep_ = true;
@@ -120,12 +122,12 @@ void SimulatedProcessor::begin(const Phase& phase) {
 }
 
 void SimulatedProcessor::check_partner(Rank partner) const {
-  if (partner < 0 || partner >= group_.job.processors) throw RunFailure("there is no processor {}", partner);
-  if (partner == rank_) throw RunFailure("processor {} names itself as the other end of a message", rank_);
+  if (partner < 0 || partner >= group_.job.processors) fail("there is no processor {}", partner);
+  if (partner == rank_) fail("processor {} names itself as the other end of a message", rank_);
 }
 
 void SimulatedProcessor::check_phase() const {
-  if (frame_ < 0) throw RunFailure("processor {} began work outside any phase", rank_);
+  if (frame_ < 0) fail("processor {} began work outside any phase", rank_);
 }
 
 Processor::Request* SimulatedProcessor::open(Rank from) {
@@ -155,7 +157,7 @@ Payload SimulatedProcessor::take_from(Rank sender, int earlier) {
   }
 }
 
-Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
+[[gnu::flatten]] Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
   check_partner(to);
   check_phase();
   add(Operation::Kind::send, to);
@@ -165,13 +167,13 @@ Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
   return open(nobody);
 }
 
-Processor::Request* SimulatedProcessor::post_receive(Rank from) {
+[[gnu::flatten]] Processor::Request* SimulatedProcessor::post_receive(Rank from) {
   check_partner(from);
   add(Operation::Kind::receive, from);
   return open(from);
 }
 
-Payload SimulatedProcessor::wait(Request* request) {
+[[gnu::flatten]] Payload SimulatedProcessor::wait(Request* request) {
   const Rank from = static_cast<OpenRequest*>(request)->from;
   int place = 0, earlier = 0;
   for (; open_[place] != request; ++place) earlier += open_[place]->from == from;
@@ -182,7 +184,7 @@ Payload SimulatedProcessor::wait(Request* request) {
 }
 
 Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload payload) {
-  if (open_.size() > 0) throw RunFailure("processor {} joined a pipe with its ports in use", rank_);
+  if (open_.size() > 0) fail("processor {} joined a pipe with its ports in use", rank_);
   Timekeeper::Pipe pipe{members.front(), members.back(), static_cast<int>(members.size()), payload.words};
   add(Operation::Kind::pipe);
   if (rank_ == pipe.head) {
@@ -196,7 +198,7 @@ Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload paylo
   return rank_ == pipe.head ? Payload() : take_from(pipe.head, 0);
 }
 
-void SimulatedProcessor::start_computing(const platforms::Work& work) {
+[[gnu::flatten]] void SimulatedProcessor::start_computing(const platforms::Work& work) {
   check_phase();
   add(Operation::Kind::compute);
   queue_.push(work);
@@ -210,7 +212,7 @@ void SimulatedProcessor::show(Role role, const std::shared_ptr<const Buffer>& bu
 }
 
 void SimulatedProcessor::finish() {
-  if (open_.size() > 0) throw RunFailure("processor {} ended without waiting for a message", rank_);
+  if (open_.size() > 0) fail("processor {} ended without waiting for a message", rank_);
   group_.timekeeper.filled(rank_, true);
 }
 

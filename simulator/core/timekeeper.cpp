@@ -54,13 +54,13 @@ bool Timekeeper::go_on() {
       if (!std::ranges::is_sorted(going_on_)) boost::sort::pdqsort_branchless(going_on_.begin(), going_on_.end());
     }
     if (next_ + 8 < going_on_.size()) {
-      prefetch(std::as_bytes(std::span(&state_at(next_ + 8), 1)));
+      prefetch(&state_at(next_ + 8));
       run_.prefetch_rank(static_cast<Rank>(going_on_[next_ + 8]));
     }
     if (next_ + 4 < going_on_.size()) {
       const RankState& soon = state_at(next_ + 4);
       prefetch({soon.queue.front(), 128});
-      if (soon.awaited) prefetch(std::as_bytes(std::span(soon.awaited, 1)));
+      if (soon.awaited) prefetch(soon.awaited);
     }
     if (at_once_.empty()) at_once_.push_back(&state_at(next_));
     while (!at_once_.empty()) {
@@ -73,7 +73,7 @@ bool Timekeeper::go_on() {
   }
 }
 
-bool Timekeeper::follow(RankState& state) {
+[[gnu::flatten]] bool Timekeeper::follow(RankState& state) {
   bool is_starved = false;
   while (!state.is_at_barrier) {
     if (Message* message = state.awaited) {
@@ -105,7 +105,7 @@ void Timekeeper::carry_out(RankState& state, Operation operation) {
     case nothing: break;
     case send: {
       Message& message = match(state, rank, partner, partner);
-      fill_in(state, message);
+      if (!contents_.empty()) fill_in(state, message);
       const Send half{.words = state.queue.pop<double>(), .origin = {state.frame}, .floor = floor_};
       state.open.push(&run_.post_send(message, half, clock));
       break;
@@ -147,11 +147,11 @@ Message& Timekeeper::match(RankState& state, Rank from, Rank to, Rank partner) {
   return *(state.last_unmatched = &message);
 }
 
-void Timekeeper::fill_in(const RankState& state, Message& message) {
-  if (!contents_.empty()) message.buffer = std::move(contents_.extract(contents_.lower_bound(state.rank)).mapped());
+[[gnu::noinline]] void Timekeeper::fill_in(const RankState& state, Message& message) {
+  message.buffer = std::move(contents_.extract(contents_.lower_bound(state.rank)).mapped());
 }
 
-Message& Timekeeper::join(const RankState& state, const Pipe& pipe) {
+[[gnu::noinline]] Message& Timekeeper::join(const RankState& state, const Pipe& pipe) {
   const auto [place, is_new] = open_pipes_.try_emplace({pipe.head, pipe.tail});
   if (is_new) place->second = &run_.new_message(pipe.head, pipe.tail, pipe.size);
   Message& message = *place->second;
@@ -160,13 +160,13 @@ Message& Timekeeper::join(const RankState& state, const Pipe& pipe) {
     message.members = pipe.members;
     message.words = pipe.words;
     message.origin = {state.frame};
-    fill_in(state, message);
+    if (!contents_.empty()) fill_in(state, message);
   }
   run_.post_pipe(message, state.rank);
   return message;
 }
 
-void Timekeeper::arrive_at_barrier(RankState& state) {
+[[gnu::noinline]] void Timekeeper::arrive_at_barrier(RankState& state) {
   barrier_.advance_to(run_.clock(state.rank), state.rank);
   state.is_at_barrier = true;
   if (++at_barrier_ < job_.processors) return;

@@ -28,7 +28,9 @@ class Timekeeper {
 
   OperationQueue& queue_of(Rank rank) { return ranks_[rank].queue; }
   /// For the trace: what the rank's next send or pipe carries.
-  void note_contents(Rank rank, std::shared_ptr<const Buffer> buffer) { contents_.emplace(rank, std::move(buffer)); }
+  [[gnu::noinline]] void note_contents(Rank rank, std::shared_ptr<const Buffer> buffer) {
+    contents_.emplace(rank, std::move(buffer));
+  }
   /// The rank's actor has stopped for now, or for good if it `has_returned`.
   void filled(Rank rank, bool has_returned);
 

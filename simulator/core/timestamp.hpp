@@ -17,10 +17,15 @@ constexpr double same_instant = 1e-13;
 struct SharedDeviations : platforms::Deviations,
                           boost::intrusive_ref_counter<SharedDeviations, boost::thread_unsafe_counter> {};
 
-struct PathStep;
-void intrusive_ptr_add_ref(PathStep* step);
-void intrusive_ptr_release(PathStep* step);
-using PathEnd = boost::intrusive_ptr<PathStep>;
+struct PathSegment;
+void intrusive_ptr_add_ref(PathSegment* segment);
+void intrusive_ptr_release(PathSegment* segment);
+
+/// A path ends after so many of a segment's events.
+struct PathEnd {
+  boost::intrusive_ptr<PathSegment> segment;
+  int count = 0;
+};
 
 /// A simulated time, with the cost of the path of events that led to it.
 struct Timestamp {

@@ -21,7 +21,8 @@ meshmul_layer(library OBJECT WITH checks programs/include HEADERS_OF simulator_m
               USES simulator_mpi_programs PkgConfig::SIMGRID PkgConfig::XXHASH ${CMAKE_DL_LIBS}
               OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 meshmul_layer(calls SHARED meshmul PRIVATE simulator_mpi_library)
-target_link_options(simulator_mpi_calls PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(simulator_mpi_calls PRIVATE LINKER:--exclude-libs,ALL
+                    LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/calls/exports.map)
 # These stand in for the C library's functions, so they are kept apart from the code that must reach the real ones.
 set_source_files_properties(calls/process_calls.cpp calls/memory_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

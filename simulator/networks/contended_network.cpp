@@ -43,8 +43,7 @@ class ContendedNetwork final : public Network {
     while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) ended_.push_back(flow);
     for (std::size_t at = 0; at < ended_.size(); ++at) {
       prefetch_ahead(ended_, at + 4);
-      if (at + 6 < ended_.size())
-        prefetch(std::as_bytes(std::span(static_cast<Message*>(ended_[at + 6]->transfer), 1)));
+      if (at + 6 < ended_.size()) prefetch(static_cast<Message*>(ended_[at + 6]->transfer));
       Flow& flow = *ended_[at];
       flow.was_slowed = flow.was_slowed || flow.was_held;
       end_leg(flow);

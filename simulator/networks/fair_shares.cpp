@@ -39,7 +39,7 @@ FairShares::Flow* FairShares::take_ended(double time) {
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
   // Flows that end together come from the back of the heap.
   if (const auto& all = free_.entries(); all.size() > 8 && all.back().key <= time) {
-    prefetch(std::as_bytes(std::span(all[all.size() - 8].item, 1)));
+    prefetch(all[all.size() - 8].item);
     all[all.size() - 4].item->prefetch_links();
   }
   take_out(flow);

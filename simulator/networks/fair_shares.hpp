@@ -67,7 +67,7 @@ class FairShares {
     boost::container::small_vector<Step, 1> route;
 
     void prefetch_links() const {
-      for (const Step& step : route) prefetch(std::as_bytes(std::span(step.link, 1)));
+      for (const Step& step : route) prefetch(step.link);
     }
   };
 

@@ -74,6 +74,7 @@ class S4uActors : public SimGridActors {
     sg::Actor* actor;
     /// Kept here, since asking the actor for it would wait for the very memory that is to be prefetched.
     const void* kernel_actor = actor->get_impl();
+    const void* context = nullptr;
     const std::byte* stack = nullptr;
   };
 
@@ -95,6 +96,7 @@ class S4uActors : public SimGridActors {
 
   void live() {
     const Rank self = running();
+    if (simgrid_context) actors_[self].context = simgrid_context();
     const auto* const top = static_cast<const std::byte*>(__builtin_frame_address(0));
     const StackBounds last = announce_stack({top - stack_bytes_, static_cast<std::size_t>(stack_bytes_)});
     if (!main_stack_.bottom) main_stack_ = last;
@@ -116,17 +118,18 @@ class S4uActors : public SimGridActors {
   // beforehand. They set the alarm for the rest when they stop.
   void resume_some() {
     constexpr std::size_t at_once = 32;
-    constexpr int below_sleep = 576, above_sleep = 1280, actor_bytes = 384;
+    constexpr int below_sleep = 576, above_sleep = 1280, actor_bytes = 384, context_bytes = 160;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
     while (awake_ == 0 && woken_.empty() && !is_paused_)
       if (!(*advance_)()) throw NoActorCanGoOn{};
     boost::container::static_vector<Rank, at_once> some;
     for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(static_cast<Rank>(woken_.top()));
-    for (const Rank rank : some) prefetch(std::as_bytes(std::span(&actors_[rank], 1)));
+    for (const Rank rank : some) prefetch(&actors_[rank]);
     for (const Rank rank : some) {
       const Sleeper& sleeper = actors_[rank];
-      prefetch({static_cast<const std::byte*>(sleeper.kernel_actor), actor_bytes});
+      prefetch(sleeper.kernel_actor, actor_bytes);
+      if (sleeper.context) prefetch(sleeper.context, context_bytes);
       prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
     }
     if (warm_up) warm_up({some.data(), some.size()});

@@ -13,6 +13,9 @@
 #include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 #endif
 
+/// The running actor's context, which is worth prefetching. No header declares it, so a version may lack it.
+[[gnu::weak]] const void* simgrid_context() asm("_ZN7simgrid6kernel7context7Context4selfEv");
+
 namespace simulator {
 
 namespace sg = simgrid::s4u;

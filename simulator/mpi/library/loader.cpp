@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "simulator/core/event_queue.hpp"
+#include "simulator/core/prefetch.hpp"
 
 namespace simulator::mpi {
 namespace {
@@ -49,12 +49,12 @@ void LoadedProgram::destroy() {
   run_destructors();
 }
 
-void LoadedProgram::prefetch(std::uintptr_t offset) const {
+void LoadedProgram::warm_up(std::uintptr_t offset) const {
   if (!copies_.elf.may_have_variables) return;
   constexpr std::size_t most_bytes = 320, before_the_call = 64;
   for (const auto [first, size] : {copies_.elf.call_stubs, copies_.elf.call_targets})
-    simulator::prefetch(items_in<std::byte>(start_, {first, std::min(size, most_bytes)}));
-  simulator::prefetch(items_in<std::byte>(start_, {offset - before_the_call, most_bytes}));
+    prefetch(items_in<std::byte>(start_, {first, std::min(size, most_bytes)}));
+  prefetch(items_in<std::byte>(start_, {offset - before_the_call, most_bytes}));
 }
 
 }  // namespace simulator::mpi

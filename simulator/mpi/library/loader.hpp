@@ -39,7 +39,7 @@ class LoadedProgram {
   }
   bool is_in_parallel_region() const { return omp_get_level_ && omp_get_level_() > 0; }
   /// What it will probably use next, if a call returns to that offset.
-  void prefetch(std::uintptr_t offset) const;
+  void warm_up(std::uintptr_t offset) const;
 
  private:
   using Destructors = std::vector<std::pair<void (*)(void*), void*>>;

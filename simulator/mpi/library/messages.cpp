@@ -66,6 +66,8 @@ MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                          std::shared_ptr<const Datatype> type, platforms::WordFloor floor) {
+  prefetch(&world().process(to).mailbox, 192);
+  prefetch(&world().process(to).races);
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),
@@ -94,7 +96,7 @@ RequestPointer post_send(const PostContext& context, Rank to, const Envelope& en
   } else {
     sent.half.data = std::move(sent.half.data).lasting();
     receiver.mailbox.unexpected.add(std::move(sent));
-    receiver.notice(nullptr);
+    world().notice(to, nullptr);
   }
   return request;
 }

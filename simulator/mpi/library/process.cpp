@@ -41,9 +41,10 @@ void Process::prefetch_own() const {
 
 void Process::prefetch_rest() const {
   libc.prefetch();
-  prefetch({reinterpret_cast<const std::byte*>(last_communicator), 128});
-  if (blocked_on_) prefetch(std::as_bytes(std::span(blocked_on_, 1)));
-  if (where.site != no_site) copy_->prefetch(world().log.sites[where.site].address);
+  prefetch(last_communicator, 128);
+  if (const Request* awaited = world().blocked[rank].value_or(nullptr)) prefetch(awaited);
+  if (const PathSegment* path = world().run.clock(rank).later_events.segment.get()) prefetch(path, 1);
+  if (where.site != no_site) copy_->warm_up(world().log.sites[where.site].address);
 }
 
 void Process::run_program() {
@@ -145,7 +146,7 @@ void Process::log_uncounted_work() {
         std::vector<UncountedWork>& all = world().log.uncounted;
         const Timestamp& clock = world().run.clock(process.rank);
         // A run that does not keep every event has no region, so only the sums matter.
-        if (clock.later_events) {
+        if (clock.later_events.segment) {
           const auto [sum, is_new] = process.sums_of_uncounted_.try_emplace(place, all.size());
           if (!is_new) return void(all[sum->second].operations += operations);
         }
@@ -220,14 +221,10 @@ void Process::catch_up() {
   let_others_run([this] { world().run.catch_up(rank); });
 }
 
-void Process::block() {
-  is_blocked_ = true;
+void Process::block(const Request* awaited) {
+  world().blocked[rank] = awaited;
   let_others_run([this] { world().run.sleep(rank); });
-  is_blocked_ = false;
-}
-
-void Process::notice(const Request* request) const {
-  if (is_blocked_ && (!blocked_on_ || blocked_on_ == request)) world().run.wake(rank);
+  world().blocked[rank].reset();
 }
 
 void Process::advance_clock(const Timestamp& end, Rank sender) const {
@@ -243,8 +240,7 @@ void Process::wait_without_error(const Request& request) {
   if (!request.is_done) {
     where.awaited = request.awaited;
     where.is_polling = false;
-    blocked_on_ = &request;
-    while (!request.is_done) block();
+    while (!request.is_done) block(&request);
   }
   advance_clock(request.end, request.from);
   history.include(request.history);
@@ -253,8 +249,7 @@ void Process::wait_without_error(const Request& request) {
 
 void Process::wait_until(const std::function<bool()>& is_ready) {
   where.is_polling = false;
-  blocked_on_ = nullptr;
-  while (!is_ready()) block();
+  while (!is_ready()) block(nullptr);
 }
 
 // A poll must take some time, or a loop of them would stop the clock. Each in a row takes longer, so few are needed.

@@ -52,9 +52,6 @@ class Process {
   void wait_until(const std::function<bool()>& is_ready);
   /// Takes a little time, and then says whether it `is_ready`.
   bool poll(const std::function<bool()>& is_ready);
-  /// Wakes it if it waits for that request, or for anything.
-  void notice(const Request* request) const;
-  bool is_blocked() const { return is_blocked_; }
   std::uintptr_t offset_of(const void* address) const { return copy_ ? copy_->offset_of(address) : 0; }
   /// Whether the address is on its stack or among its globals.
   bool holds(MPI_Aint address) const;
@@ -74,7 +71,8 @@ class Process {
   void charge_computation();
   void log_uncounted_work();
   void catch_up();
-  void block();
+  /// Null for anything.
+  void block(const Request* awaited);
   void spin();
   template <class Switch>
   void let_others_run(const Switch& give_way);
@@ -84,9 +82,6 @@ class Process {
   std::string_view call_;
   MPI_Aint stack_top_ = 0;
   int last_mark_ = 0;
-  bool is_blocked_ = false;
-  /// Null while it waits for anything.
-  const Request* blocked_on_ = nullptr;
   /// Polling moves this on, and the clock follows in one step when it is next needed.
   double polled_until_ = 0;
   std::int64_t polls_in_a_row_ = 0;

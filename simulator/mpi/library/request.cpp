@@ -71,7 +71,7 @@ void Request::complete(const Timestamp& at) {
   if (listed_at >= 0) world().process(owner).listed_requests.note_done(*this);
   check_could_have_been_first(*this);
   if (then) return std::exchange(then, {})(*this);
-  world().process(owner).notice(this);
+  world().notice(owner, this);
 }
 
 }  // namespace simulator::mpi

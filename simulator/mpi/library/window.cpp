@@ -240,7 +240,7 @@ RequestPointer Window::transfer(int member, bool is_outward, std::size_t bytes) 
   const Rank other = comm.group->rank_of(member), own = self().rank, to = is_outward ? other : own;
   RequestPointer request = post_transfer(self().context(), is_outward ? own : other, to, bytes);
   request->then = [own, to](const Request& done) {
-    for (const Rank rank : {own, to}) world().process(rank).notice(&done);
+    for (const Rank rank : {own, to}) world().notice(rank, &done);
   };
   add_pending(issued_[member], request);
   add_pending(at_member(is_outward ? member : comm.me).incoming_, request);

@@ -22,6 +22,7 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
       program(program),
       log(log),
       run(machine, job, backend, Run::Order::as_ready),
+      blocked(job.processors),
       processes_(job.processors) {
   the_world = this;
   MPI_COMM_WORLD = MESHMUL_COMM_WORLD;
@@ -175,8 +176,9 @@ void World::note_fruitless_poll(Process& process) {
   ++process.fruitless_polls;
   if (++fruitless_polls_ % (polls_in_all / 2) != 0) return;
   // Only the second half counts for each rank, since the first may include polls from before the last progress.
-  const bool all_are_stuck = std::ranges::all_of(
-      processes_, [](const auto& other) { return other->is_blocked() || other->fruitless_polls >= polls_of_each; });
+  const bool all_are_stuck = std::ranges::all_of(processes_, [this](const auto& other) {
+    return blocked[other->rank] || other->fruitless_polls >= polls_of_each;
+  });
   if (all_are_stuck && fruitless_polls_ >= polls_in_all) stop(Ending::deadlock);
   for (auto& other : processes_) other->fruitless_polls = 0;
 }
@@ -184,7 +186,7 @@ void World::note_fruitless_poll(Process& process) {
 void World::note_end() {
   is_unloading = ++ended_ == std::ssize(processes_);
   if (is_unloading)
-    for (const auto& process : processes_) process->notice(nullptr);
+    for (const auto& process : processes_) notice(process->rank, nullptr);
 }
 
 void World::blame(Ending ending, std::string_view error, int code) {

@@ -35,6 +35,11 @@ class World {
   int phase_named(const std::string& name);
   void name_method(std::string_view call, std::string_view method);
 
+  /// Wakes the rank if it waits for that request, or for anything.
+  void notice(Rank rank, const Request* request) {
+    if (blocked[rank] && (!*blocked[rank] || *blocked[rank] == request)) run.wake(rank);
+  }
+
   void note_progress() { fruitless_polls_ = 0; }
   /// Ends the run as a deadlock if polling is all that has happened for very long.
   void note_fruitless_poll(Process& process);
@@ -52,6 +57,8 @@ class World {
   /// The first rank to run loads them.
   std::optional<ProgramCopies> copies;
   Run run;
+  /// For each rank that is blocked: the request that it waits for, or null for anything.
+  std::vector<std::optional<const Request*>> blocked;
   SpinWatch spin_watch;
   Heap heap;
   /// Set if the run has another order.
