@@ -34,8 +34,15 @@ std::vector<std::string> node_names(const MachineSetup& machine) {
   return names;
 }
 
+simulator::HostedProgram::Cuts cuts_for(std::string_view region, std::string_view image) {
+  using enum simulator::HostedProgram::Cuts;
+  if (!region.empty() && region != "marked") return region == "all" ? nowhere : at_any_mark;
+  const simulator::ElfImage elf(image);
+  return elf.imports("MPI_Pcontrol") || elf.imports("PMPI_Pcontrol") ? at_pcontrol : nowhere;
+}
+
 ProgramLog host(const platforms::Machine& machine, const Point& point, const simulator::HostedProgram& program,
-                const RunOptions& options, bool needs_every_event) {
+                const RunOptions& options) {
   void* library = dlopen((resource_folder("mpi") / simulator::calls_library).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library) throw platforms::RunFailure("cannot load meshmul's MPI library: {}", dlerror());
   const auto host_program =
@@ -44,7 +51,8 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   constexpr std::size_t most_events = 50'000;
   simulator::Job job = job_on(point.machine);
   job.trace_level = simulator::TraceLevel::events;
-  if (!needs_every_event) job.most_events = most_events;
+  if (options.trace_level == simulator::TraceLevel::nothing) job.most_events = most_events;
+  job.may_have_region = program.cuts != simulator::HostedProgram::Cuts::nowhere;
   job.progress = options.progress ? &options.progress->simulation : nullptr;
   simulator::Backend backend = simgrid_backend(machine, job, simulator::simgrid_actors(simulator::rank_stack_bytes));
   setenv("OMP_NUM_THREADS", "1", 0);  // a rank is one processor
@@ -75,7 +83,7 @@ Trial run_trial(const Point& point, simulator::HostedProgram program, RunOptions
   const MemoryFile printed;
   redirect_stream(STDOUT_FILENO, printed.path());
   program.trial_output = printed.descriptor();
-  ProgramLog log = host(*load_machine(point.machine), point, program, options, false);
+  ProgramLog log = host(*load_machine(point.machine), point, program, options);
   const auto sites = with_source_lines(log.sites, program.image);
   Result result;
   if (const auto failure = failure_of(log, sites, program, point.machine.costs))
@@ -184,6 +192,7 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
                                          .compute = loaded.compute,
                                          .host_speed = loaded.compute == Compute::timed ? host_speed() : 0,
                                          .buffered = setup_.buffered,
+                                         .cuts = cuts_for(setup_.region, loaded.image),
                                          .methods = setup_.methods,
                                          .timeout = point.timeout.value_or(0),
                                          .nodes = node_names(point.machine),
@@ -202,11 +211,7 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
                      homes->path() / fmt::format("{}-{}", order.seed, order.has_other_clocks));
   });
   Run run{.machine = load_machine(point.machine)};
-  const simulator::ElfImage elf(program.image);
-  const bool may_have_region =
-      setup_.region.empty() ? elf.imports("MPI_Pcontrol") || elf.imports("PMPI_Pcontrol") : setup_.region != "all";
-  ProgramLog log = host(*run.machine, point, program, options,
-                        may_have_region || options.trace_level != simulator::TraceLevel::nothing);
+  ProgramLog log = host(*run.machine, point, program, options);
   if (log.ending == ProgramLog::Ending::cannot_load)
     throw platforms::InputError("cannot load the program {}: {}", program.arguments[0], printable(log.error));
 

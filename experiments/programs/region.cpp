@@ -10,7 +10,7 @@
 #include "experiments/system/terminal.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
-#include "simulator/core/comm_clock.hpp"
+#include "simulator/core/folded_path.hpp"
 
 namespace experiments {
 namespace {
@@ -18,6 +18,8 @@ namespace {
 using simulator::Event;
 using simulator::no_event;
 using Intervals = std::vector<Stretches::Interval>;
+
+using IsInside = std::function<bool(const Event&)>;
 
 constexpr int waiting_frame = -1;
 
@@ -36,10 +38,13 @@ void move_to_region_time(simulator::Trace& trace, const Intervals& intervals) {
 
 // Follows the path back from the interval's end. What it meets that is not wholly within the region becomes a pause.
 void add_path_of(const Stretches::Interval& interval, std::vector<Event>& events, std::vector<bool>& is_kept,
-                 std::vector<int>& path) {
+                 const IsInside& is_inside, std::vector<int>& path) {
   const double begin = interval.begin->time, margin = 1e-13 * interval.end->time;
   const auto first = std::ssize(path);
-  for (int index = interval.end->last_event; index != no_event && index != interval.begin->last_event;) {
+  const int last =
+      append_path(interval.end->later_events, interval.end->last_event, events, interval.begin->later_events, begin);
+  while (is_kept.size() < events.size()) is_kept.push_back(is_inside(events[is_kept.size()]));
+  for (int index = last; index != no_event && index != interval.begin->last_event;) {
     const Event event = events[index];
     const bool began_before = event.start < begin - margin;
     const double start = std::max(event.start, begin);
@@ -76,10 +81,12 @@ void count_path(simulator::Outcome& outcome) {
   }
 }
 
-void keep_only(simulator::Outcome& outcome, const Intervals& intervals, std::vector<bool> is_kept, std::size_t ranks) {
+void keep_only(simulator::Outcome& outcome, const Intervals& intervals, const IsInside& is_inside, std::size_t ranks) {
   std::vector<Event>& events = outcome.trace.events;
+  std::vector<bool> is_kept;
+  for (const Event& event : events) is_kept.push_back(is_inside(event));
   std::vector<int> path;
-  for (const Stretches::Interval& interval : intervals) add_path_of(interval, events, is_kept, path);
+  for (const Stretches::Interval& interval : intervals) add_path_of(interval, events, is_kept, is_inside, path);
 
   std::vector<int> new_index(events.size(), no_event);
   double computing = 0;
@@ -89,10 +96,11 @@ void keep_only(simulator::Outcome& outcome, const Intervals& intervals, std::vec
     if (!is_kept[index]) continue;
     new_index[index] = kept;
     Event& event = events[kept++] = events[index];
+    event.previous = event.previous == no_event ? no_event : new_index[event.previous];
+    if (event.is_only_on_path) continue;
     outcome.messages += event.startups;
     if (event.is_message()) outcome.words += event.amount;
     if (!event.is_message() && !event.is_pause()) computing += event.end - event.start;
-    event.previous = event.previous == no_event ? no_event : new_index[event.previous];
   }
   events.resize(kept);
   int previous = no_event;
@@ -109,33 +117,14 @@ void keep_only(simulator::Outcome& outcome, const Intervals& intervals, std::vec
 
 /// The mean over the ranks. Each counts only its own time in the region.
 double comm_time_within(const simulator::ProgramLog& log, const std::vector<Intervals>& region) {
-  struct Span {
-    double start, end;
-    bool is_flight;
-  };
-  const std::size_t ranks = log.ranks.size();
-  std::vector<std::vector<Span>> spans(ranks);
-  for (const Event& event : log.outcome.trace.events) {
-    if (event.occupies_sender())
-      spans[event.from].push_back({event.start, event.end, event.is_message() || event.is_overhead()});
-    if (event.is_message()) spans[event.to].push_back({std::max(event.start, event.expected), event.end, true});
-  }
   double total = 0;
-  for (std::size_t rank = 0; rank < ranks; ++rank) {
-    // Time outside the region hides a flight just as a computation does.
-    double outside = 0;
-    for (const auto& [begin, end] : region[rank])
-      spans[rank].push_back({std::exchange(outside, end->time), begin->time, false});
-    spans[rank].push_back({outside, HUGE_VAL, false});
-    std::ranges::sort(spans[rank], {}, [](const Span& span) { return span.is_flight ? span.end : span.start; });
-    simulator::CommClock clock;
-    for (const Span& span : spans[rank])
-      if (span.is_flight) clock.open_message();
-    for (const auto& [start, end, is_flight] : spans[rank])
-      is_flight ? clock.close_message(start, end) : clock.compute(start, end);
-    total += clock.total();
+  for (const auto& [rank, start, end, seconds] : log.outcome.trace.comm_spans) {
+    const Intervals& own = region[rank];
+    auto inside = std::ranges::upper_bound(own, start, {}, [](const auto& interval) { return interval.end->time; });
+    for (; inside != own.end() && inside->begin->time < end; ++inside)
+      total += seconds * ((std::min(end, inside->end->time) - std::max(start, inside->begin->time)) / (end - start));
   }
-  return total / static_cast<double>(ranks);
+  return total / static_cast<double>(region.size());
 }
 
 std::string names_of_parts(const Stretches& stretches) {
@@ -157,12 +146,12 @@ std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches&
     Region region{std::move(description), stretches.longest(is_chosen)};
     if (region.intervals.empty()) return std::nullopt;
     log.outcome.comm_time = comm_time_within(log, stretches.of_each_rank(is_chosen));
-    std::vector<bool> is_kept;
-    for (const Event& event : log.outcome.trace.events) is_kept.push_back(is_chosen(stretches.part_of(event)));
     std::erase_if(log.uncounted, [&](const simulator::UncountedWork& work) {
       return !is_chosen(stretches.part_at(work.mark, work.time));
     });
-    keep_only(log.outcome, region.intervals, std::move(is_kept), log.ranks.size());
+    keep_only(
+        log.outcome, region.intervals, [&](const Event& event) { return is_chosen(stretches.part_of(event)); },
+        log.ranks.size());
     return region;
   };
   if (name == "all") return std::nullopt;

@@ -17,7 +17,7 @@ namespace {
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
   auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
-         is_detached, is_only_on_path, site, receiver_site, expected] = event;
+         is_detached, is_only_on_path, site, receiver_site] = event;
   return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other,
                   is_detached, site, receiver_site);
 }

@@ -39,9 +39,10 @@ struct Job {
   std::uint64_t seed = 1;
   TraceLevel trace_level = TraceLevel::nothing;
   Progress* progress = nullptr;
-  /// Beyond so many, the trace has only the critical path, with like events folded into one, and the sums of the
-  /// computations at each site.
+  /// Beyond so many, the trace has only sums of events, and the critical path with like events folded into one.
   std::size_t most_events = SIZE_MAX;
+  /// Whether the outcome may be cut to a part of the run.
+  bool may_have_region = false;
 };
 
 /// time = startups·t_s + hops·t_h + words·t_w + flops·t_flop + contention + other

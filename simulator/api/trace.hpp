@@ -46,8 +46,6 @@ struct Event {
   bool is_only_on_path = false;
   /// The calls that made it, as indices into `Trace::sites`.
   int site = no_site, receiver_site = no_site;
-  /// When its receive was posted, which for an eager message may be after its start.
-  double expected = 0;
 
   /// It then stands for both, and lasts as long as they do together.
   void add(const Event& other_event) {
@@ -77,6 +75,13 @@ struct Snapshot {
   std::shared_ptr<const Buffer> buffer;
 };
 
+/// Between these times a rank communicates for so many seconds. That is all the time, or no region begins or ends
+/// there.
+struct CommSpan {
+  Rank rank = 0;
+  double start = 0, end = 0, seconds = 0;
+};
+
 /// A call in a user's program.
 struct Site {
   std::string call, file;
@@ -103,6 +108,8 @@ struct Trace {
   std::vector<Phase> frames;
   std::vector<Event> events;
   std::vector<Snapshot> snapshots;
+  /// Only if the job may have a region.
+  std::vector<CommSpan> comm_spans;
   /// Indices of the events on the critical path, in order of time.
   std::vector<int> critical_path;
   std::vector<Site> sites;

@@ -10,12 +10,15 @@ namespace simulator {
 class CommClock {
  public:
   void open_message() { ++open_; }
-  void close_message(double start, double end) {
+  /// It calls `counts(start, end)` for each part of the flight that it adds.
+  void close_message(double start, double end, const auto& counts) {
     --open_;
-    total_ += cover(start, end);
+    total_ += cover(start, end, counts);
     if (open_ == 0) gaps_.clear();
   }
-  void compute(double start, double end) { cover(start, end); }
+  void compute(double start, double end) {
+    cover(start, end, [](double, double) {});
+  }
 
   double total() const { return total_; }
 
@@ -25,22 +28,24 @@ class CommClock {
   };
 
   /// Gives the part of the interval that nothing covered before.
-  double cover(double start, double end) {
+  double cover(double start, double end, const auto& counts) {
     if (end <= start) return 0;
-    double covered = gaps_.empty() ? 0 : cover_gaps(start, end);
+    double covered = gaps_.empty() ? 0 : cover_gaps(start, end, counts);
     if (end <= covered_until_) return covered;
     if (start > covered_until_ && open_ > 0) gaps_.push_back({covered_until_, start});
     covered += end - std::max(start, covered_until_);
+    counts(std::max(start, covered_until_), end);
     covered_until_ = end;
     return covered;
   }
 
-  [[gnu::noinline]] double cover_gaps(double start, double end) {
+  [[gnu::noinline]] double cover_gaps(double start, double end, const auto& counts) {
     double covered = 0;
     for (auto at = std::ssize(gaps_) - 1; at >= 0 && gaps_[at].end > start; --at) {
       const Gap gap = gaps_[at];
       if (gap.start >= end) continue;
       covered += std::min(gap.end, end) - std::max(gap.start, start);
+      counts(std::max(gap.start, start), std::min(gap.end, end));
       auto place = gaps_.erase(gaps_.begin() + at);
       if (end < gap.end) place = gaps_.insert(place, {end, gap.end});
       if (gap.start < start) gaps_.insert(place, {gap.start, start});

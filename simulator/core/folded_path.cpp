@@ -25,7 +25,7 @@ void add_event(PathEnd& path, Event&& event) {
   if (!has_room(path)) {
     PathSegment& segment = all_segments().take();
     segment.length = path.segment ? path.segment->length + 1 : 1;
-    segment.folding_length = path.segment ? path.segment->folding_length : shortest_folded;
+    segment.folding_length = segment.length > 1 ? path.segment->folding_length : shortest_folded;
     segment.events.clear();
     segment.previous = std::exchange(path, {&segment, 0});
   }
@@ -33,10 +33,10 @@ void add_event(PathEnd& path, Event&& event) {
   ++path.count;
 }
 
-/// From the last back, for as long as their segments are at least that long.
-const PathEnd& list_events(const PathEnd& path, int least_length, std::vector<const Event*>& events) {
+/// From the last back, for as long as their segments are wanted. Gives the rest of the path.
+const PathEnd& list_events(const PathEnd& path, std::vector<const Event*>& events, const auto& is_wanted) {
   const PathEnd* part = &path;
-  for (; part->segment && part->segment->length >= least_length; part = &part->segment->previous) {
+  for (; part->segment && is_wanted(*part->segment); part = &part->segment->previous) {
     prefetch(part->segment.get());
     for (int at = part->count; at-- > 0;) events.push_back(&part->segment->events[at]);
   }
@@ -45,12 +45,13 @@ const PathEnd& list_events(const PathEnd& path, int least_length, std::vector<co
 
 struct Folded {
   Event event;
-  std::int64_t part;
+  PartOfRun::result_type part;
 };
 
 // An explanation tells one sender or receiver from several, and then counts the others. So events of different ranks
 // are folded only once the path shows that there are several of both.
-Event* like_event(std::vector<Folded>& folded, const Event& event, std::int64_t part) {
+Event* like_event(std::vector<Folded>& folded, const Event& event, const PartOfRun::result_type& part) {
+  if (!part) return nullptr;
   const auto kind_of = [](const Event& one) {
     return std::tuple(one.site, one.receiver_site, one.is_message(), one.cause, one.transfers);
   };
@@ -72,9 +73,9 @@ void fold(PathEnd& path, const PartOfRun& part_of) {
   static std::vector<Folded> folded;
   events.clear();
   folded.clear();
-  PathEnd closed = list_events(path, 1, events);
+  PathEnd closed = list_events(path, events, [](const PathSegment& segment) { return segment.length > 0; });
   std::for_each(events.rbegin(), events.rend(), [&](const Event* event) {
-    const std::int64_t part = part_of(*event);
+    const auto part = part_of(*event);
     if (Event* like = like_event(folded, *event, part))
       like->add(*event);
     else
@@ -101,9 +102,12 @@ void extend_path(PathEnd& path, Event&& event, const PartOfRun& part_of) {
   add_event(path, std::move(event));
 }
 
-int append_path(const PathEnd& path, int previous, std::vector<Event>& events) {
+int append_path(const PathEnd& path, int previous, std::vector<Event>& events, const PathEnd& since, double from) {
   std::vector<const Event*> backwards;
-  list_events(path, 0, backwards);
+  const PathEnd& rest = list_events(path, backwards, [&](const PathSegment& segment) {
+    return &segment != since.segment && (backwards.empty() || backwards.back()->start >= from * (1 - 2 * same_instant));
+  });
+  if (rest.segment) previous = no_event;
   const auto first = std::ssize(events);
   std::for_each(backwards.rbegin(), backwards.rend(), [&](const Event* event) { events.push_back(*event); });
   for (auto index = static_cast<int>(first); index < std::ssize(events); ++index) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <boost/container/static_vector.hpp>
-#include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "simulator/api/trace.hpp"
 #include "simulator/core/timestamp.hpp"
@@ -20,13 +21,20 @@ struct alignas(64) PathSegment {
   boost::container::static_vector<Event, 6> events;
 };
 
-/// Events may be folded only if this gives the same for them.
-using PartOfRun = std::function<std::int64_t(const Event&)>;
+/// Events may be folded only if this gives the same for them, and not nothing.
+using PartOfRun = std::function<std::optional<std::array<int, 4>>(const Event&)>;
 
 void extend_path(PathEnd& path, Event&& event, const PartOfRun& part_of);
 inline Event& last_event_of(const PathEnd& path) { return path.segment->events[path.count - 1]; }
 
-/// Appends the path's events to the list, linked to each other and to `previous`. Gives the index of the last.
-int append_path(const PathEnd& path, int previous, std::vector<Event>& events);
+/// Nothing that comes later is folded with what the path has so far.
+inline void close_path(const PathEnd& path) {
+  if (path.segment) path.segment->length = 0;
+}
+
+/// Appends the path's events to the list, linked to each other and to `previous`, and gives the index of the last.
+/// It goes back no further than the closed path `since`, or than it needs to reach the time `from`.
+int append_path(const PathEnd& path, int previous, std::vector<Event>& events, const PathEnd& since = {},
+                double from = 0);
 
 }  // namespace simulator

@@ -87,13 +87,23 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
   return stamp.later_events.segment ? no_event : stamp.last_event;
 }
 
-[[gnu::noinline]] void Ledger::note_receive(int index, const Timestamp& end, int site, double expected) {
+[[gnu::noinline]] void Ledger::note_receive(int index, const Timestamp& end, int site) {
   Event* const event = index != no_event          ? &trace().events[index]
                        : end.later_events.segment ? &last_event_of(end.later_events)
                                                   : nullptr;
-  if (!event || !event->is_message()) return;
-  event->receiver_site = site;
-  event->expected = expected;
+  if (event && event->is_message()) event->receiver_site = site;
+}
+
+[[gnu::noinline]] void Ledger::note_communicating(Rank rank, double start, double end) {
+  std::vector<CommSpan>& spans = trace().comm_spans;
+  if (last_spans_.empty()) last_spans_.assign(job_.processors, SIZE_MAX);
+  if (std::size_t& last = last_spans_[rank]; last == SIZE_MAX || std::min(start, spans[last].start) < last_cut) {
+    last = spans.size();
+    spans.push_back({rank, start, end, end - start});
+  } else {
+    CommSpan& span = spans[last];
+    span = {rank, std::min(span.start, start), std::max(span.end, end), span.seconds + (end - start)};
+  }
 }
 
 [[gnu::noinline]] void Ledger::record(const Transfer& transfer, Timestamp& stamp, Event&& event) {
@@ -118,11 +128,7 @@ int Ledger::charge(Transfer& transfer, Network::Delay delay) {
     event.previous = std::exchange(stamp.last_event, static_cast<int>(trace().events.size()));
     return trace().events.push_back(std::move(event));
   }
-  if (!event.is_message() && !event.is_pause()) {
-    const std::size_t at = 2 * event.site + (from == 0 ? 0 : 1);
-    if (at >= sums_.size()) sums_.resize(at + 1);
-    sums_[at].site == no_site ? void(sums_[at] = event) : sums_[at].add(event);
-  }
+  sums_.add(event);
   extend_path(stamp.later_events, std::move(event), part_of);
 }
 
@@ -177,7 +183,7 @@ Outcome Ledger::close() {
   if (last_.time > 0) outcome_.rounding = std::min(1.0, largest_drift_ / last_.time);
   for (std::size_t phase = 0; phase < outcome_.phases.size(); ++phase)
     outcome_.phases[phase].second = last_.phase_times[phase];
-  std::ranges::copy_if(sums_, std::back_inserter(trace().events), [](const Event& sum) { return sum.site != no_site; });
+  sums_.append_to(trace().events);
   for (int event = append_path(last_.later_events, last_.last_event, trace().events); event != no_event;
        event = trace().events[event].previous)
     trace().critical_path.push_back(event);

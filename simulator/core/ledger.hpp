@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "simulator/core/backend.hpp"
-#include "simulator/core/folded_path.hpp"
+#include "simulator/core/event_sums.hpp"
 
 namespace simulator {
 
@@ -31,10 +31,14 @@ class Ledger {
 
   Trace& trace() { return outcome_.trace; }
   /// `index` is what `charge` gave for the transfer, and `end` its timestamp then.
-  void note_receive(int index, const Timestamp& end, int site, double expected);
+  void note_receive(int index, const Timestamp& end, int site);
+  /// For a job that may have a region: the rank communicates then, and does not compute.
+  void note_communicating(Rank rank, double start, double end);
 
   /// It must be set if the job limits its events.
   PartOfRun part_of;
+  /// The last time so far at which a region may begin or end.
+  double last_cut = 0;
 
  private:
   bool keeps(bool deviates) const { return job_.trace_level >= (deviates ? TraceLevel::delays : TraceLevel::events); }
@@ -50,8 +54,9 @@ class Ledger {
   double flops_ = 0, compute_time_ = 0, comm_time_ = 0, largest_drift_ = 0;
   /// The words of the largest message that no table prices, and whether it stayed within a node.
   std::pair<double, bool> unmeasured_;
-  /// Of the computations that the trace had no room for: two for each site, of rank 0 and of the others.
-  std::vector<Event> sums_;
+  EventSums sums_{job_.may_have_region, part_of};
+  /// The index of each rank's last in `Trace::comm_spans`.
+  std::vector<std::size_t> last_spans_;
   Timestamp last_;
   Outcome outcome_;
 };

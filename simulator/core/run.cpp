@@ -263,9 +263,11 @@ void Run::carry(Message& message) {
 void Run::release(Message& message, Rank rank, int site) {
   RankState& state = ranks_[rank];
   const bool is_receiver = rank != message.from;
-  state.comm.close_message(is_receiver ? std::max(message.start, message.expected) : message.start, message.arrived);
-  if (is_receiver && job_.trace_level != TraceLevel::nothing)
-    ledger_.note_receive(message.event, message.stamp, site, message.expected);
+  state.comm.close_message(is_receiver ? std::max(message.start, message.expected) : message.start, message.arrived,
+                           [&](double start, double end) {
+                             if (job_.may_have_region) ledger_.note_communicating(rank, start, end);
+                           });
+  if (is_receiver && job_.trace_level != TraceLevel::nothing) ledger_.note_receive(message.event, message.stamp, site);
   if (state.last_send == &message) state.last_send = nullptr;
   if (state.last_receive == &message) state.last_receive = nullptr;
   if (--message.holders == 0) discard(message);

@@ -6,6 +6,7 @@
 #include <exception>
 #include <optional>
 #include <queue>
+#include <stdexcept>
 #include <utility>
 
 #include "simulator/simgrid/kernel.hpp"
@@ -18,6 +19,15 @@ namespace {
 /// Leaves SimGrid's loop with the actors as they are. Ending each would cost an exception, which is slow.
 struct NoActorCanGoOn {};
 
+// The first exception binds the C++ library's symbols, for which a small stack has no room.
+void bind_exceptions() {
+  try {
+    throw std::runtime_error("");
+  } catch (const std::exception&) {
+    static_cast<void>(std::current_exception());
+  }
+}
+
 class S4uActors : public SimGridActors {
  public:
   explicit S4uActors(int stack_bytes) : stack_bytes_(stack_bytes) {}
@@ -28,6 +38,7 @@ class S4uActors : public SimGridActors {
 
   void run(int count, const std::function<void(Rank)>& body, const std::function<bool()>& advance) override {
     start_simgrid();
+    bind_exceptions();
     body_ = &body;
     advance_ = &advance;
     awake_ = count;

@@ -30,7 +30,7 @@ std::unique_ptr<Network> simgrid_network(const platforms::Machine& machine, SimG
 #ifdef MESHMUL_SANITIZE
 constexpr int actor_stack_bytes = 128 * 1024;
 #else
-constexpr int actor_stack_bytes = 5 * 1024;
+constexpr int actor_stack_bytes = 6 * 1024;
 #endif
 
 /// These actors, and the network that the job asks for.

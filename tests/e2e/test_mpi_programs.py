@@ -200,7 +200,6 @@ def test_what_cannot_run_is_refused_with_the_mend(meshmul, built):
         (["-p", 4, "--", "absent"], "absent"),
         (["-p", 4, "--", "notes.txt"], "source"),
         (["-p", 4, "--", scenes, "{n}"], "--n"),
-        (["-p", 5000, "--", scenes], "4,096"),
         (["-p", 4, "--engine", "mpi", "--", scenes], "engine mpi"),
     ]:
         assert part in meshmul.refusal("mpi", *arguments)

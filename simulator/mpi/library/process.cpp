@@ -144,13 +144,11 @@ void Process::log_uncounted_work() {
       [](const char* place, double operations, void* context) {
         Process& process = *static_cast<Process*>(context);
         std::vector<UncountedWork>& all = world().log.uncounted;
-        const Timestamp& clock = world().run.clock(process.rank);
-        // A run that does not keep every event has no region, so only the sums matter.
-        if (clock.later_events.segment) {
-          const auto [sum, is_new] = process.sums_of_uncounted_.try_emplace(place, all.size());
-          if (!is_new) return void(all[sum->second].operations += operations);
-        }
-        all.push_back({process.rank, process.last_mark_, clock.time, place, operations});
+        std::size_t& last = process.last_uncounted_.try_emplace(place, SIZE_MAX).first->second;
+        if (last != SIZE_MAX && all[last].time > world().run.ledger().last_cut)
+          return void(all[last].operations += operations);
+        last = all.size();
+        all.push_back({process.rank, process.last_mark_, world().run.clock(process.rank).time, place, operations});
       },
       this);
 }
@@ -185,9 +183,11 @@ void Process::pause(double seconds) {
 }
 
 void Process::mark(Mark::Kind kind) {
-  std::vector<Mark>& marks = world().log.marks;
+  const std::vector<Mark>& marks = world().log.marks;
   const Timestamp& clock = now();
-  const Mark mark{kind, rank, where.site, phase, clock.time, clock.last_event};
+  if (kind == Mark::Kind::region_on || kind == Mark::Kind::region_off)
+    is_in_marked_region_ = kind == Mark::Kind::region_on;
+  const Mark mark{kind, rank, where.site, phase, clock.time, clock.last_event, is_in_marked_region_};
   // A loop that only watches the clock would fill the memory with marks.
   if (const Mark* last = kind == Mark::Kind::start ? nullptr : &marks[last_mark_];
       last &&
@@ -195,7 +195,7 @@ void Process::mark(Mark::Kind kind) {
       calls_at_one_instant_ > 100)
     return;
   last_mark_ = static_cast<int>(marks.size());
-  marks.push_back(mark);
+  world().add_mark(mark, clock.later_events);
 }
 
 void Process::allow_for_spinning() {

@@ -124,8 +124,9 @@ class Process {
   int pointer_received_at = no_site;
 
  private:
-  /// Indices into `ProgramLog::uncounted`, by place.
-  std::map<const char*, std::size_t> sums_of_uncounted_;
+  /// For each place, its last index in `ProgramLog::uncounted`. More is added there until a region may begin or end.
+  std::map<const char*, std::size_t> last_uncounted_;
+  bool is_in_marked_region_ = false;
   std::int64_t calls_at_one_instant_ = 0;
   double instant_ = 0, left_at_ = 0, host_seconds_outside_ = 0;
 };

@@ -146,14 +146,30 @@ int World::reduction_site(int site) {
   return place->second;
 }
 
-// Without a named phase, an event may belong to a stretch between any rank's timers, so each mark begins another part.
-std::int64_t World::part_of(const Event& event) const {
-  const std::vector<Mark>& marks = log.marks;
-  if (marks.size() == processes_.size()) return 0;
-  const Mark& last = marks[event.frame];
-  if (last.phase != Mark::no_phase) return -1 - last.phase;
-  const auto later = std::ranges::upper_bound(marks, event.start * (1 + same_instant), {}, &Mark::time);
-  return (later - marks.begin()) << 24 | (last.site + 1);
+void World::add_mark(Mark mark, const PathEnd& path) {
+  using enum Mark::Kind;
+  const bool is_cut = mark.kind == region_on || mark.kind == region_off ||
+                      (program.cuts == HostedProgram::Cuts::at_any_mark && mark.kind != start);
+  if (program.cuts != HostedProgram::Cuts::nowhere && (is_cut || mark.kind == end)) {
+    close_path(mark.later_events = path);
+    cut_times_.push_back(run.ledger().last_cut = mark.time);
+  }
+  if (mark.kind != start && (mark_times_.empty() || mark.time > mark_times_.back())) mark_times_.push_back(mark.time);
+  log.marks.push_back(std::move(mark));
+}
+
+// A rank without marks of its own is cut at another's times. So without a named phase, any rank's mark begins a part.
+PartOfRun::result_type World::part_of(const Event& event) const {
+  if (mark_times_.empty()) return std::array<int, 4>{};
+  const auto until_start = [&](const std::vector<double>& times) {
+    return static_cast<int>(std::ranges::upper_bound(times, event.start * (1 + same_instant)) - times.begin());
+  };
+  const int cuts = until_start(cut_times_);
+  if (cuts < std::ssize(cut_times_) && cut_times_[cuts] * (1 + same_instant) < event.end) return std::nullopt;
+  const Mark& last = log.marks[event.frame];
+  const bool has_phase = last.phase != Mark::no_phase && program.cuts != HostedProgram::Cuts::at_any_mark;
+  return {{cuts, has_phase ? -1 : until_start(mark_times_), has_phase ? -1 : last.site,
+           2 * last.phase + last.is_in_marked_region}};
 }
 
 int World::phase_named(const std::string& name) {

@@ -32,6 +32,8 @@ class World {
   int site_at_address(std::string_view call, std::uintptr_t address);
   int site_at_line(std::string_view call, const std::pair<std::string, int>& line);
   int reduction_site(int site);
+  /// `path` leads to it.
+  void add_mark(Mark mark, const PathEnd& path);
   int phase_named(const std::string& name);
   void name_method(std::string_view call, std::string_view method);
 
@@ -74,7 +76,7 @@ class World {
   void blame(ProgramLog::Ending ending, std::string_view error, int code);
   /// Gives what was printed since the last time to the rank that has the streams.
   void note_output();
-  std::int64_t part_of(const Event& event) const;
+  PartOfRun::result_type part_of(const Event& event) const;
 
   /// Each is set. A process cannot be moved.
   LargeVector<std::optional<Process>> processes_;
@@ -92,6 +94,8 @@ class World {
   std::unordered_map<CallAddress, int, ByAddress> sites_by_address_;
   std::map<std::pair<std::string_view, std::pair<std::string, int>>, int> sites_by_line_;
   std::map<int, int> reduction_sites_;
+  /// Of all marks, and of those at which a region may begin or end.
+  std::vector<double> mark_times_, cut_times_;
   std::unordered_map<std::string, int> phases_;
   std::int64_t fruitless_polls_ = 0;
   int ended_ = 0;

@@ -9,6 +9,7 @@
 
 #include "simulator/api/job.hpp"
 #include "simulator/collectives/table.hpp"
+#include "simulator/core/timestamp.hpp"
 #include "simulator/mpi/programs/mistake.hpp"
 
 // What passes between meshmul and libmeshmul.so, the MPI library that a user's program runs on.
@@ -35,6 +36,8 @@ struct HostedProgram {
   /// With timed computation, a second on this computer counts as so many flops.
   double host_speed = 1e9;
   bool buffered = false;
+  /// Where a region may begin or end.
+  enum class Cuts { nowhere, at_pcontrol, at_any_mark } cuts = Cuts::nowhere;
   collectives::Choices methods;
   /// In seconds of the host; 0 sets none.
   double timeout = 0;
@@ -73,8 +76,11 @@ struct Mark {
   /// The phase that the rank is in from here on, as an index into `ProgramLog::phase_names`.
   int phase = no_phase;
   double time = 0;
-  /// The last event on the path that led there.
+  /// The last event on the path that led there; and if a region may begin or end here, what follows it.
   int last_event = no_event;
+  /// Whether the rank's last MPI_Pcontrol began a region.
+  bool is_in_marked_region = false;
+  PathEnd later_events;
 };
 
 /// Work that one rank did between two of its calls, and for which no flops were counted.
