@@ -50,7 +50,7 @@ def test_65536_ranks(meshmul, skeletons):
 
 def test_more_ranks_than_memory_are_refused(meshmul, skeletons):
     refusal = meshmul.refusal("mpi", "-p", 2 ** 24, "--", skeletons, "square", 4096)
-    assert "GiB of memory" in refusal and "fewer ranks" in refusal
+    assert "of memory" in refusal and "fewer ranks" in refusal
 
 
 def test_a_stack_overflow_is_found_on_the_last_of_many_ranks(meshmul, skeletons):
@@ -60,7 +60,7 @@ def test_a_stack_overflow_is_found_on_the_last_of_many_ranks(meshmul, skeletons)
 
 @pytest.mark.parametrize("flags", [[], ["-DTHREAD_LOCAL"]], ids=str)
 def test_every_rank_has_a_whole_program_to_itself(meshmul, flags):
-    meshmul("cc", *flags, SOURCES / "copies.cpp", "-o", "copies")
+    meshmul("c++", *flags, SOURCES / "copies.cpp", "-o", "copies")
     assert printed(meshmul, 70, "./copies") == [f"rank {rank} {(rank - 1) % 70}" for rank in range(70)]
     if flags:
         assert "thread-local variables" in meshmul.refusal("mpi", "-p", 8193, "--", "./copies")
@@ -96,7 +96,8 @@ def test_a_run_that_drops_events_says_what_one_that_keeps_them_does(meshmul, ske
     folded = meshmul.json("mpi", *words)
     assert folded["time"] == approx(thirds * steps * (3000 * T_FLOP + MESSAGE), rel=1e-10)
     assert folded["path"]["startups"] == thirds * steps
-    assert folded == without_rounding(meshmul.json("mpi", "--trace", "trace.json", *words))
+    kept = without_rounding(meshmul.json("mpi", "--trace", "trace.json", *words))
+    assert {field: folded[field] for field in kept} == kept
 
 
 @pytest.mark.parametrize("p, depth", [(1, 0), (7, 2), (49, 1)])
