@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "experiments/running/run.hpp"
 #include "experiments/system/terminal.hpp"
@@ -42,6 +43,15 @@ std::vector<Coefficients> simulated_slopes(const std::vector<Point>& points, con
     rows[row].of[kind] = (*runs[at].time - rows[row].time) / by;
   }
   return rows;
+}
+
+// The fit sets its costs, so runs that differ only in those are one point.
+std::string identity_of(const Point& point, const CostChoice& fitted) {
+  Given settings = point.settings;
+  for (const std::size_t kind : fitted) settings.erase(std::string(all_costs[kind].name));
+  std::string text;
+  for (const auto& [name, value] : settings) text += name + '=' + value_text(value) + '\0';
+  return text;
 }
 
 double length_of(const Vector& vector) { return static_cast<double>(std::sqrt(squared_length(vector))); }
@@ -83,13 +93,26 @@ std::pair<platforms::Costs, double> next_costs(const Fit& fit, const std::vector
 }  // namespace
 
 TimeModel::TimeModel(std::string name, std::vector<Point> points, CostChoice fitted)
-    : name_(std::move(name)), points_(std::move(points)), fitted_(std::move(fitted)) {
+    : name_(std::move(name)), fitted_(std::move(fitted)) {
+  std::map<std::string, std::size_t> positions;
+  for (Point& point : points) {
+    const auto [known, is_new] = positions.emplace(identity_of(point, fitted_), points_.size());
+    point_of_run_.push_back(known->second);
+    if (is_new) points_.push_back(std::move(point));
+  }
   if (name_ == "simulation") return;
   for (Point& point : points_) formulas_.push_back(choose_formula(point, name_));
   name_ = formulas_.front().name;
 }
 
 std::vector<Coefficients> TimeModel::at(const platforms::Costs& costs) const {
+  const std::vector<Coefficients> distinct = of_each_point(costs);
+  std::vector<Coefficients> rows;
+  for (const std::size_t point : point_of_run_) rows.push_back(distinct[point]);
+  return rows;
+}
+
+std::vector<Coefficients> TimeModel::of_each_point(const platforms::Costs& costs) const {
   std::vector<Point> points = points_;
   for (Point& point : points)
     for (const std::size_t kind : fitted_) point.machine.costs.*all_costs[kind].cost = costs.*all_costs[kind].cost;

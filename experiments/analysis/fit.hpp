@@ -45,8 +45,12 @@ class TimeModel {
   std::vector<Coefficients> at(const platforms::Costs& costs) const;
 
  private:
+  std::vector<Coefficients> of_each_point(const platforms::Costs& costs) const;
+
   std::string name_;
+  /// The distinct points, and for each run its position among them.
   std::vector<Point> points_;
+  std::vector<std::size_t> point_of_run_;
   CostChoice fitted_;
   /// One for each point; none for the simulation.
   std::vector<algorithms::Formula> formulas_;

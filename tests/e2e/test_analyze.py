@@ -1,4 +1,7 @@
+import json
 import math
+import os
+import subprocess
 
 import pytest
 from pytest import approx
@@ -110,6 +113,24 @@ def test_a_bare_table_gets_the_model_that_made_it(meshmul):
     for rows, model in (textbook, "exact"), (simulated, "simulation"):
         fit = analyze(meshmul, "fit", table(meshmul, rows), algorithm="cannon")
         assert fit["model"] == model and costs_in(fit) == approx(COSTS, rel=1e-6, abs=0)
+
+
+def test_repeated_measurements_share_their_simulations(meshmul):
+    # Each simulation is a process.
+    meshmul.write("count.c", """#define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <unistd.h>
+        pid_t fork(void) { write(2, "fork\\n", 5); return ((pid_t (*)(void))dlsym(RTLD_NEXT, "fork"))(); }""")
+    subprocess.run(["gcc", "-w", "-shared", "-fPIC", "count.c", "-o", "count.so"], check=True, cwd=meshmul.folder)
+
+    def simulations(rows):
+        done = meshmul("analyze", "fit", table(meshmul, rows), "-a", "cannon", "--network", "ideal", "--json",
+                       env=os.environ | {"LD_PRELOAD": "./count.so"})
+        assert [row["fitted"] for row in json.loads(done.stdout)["rows"]] == approx([row[2] for row in rows], rel=1e-6)
+        return done.stderr.count("fork")
+
+    rows = [(n, p, cannon(n, p, **COSTS)) for n, p in [(24, 4), (240, 4), (48, 16), (480, 16)]]
+    assert simulations(rows + rows[::-1] + rows[:1]) == simulations(rows) >= len(rows)
 
 
 def test_the_fit_is_of_relative_error(meshmul):
