@@ -36,7 +36,7 @@ struct Formula {
   std::string note;
   /// For `exact`: why it is not the time of this schedule on the ideal network. Empty when it is.
   std::string fails_because;
-  /// For `exact`, where processors run ahead of it: a time that they cannot beat. Otherwise `text` is one.
+  /// For `exact`: a time that no run beats if its blocks are as large as the formula takes them to be.
   std::string at_least;
 };
 

@@ -11,10 +11,12 @@ std::string times(const std::string& first, const std::string& second) {
 
 }  // namespace
 
-std::string CostTerms::side(const char* length, Index size, const std::string& parts_symbol, int parts) const {
+std::string CostTerms::side(const char* length, Index size, const std::string& parts_symbol, int parts,
+                            bool is_longest) const {
   if (plan_.sizes.is_square()) length = "n";
   if (parts_symbol == "1") return length;
   const std::string share = fmt::format("{}/{}", length, parts_symbol);
+  if (plan_.variant.partitioning == Partitioning::smallest) return (is_longest ? "ceil(" : "floor(") + share + ")";
   if (plan_.variant.partitioning == Partitioning::pad && size % parts != 0) return "ceil(" + share + ")";
   return share == "n/q" ? "m" : "(" + share + ")";
 }
@@ -30,6 +32,11 @@ std::string CostTerms::width(char matrix) const {
 }
 
 std::string CostTerms::words(char matrix) const { return times(height(matrix), width(matrix)); }
+
+std::string CostTerms::longest_inner(char matrix) const {
+  return matrix == 'A' ? side("inner", plan_.sizes.inner, cuts_.a_cols, plan_.a_cols, true)
+                       : side("inner", plan_.sizes.inner, cuts_.b_rows, plan_.b_rows, true);
+}
 
 std::string CostTerms::product() const {
   const bool is_cube = height('A') == width('A') && width('A') == width('B');
@@ -118,14 +125,15 @@ std::string CostTerms::needs_lockstep(bool runs_ahead) const {
   return runs_ahead && !plan_.variant.lockstep ? "steps overlap without lockstep" : "";
 }
 
-std::string CostTerms::distribution() const {
+std::string CostTerms::distribution(bool in_smallest_shares) const {
   // The owners of a matrix, and the words of each. Unless each has one block, all processors have equal shares.
   const auto shares_of = [&](char matrix) -> CostSymbols {
     const BlockPart part = *share_of(plan_, 0).of(matrix);
     const std::string blocks =
         times(matrix == 'B' ? cuts_.b_rows : cuts_.block_rows, matrix == 'A' ? cuts_.a_cols : cuts_.block_cols);
     if (part.pieces == 1 && part.col != BlockName::all) return {words(matrix), blocks};
-    return {fmt::format("{}*{}/p", words(matrix), blocks), "p"};
+    const std::string mean = fmt::format("{}*{}/p", words(matrix), blocks);
+    return {in_smallest_shares ? "floor(" + mean + ")" : mean, "p"};
   };
   const auto moving =
       (plan_.variant.distributes_by_tree ? collectives::scatter_by_tree : collectives::scatter_flat).cost;
@@ -138,15 +146,16 @@ std::string CostTerms::distribution() const {
 
 Formula CostTerms::exact(const std::string& time, std::initializer_list<std::string> flaws,
                          const std::string& at_least) const {
-  Formula formula{"exact", total({time, distribution()}), "this schedule on the ideal network"};
+  Formula formula{"exact", total({time, distribution(false)}), "this schedule on the ideal network"};
   if (plan_.processors() == 1) {
-    formula.text = plan_.sizes.is_square() ? "2*n^3*t_flop" : "2*rows*inner*cols*t_flop";
+    formula.at_least = formula.text = plan_.sizes.is_square() ? "2*n^3*t_flop" : "2*rows*inner*cols*t_flop";
     return formula;
   }
   if (!plan_.has_even_blocks()) formula.fails_because = "the blocks are uneven";
   for (const std::string& flaw : flaws)
     if (formula.fails_because.empty()) formula.fails_because = flaw;
-  if (!formula.fails_because.empty() && !at_least.empty()) formula.at_least = total({at_least, distribution()});
+  formula.at_least =
+      formula.fails_because.empty() ? formula.text : total({at_least.empty() ? time : at_least, distribution(true)});
   return formula;
 }
 

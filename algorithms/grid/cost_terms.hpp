@@ -25,6 +25,8 @@ class CostTerms {
   std::string height(char matrix) const;
   std::string width(char matrix) const;
   std::string words(char matrix) const;
+  /// The most of the inner dimension that a block of 'A' or 'B' has.
+  std::string longest_inner(char matrix) const;
 
   /// One block product.
   std::string product() const;
@@ -72,8 +74,9 @@ class CostTerms {
   static std::string total(std::initializer_list<std::string> terms);
 
  private:
-  std::string side(const char* length, Index size, const std::string& parts_symbol, int parts) const;
-  std::string distribution() const;
+  std::string side(const char* length, Index size, const std::string& parts_symbol, int parts,
+                   bool is_longest = false) const;
+  std::string distribution(bool in_smallest_shares) const;
 
   const Plan& plan_;
   Cuts cuts_;

@@ -10,14 +10,15 @@
 namespace algorithms {
 
 /// `fractional` is no setting: it gives the even blocks that formulas assume, in runs without arithmetic.
-enum class Partitioning { uneven, pad, fractional };
+/// Nor is `smallest`: it cuts as `uneven` does, and its formulas take every block to be as small as the smallest.
+enum class Partitioning { uneven, pad, fractional, smallest };
 constexpr std::array<std::string_view, 2> partitioning_names{"uneven", "pad"};
 
 /// A length cut into parts.
 class Partition {
  public:
   Partition(double length, int parts, Partitioning how) : parts_(parts) {
-    if (how == Partitioning::uneven) {
+    if (how == Partitioning::uneven || how == Partitioning::smallest) {
       larger_ = std::fmod(length, parts);
       size_ = (length - larger_) / parts;
     } else {

@@ -1,10 +1,12 @@
 #include "algorithms/methods/candidates.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <optional>
 #include <set>
 
+#include "algorithms/methods/summa.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace algorithms {
@@ -81,6 +83,19 @@ std::string schedule_of(const Candidate& candidate) {
   return text;
 }
 
+/// No message of the plan has fewer.
+double least_message_words(const Plan& plan) {
+  const Algorithm& algorithm = *plan.algorithm;
+  double words = smallest_of_all_blocks(plan);
+  if (algorithm.smallest_broadcast) words = std::min(words, algorithm.smallest_broadcast(plan));
+  if (algorithm.has(panel_setting.name) && !Panels(plan).are_even())  // one may be cut down to a single column
+    words = std::min({words, plan.rows_of('A').smallest(), plan.cols_of('B').smallest()});
+  int pieces = plan.variant.parts_of_a_broadcast(std::ranges::max(plan.grid));
+  for (const auto& [kind, members, method] : plan.axis_collectives())
+    pieces = std::max(pieces, method->pieces({.size = members, .packets = plan.variant.packets}));
+  return std::floor(words / pieces);
+}
+
 }  // namespace
 
 void for_each_candidate(const Algorithm& algorithm, const Sizes& sizes, int processors, const Given& fixed,
@@ -122,6 +137,17 @@ double least_memory_words(const Plan& plan) {
 double least_flops(const Plan& plan) {
   const double layers = plan.layer_axis() ? plan.grid[*plan.layer_axis()] : 1;
   return 2 * plan.largest_block('C') * static_cast<double>(plan.sizes.inner) / layers;
+}
+
+// While sender and receiver wait for each other, a run gets no faster by any message or product taking longer. So it
+// takes no less than one with the smallest blocks throughout. An eager message may cost its receiver nothing, and the
+// formulas know nothing of that.
+std::string least_time(const Candidate& candidate, const platforms::Costs& costs) {
+  if (costs.eager_bytes > 0 && costs.is_eager(least_message_words(candidate.plan))) return "0";
+  if (candidate.plan.has_even_blocks()) return candidate.exact.at_least;
+  Plan shrunk = candidate.plan;
+  shrunk.variant.partitioning = Partitioning::smallest;
+  return shrunk.algorithm->formulas(shrunk).front().at_least;
 }
 
 }  // namespace algorithms

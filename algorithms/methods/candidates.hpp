@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "algorithms/grid/algorithm.hpp"
+#include "platforms/model/machine.hpp"
 
 namespace algorithms {
 
@@ -23,5 +25,8 @@ void for_each_candidate(const Algorithm& algorithm, const Sizes& sizes, int proc
 double least_memory_words(const Plan& plan);
 /// No run of the plan has fewer flops on its busiest processor.
 double least_flops(const Plan& plan);
+/// A formula for a time that no run of the plan beats, where no message and no flop costs less than the formula is
+/// told. Of `costs` it asks only which sends are eager.
+std::string least_time(const Candidate& candidate, const platforms::Costs& costs);
 
 }  // namespace algorithms

@@ -55,7 +55,7 @@ struct PanelBroadcasts {
     const CostSymbols line =
         cost.among(spans ? cost.words(matrix) : (is_a ? cost.height('A') : cost.width('B')) + "*panel",
                    is_a ? "grid_cols" : "grid_rows", members);
-    const std::string count = spans ? fmt::format("panel/{}*", is_a ? cost.width('A') : cost.height('B')) : "";
+    const std::string count = spans ? fmt::format("panel/{}*", cost.longest_inner(matrix)) : "";
     time = count + cost.broadcast(line);
     least = count + cost.least_broadcast(line);
     first = spans ? least : time;
@@ -92,10 +92,15 @@ std::vector<Formula> summa_formulas(const Plan& plan) {
   const bool overlap = plan.variant.overlap;
   const std::string time = overlap ? fmt::format("{0} + ({1} - 1)*max({2}, {0}) + {2}", broadcasts, steps, product)
                                    : fmt::format("{}*({} + {})", steps, product, broadcasts);
-  const std::string all_products = mean + "*" + product, later = CostTerms::sum(a.least, b.least);
-  const std::string at_least = fmt::format("{} + {}", CostTerms::sum(a.first, b.first),
-                                           overlap ? fmt::format("max({}, ({} - 1)*{})", all_products, mean, later)
-                                                   : fmt::format("{} + ({} - 1)*{}", all_products, mean, later));
+  // The bound follows layer 0, which is the root of the collectives. Its panels may be narrower than the others'.
+  const double own_width = panels.width_of_first((panels.count() - 1) / layers_of(plan) + 1);
+  const bool is_narrower = own_width * layers_of(plan) < panels.total_width() * (1 - 1e-12);
+  const std::string whole_panels = is_narrower ? fmt::format("{}/panel", own_width) : panels.are_even() ? steps : mean;
+  const std::string all_products = whole_panels + "*" + product, later = CostTerms::sum(a.least, b.least);
+  const std::string at_least =
+      fmt::format("{} + {}", CostTerms::sum(a.first, b.first),
+                  overlap ? fmt::format("max({}, ({} - 1)*{})", all_products, whole_panels, later)
+                          : fmt::format("{} + ({} - 1)*{}", all_products, whole_panels, later));
   return {cost.exact(layers.around(time),
                      {panels.are_even() ? "" : "the panels are uneven", a.flaw, b.flaw, layers.flaw(),
                       cost.needs_lockstep(summa_runs_ahead(plan))},

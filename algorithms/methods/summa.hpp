@@ -20,6 +20,7 @@ class Panels {
   Extent after(Extent panel) const;
   Extent at(int number) const;
   double total_width() const { return end_; }
+  double width_of_first(int count) const;
   /// Whether all are equally wide, and are each a part of one block or a number of whole blocks.
   bool are_even() const;
 

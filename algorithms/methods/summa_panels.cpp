@@ -82,6 +82,17 @@ Extent Panels::at(int number) const {
   return panel;
 }
 
+double Panels::width_of_first(int count) const {
+  if (spans_ || all_of_mean_width_) return std::min(end_, count * width_);
+  double end = 0;
+  while (count > 0 && end < end_) {
+    const double room = std::min(rest_of_block(a_, end), rest_of_block(b_, end));
+    end += std::min(room, count * width_);
+    count -= static_cast<int>(std::ceil(room / width_));
+  }
+  return end;
+}
+
 bool Panels::are_even() const {
   const auto suits = [&](const Partition& blocks) {
     const double side = blocks.largest();

@@ -1,5 +1,6 @@
 #include "experiments/analysis/best.hpp"
 
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -9,13 +10,15 @@
 #include "algorithms/methods/candidates.hpp"
 #include "experiments/analysis/coefficients.hpp"
 #include "experiments/analysis/rival_formula.hpp"
+#include "experiments/running/machines.hpp"
 #include "experiments/running/run.hpp"
 #include "experiments/workloads/resolve.hpp"
 #include "platforms/base/errors.hpp"
 
-// Branch and bound. A candidate's formula gives a time that it cannot beat, so one whose bound is above the last place
-// of the ranking is pruned. The others are simulated, the most promising for their cost first, within a budget. Shared
-// links are slow to simulate and only add time, so a large run is first simulated without them, for a tighter bound.
+// Branch and bound. A candidate's formula, for its smallest blocks and at the machine's least costs, gives a time that
+// it cannot beat, so one whose bound is above the last place of the ranking is pruned. The others are simulated, the
+// most promising for their cost first, within a budget. Shared links are slow to simulate and only add time, so a large
+// run is first simulated without them, for a tighter bound.
 namespace experiments {
 namespace {
 
@@ -24,8 +27,11 @@ struct Entry {
   const Given* fixed;
   Given chosen;
   std::size_t order;
-  /// Its time in lockstep on equal blocks, and the least that it can take.
-  double estimate, bound;
+  /// On equal blocks and at the stated costs: its time in lockstep, and with all that running ahead may save. These
+  /// only decide the order.
+  double estimate, hope;
+  /// The least that it can take.
+  double bound;
   /// The work of its next simulation, in products and messages.
   double work;
   /// Set if that simulation is on the ideal network: the work of simulating on the real one afterwards.
@@ -42,12 +48,6 @@ double work_of_simulating(const algorithms::Plan& plan, bool contended) {
 
 // Enough for a thousand small runs, or for twenty of Cannon's on a large machine.
 double budget_for(int p) { return std::max(20e6, 320 * std::pow(p, 1.5)); }
-
-// Distance, shared links and a limit on memory's bandwidth only add time. These may also save some.
-bool is_never_faster_than_formulas(const MachineSetup& machine) {
-  return machine.noise == 0 && machine.slow.empty() && machine.tables.empty() && machine.ranks_per_node == 1 &&
-         machine.costs.eager_bytes == 0 && !machine.simgrid;
-}
 
 bool are_alike(const Result& one, const Result& other) {
   return std::abs(*one.time - *other.time) <= rounding_share * *one.time && one.messages == other.messages &&
@@ -71,7 +71,6 @@ class Search {
  public:
   Search(const BestQuestion& question, const std::function<void(double)>& progress)
       : question_(question), progress_(progress), best_{.problem = problem_of(question)} {
-    best_.bounds_hold = is_never_faster_than_formulas(best_.problem.machine);
     budget_ = question.effort * budget_for(best_.problem.p);
     for (const Given& fixed : question.alternatives) list_candidates(fixed);
     for (const UserFormula& rival : question.rivals)
@@ -103,16 +102,25 @@ class Search {
     return words * best_.problem.machine.costs.word_bytes <= question_.memory_bytes.value_or(HUGE_VAL);
   }
 
+  /// Null if the candidate cannot run. The nodes that are used depend only on the number of ranks.
+  const platforms::Costs* least_costs_for(const Given& fixed, const algorithms::Candidate& candidate) {
+    const int ranks = candidate.plan.processors();
+    if (!least_costs_.contains(ranks)) {
+      const std::optional<Point> point = point_of(fixed, candidate.chosen);
+      if (!point) return nullptr;
+      least_costs_.emplace(ranks, least_costs_of(point->machine));
+    }
+    return &least_costs_.at(ranks);
+  }
+
   void list_candidates(const Given& fixed) {
     const Point& problem = best_.problem;
     Given settings = fixed;
     settings["ports"] = std::string(problem.machine.all_ports ? "all" : "one");
     const auto& algorithm = algorithms::algorithm_named(value_text(fixed.at("algorithm")));
     Symbols symbols = symbols_of(problem);
-    // A platform's own model may make messages faster than its stated costs by any factor.
     const MachineSetup& machine = problem.machine;
-    const bool costs_hold = machine.network != platforms::NetworkKind::simgrid || !machine.simgrid ||
-                            machine.simgrid->file.has_plain_model();
+    const bool costs_hold = !may_beat_ideal_network(machine);
     for_each_candidate(
         algorithm, plan_of(problem).sizes, problem.p, settings, [&](const algorithms::Candidate& candidate) {
           const auto& [chosen, plan, exact] = candidate;
@@ -121,13 +129,23 @@ class Search {
             ++best_.counts.pruned_by_memory;
             return;
           }
+          const platforms::Costs* const least = least_costs_for(fixed, candidate);
+          if (!least) {
+            ++best_.counts.impossible;
+            return;
+          }
           for (const auto& [name, value] : symbol_values(plan)) symbols[name] = value;
-          derive_symbols(symbols);
-          const double estimate = formulas_.value_of(exact.text, symbols);
-          const double by_formula = exact.at_least.empty() ? estimate : formulas_.value_of(exact.at_least, symbols);
-          const double bound = std::max(costs_hold ? by_formula : 0, least_flops(plan) * machine.costs.t_flop);
+          const auto value_at = [&](const platforms::Costs& costs, const std::string& formula) {
+            for (const CostKind& kind : cost_kinds) symbols[kind.name] = costs.*kind.cost;
+            derive_symbols(symbols);
+            return formulas_.value_of(formula, symbols);
+          };
+          const double estimate = value_at(machine.costs, exact.text);
+          const double hope = costs_hold ? value_at(machine.costs, exact.at_least) : 0;
+          const double bound =
+              std::max(value_at(*least, least_time(candidate, *least)), least_flops(plan) * least->t_flop);
           const double ideal = work_of_simulating(plan, false), real = work_of_simulating(plan, machine.shares_links());
-          Entry entry{&fixed, chosen, order, std::max(estimate, bound), bound, real};
+          Entry entry{&fixed, chosen, order, std::max(estimate, bound), std::max(hope, bound), bound, real};
           if (costs_hold && real > 3 * ideal) entry.later_work = std::exchange(entry.work, ideal);
           open_.push_back(std::move(entry));
         });
@@ -150,21 +168,26 @@ class Search {
     return seeds;
   }
 
-  // Those that may win come first. Those that can only reach a lower place get no more than half of the budget.
+  // Those that may win come first. Those that can only reach a lower place get no more than half of the budget,
+  // unless their bounds are too weak to tell them apart.
   std::vector<Entry> take_batch() {
     constexpr std::size_t at_a_time = 8;
     const double first = time_of_place(1), last = time_of_place(question_.places);
     const auto urgency = [&](const Entry& entry) {
       if (std::isinf(first)) return std::pair(0, entry.estimate);
-      if (may_beat(entry, first)) return std::pair(0, (entry.bound * trust() - first) / entry.work);
-      return std::pair(1, std::isinf(last) ? entry.estimate * entry.work : (entry.bound * trust() - last) / entry.work);
+      const double hope = hope_for(entry);
+      if (is_below(hope, first)) return std::pair(0, (hope - first) / entry.work);
+      if (std::isinf(last)) return std::pair(1, entry.estimate * entry.work);
+      const double excess = hope - last;
+      return std::pair(1, excess < 0 ? excess / entry.work : excess * entry.work);
     };
     std::ranges::stable_sort(open_, {}, urgency);
     std::size_t taken = 0;
     double committed = spent_;
     return take([&](const Entry& entry) {
-      if (taken == at_a_time || committed + entry.real_work() > (may_beat(entry, first) ? budget_ : budget_ / 2))
-        return false;
+      const bool gets_all =
+          may_beat(entry, first) || entry.bound < entry.hope / 2 || may_beat_ideal_network(best_.problem.machine);
+      if (taken == at_a_time || committed + entry.real_work() > (gets_all ? budget_ : budget_ / 2)) return false;
       ++taken;
       committed += entry.work;
       return true;
@@ -179,18 +202,22 @@ class Search {
     return taken;
   }
 
-  /// How far bounds are believed: less once a run has beaten its own, and only half where the machine may be faster.
-  double trust() const { return least_share_of_bound_ * (best_.bounds_hold ? 1 : 0.5); }
-  bool may_beat(const Entry& entry, double time) const { return entry.bound * trust() < time * (1 - rounding_share); }
+  /// Formulas may be far from this machine, so a hope is scaled as the luckiest run of its algorithm was.
+  double hope_for(const Entry& entry) const {
+    const auto seen = least_share_of_hope_.find(entry.fixed);
+    return seen == least_share_of_hope_.end() ? entry.hope : std::max(entry.bound, entry.hope * seen->second);
+  }
+
+  static bool is_below(double one, double time) { return one < time * (1 - rounding_share); }
+  static bool may_beat(const Entry& entry, double time) { return is_below(entry.bound, time); }
 
   void prune() {
     const double last = time_of_place(question_.places);
     best_.counts.pruned_as_slow += std::erase_if(open_, [&](const Entry& entry) { return !may_beat(entry, last); });
   }
 
-  static std::optional<Point> point_of(const Entry& entry) {
-    Given given = *entry.fixed;
-    given.insert(entry.chosen.begin(), entry.chosen.end());
+  static std::optional<Point> point_of(Given given, const Given& chosen) {
+    given.insert(chosen.begin(), chosen.end());
     try {
       Point point = resolve(given, {}, Unused::drop);
       check_fits_in_memory(dry_run_of(point), available_bytes());
@@ -205,12 +232,15 @@ class Search {
     std::vector<const Entry*> entries;
     double work = 0;
     for (const Entry& entry : batch) {
-      std::optional<Point> point = point_of(entry);
+      std::optional<Point> point = point_of(*entry.fixed, entry.chosen);
       if (!point) {
         ++best_.counts.impossible;
         continue;
       }
-      if (entry.later_work) point->machine.network = platforms::NetworkKind::ideal;
+      if (entry.later_work) {
+        point->machine.network = platforms::NetworkKind::ideal;
+        point->machine.costs.g = 0;  // gaps go by the order of arrival, so a delay elsewhere can save one
+      }
       points.push_back(std::move(*point));
       entries.push_back(&entry);
       work += entry.work;
@@ -227,16 +257,19 @@ class Search {
   }
 
   void take_in(Entry entry, RankedRun placed) {
-    if (entry.bound > 0) least_share_of_bound_ = std::min(least_share_of_bound_, placed.time() / entry.bound);
     const bool does_fit = fits(*placed.result.memory_words);
     if (entry.later_work && does_fit) {
-      entry.estimate = entry.bound = placed.time();
+      entry.estimate = entry.hope = entry.bound = placed.time();
       entry.go_on_to_real_network();
       open_.push_back(std::move(entry));
     } else if (entry.later_work) {
       ++best_.counts.pruned_by_memory;
     } else {
       ++best_.counts.simulated;
+      if (const double share = placed.time() / entry.hope; entry.hope > 0) {
+        double& least = least_share_of_hope_.emplace(entry.fixed, share).first->second;
+        least = std::min(least, share);
+      }
       if (does_fit)
         fitting_.emplace(entry.order, std::move(placed));
       else
@@ -271,10 +304,13 @@ class Search {
   const std::function<void(double)>& progress_;
   Best best_;
   FormulaCache formulas_;
+  std::map<const Given*, double> least_share_of_hope_;
+  /// By the number of ranks.
+  std::map<int, platforms::Costs> least_costs_;
   std::vector<Entry> open_;
   /// By the order in which they were listed.
   std::map<std::size_t, RankedRun> fitting_;
-  double budget_ = 0, spent_ = 0, least_share_of_bound_ = 1;
+  double budget_ = 0, spent_ = 0;
 };
 
 }  // namespace

@@ -41,8 +41,6 @@ struct Best {
   /// The fastest simulated run of another algorithm than the winner's, and the fastest that does not fit.
   std::optional<RankedRun> other_algorithm, too_large;
   SearchCounts counts;
-  /// Whether formulas are true lower bounds on this machine.
-  bool bounds_hold = true;
   /// The lowest bound of the candidates that are over the budget.
   std::optional<double> least_unsimulated;
   std::vector<FormulaTime> rivals;

@@ -148,8 +148,7 @@ Json best_as_json(const Best& best) {
             {"pruned_by_memory", by_memory},
             {"impossible", impossible},
             {"over_budget", over_budget},
-            {"least_unsimulated", number_or_null(best.least_unsimulated)},
-            {"bounds_hold", best.bounds_hold}}},
+            {"least_unsimulated", number_or_null(best.least_unsimulated)}}},
           {"formulas", rivals},
           {"ranking", ranking}};
 }
@@ -195,8 +194,6 @@ void print_counts(std::span<const Best> searches, const BestQuestion& question) 
     fmt::print("By their lower bounds, none of those left out {}; --effort 10 simulates more.\n",
                doubt > 0 ? fmt::format("saves more than {}%", format_ratio(100 * doubt, 1))
                          : "could win, though some might be placed");
-  if (!searches[0].bounds_hold)
-    fmt::print("This machine may beat the formulas, so they pruned only what looked at least twice as slow.\n");
   const Given& given = question.alternatives[0];
   if (!given.contains("topology") && !given.contains("platform"))
     fmt::print("Each candidate ran on the usual topology for its grid; give --topology to compare them on one.\n");

@@ -133,8 +133,10 @@ double FormulaCache::value_of(const std::string& text, const Symbols& symbols) {
     parsed = std::make_shared<Parsed>();
     parsed->parser.ClearVar();
     parsed->parser.SetExpr(text);
-    for (const auto& [name, address] : mu::varmap_type(parsed->parser.GetUsedVar()))
-      parsed->parser.DefineVar(name, &parsed->used[name]);
+    // The first evaluation parses, and so finds the symbols. Asking for them would parse a second time.
+    parsed->parser.SetVarFactory([](const char* name, void* used) { return &(*static_cast<Symbols*>(used))[name]; },
+                                 &parsed->used);
+    parsed->parser.Eval();
   }
   for (auto& [name, value] : parsed->used) value = symbols.at(name);
   return parsed->parser.Eval();

@@ -1,5 +1,7 @@
 #include "experiments/running/machines.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -53,6 +55,37 @@ bool loops_through_network(const SimGridPlatform& platform, platforms::Node host
   return found;
 }
 
+// Where the routes are too many to ask, or do not tell, a message may be free.
+platforms::Costs least_costs_on_platform(const MachineSetup& setup) {
+  constexpr int most_ranks_to_pair = 256;
+  const Json found = ask_simgrid(*setup.simgrid, [&] {
+    const simulator::PlatformMachine placed(setup.simgrid->file, setup.simgrid->name, setup.nodes(), setup.costs);
+    const int paired = may_beat_ideal_network(setup) || setup.ranks() > most_ranks_to_pair ? 0 : setup.ranks();
+    double t_s = paired > 0 ? setup.costs.t_s : 0, t_w = paired > 0 ? setup.costs.t_w : 0, t_flop = HUGE_VAL;
+    for (int from = 0; from < setup.ranks(); ++from) {
+      t_flop = std::min(t_flop, placed.flop_time(from));
+      for (int to = 0; to < paired; ++to) try {
+          if (to == from) continue;
+          const platforms::RouteCost route = placed.route_cost(from, to, 0);
+          t_s = std::min(t_s, route.latency);
+          t_w = std::min(t_w, route.word_time);
+        } catch (const platforms::UnsupportedSetting&) {
+          continue;  // no run takes a route that is missing
+        }
+    }
+    return Json{t_s, t_w, t_flop};
+  });
+  platforms::Costs least = setup.costs;
+  std::tie(least.t_s, least.t_w, least.t_flop) = found.get<std::tuple<double, double, double>>();
+  return least;
+}
+
+// The factor is log-normal with mean 1, and a normal number that is made from 53 random bits is above -8.6.
+double least_noise_factor(double deviation) {
+  const double variance = std::log1p(deviation * deviation);
+  return std::exp(-8.6 * std::sqrt(variance) - variance / 2);
+}
+
 std::shared_ptr<const SimGridPlatform> probe_platform(const std::string& name, platforms::SimGridFile file) {
   SimGridPlatform platform{name, std::move(file)};
   const Json found = ask_simgrid(platform, [&] {
@@ -97,6 +130,16 @@ const PlatformFile& platform_file_of(const Given& given) {
   const std::string name = given.contains("platform") ? std::get<std::string>(given.at("platform")) : "";
   if (!files.contains(name)) files.emplace(name, load_platform_file(name));
   return files.at(name);
+}
+
+platforms::Costs least_costs_of(const MachineSetup& setup) {
+  platforms::Costs least = setup.simgrid ? least_costs_on_platform(setup) : setup.regular().least_costs();
+  least.t_flop *= least_noise_factor(setup.noise);
+  return least;
+}
+
+bool may_beat_ideal_network(const MachineSetup& setup) {
+  return setup.network == platforms::NetworkKind::simgrid && setup.simgrid && !setup.simgrid->file.has_plain_model();
 }
 
 std::shared_ptr<const platforms::Machine> load_machine(const MachineSetup& setup) {

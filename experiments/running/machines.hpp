@@ -20,6 +20,12 @@ inline simulator::Job job_on(const MachineSetup& setup) {
           .seed = setup.seed};
 }
 
+/// The costs, with a t_s, t_w and t_flop that no message between these ranks and no computation beats.
+platforms::Costs least_costs_of(const MachineSetup& setup);
+
+/// Whether the network may be faster than its links say, by any factor, as under a platform's own model.
+bool may_beat_ideal_network(const MachineSetup& setup);
+
 /// The machine with its ranks placed. A SimGrid platform starts SimGrid, so call it in a child process.
 std::shared_ptr<const platforms::Machine> load_machine(const MachineSetup& setup);
 

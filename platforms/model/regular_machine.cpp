@@ -1,6 +1,8 @@
 #include "platforms/model/regular_machine.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "platforms/base/errors.hpp"
 
@@ -117,6 +119,23 @@ RouteCost RegularMachine::route_cost(Rank from, Rank to, double words) const {
     cost.word_time = cost.transfers > 1 ? cost.word_time + on_link : std::max(cost.word_time, on_link);
   }
   return cost;
+}
+
+Costs RegularMachine::least_costs() const {
+  Costs least = costs_;
+  least.t_s = least.t_w = least.t_flop = HUGE_VAL;
+  const auto allow = [&](const MessageTable& table, Sending constants) {
+    least.t_s = std::min(least.t_s, table.empty() ? constants.latency : table.least_latency());
+    least.t_w = std::min(least.t_w, sending(table, constants, 0).word_time);
+  };
+  const std::set<Node> used(nodes_.begin(), nodes_.end());
+  const bool shares_nodes = used.size() < nodes_.size();
+  if (shares_nodes) allow(tables_.node_messages, {costs_.node_t_s, costs_.node_t_w});
+  if (used.size() > 1 || !shares_nodes) allow(tables_.messages, {costs_.t_s, costs_.t_w});
+  for (const auto& [link, t_w] : slow_.t_w) least.t_w = std::min(least.t_w, t_w);
+  for (const Node node : used) least.t_flop = std::min(least.t_flop, node_flop_time(node));
+  if (!tables_.products.empty()) least.t_flop *= std::min(1.0, tables_.products.least_flop_time() / costs_.t_flop);
+  return least;
 }
 
 // A benchmark sends one unchanged buffer again and again, so its middle sizes come from the receiver's cache. What a

@@ -54,6 +54,8 @@ class RegularMachine final : public Machine {
   int ranks() const { return static_cast<int>(nodes_.size()); }
   Node node_of(Rank rank) const override { return nodes_[rank]; }
   double node_flop_time(Node node) const;
+  /// The costs, with a t_s, t_w and t_flop that no message between these ranks and no computation beats.
+  Costs least_costs() const;
 
  private:
   /// What a message pays before any hop, and the time of its words on one ordinary cable or within a node.

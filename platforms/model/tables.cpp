@@ -50,6 +50,12 @@ double MessageTable::time(double bytes) const {
   return interpolated(rows_, bytes, std::identity{});
 }
 
+double MessageTable::least_latency() const {
+  double least = start_up();
+  for (const auto& [bytes, time] : rows_) least = std::min(least, time - bytes * byte_time_);
+  return std::max(least, 0.0);
+}
+
 // Its last slope is often the edge of a cache, so larger messages go on at the last row's rate.
 double LoadedNode::load(double bytes) const {
   if (times.empty()) return 0;
@@ -73,6 +79,12 @@ double ProductTable::time(const Work& product) const {
 double ProductTable::flop_time() const {
   const MeasuredProduct& largest = *std::ranges::max_element(rows_, {}, flops_of);
   return largest.time / flops_of(largest);
+}
+
+double ProductTable::least_flop_time() const {
+  double least = flop_time();
+  for (const MeasuredProduct& row : rows_) least = std::min(least, row.time / flops_of(row));
+  return least;
 }
 
 }  // namespace platforms

@@ -30,6 +30,8 @@ class MessageTable {
   double last_slope() const { return last_slope_; }
   /// How long a byte keeps a link busy: `last_slope`, or less where some row is faster. The rest of a time is latency.
   double byte_time() const { return byte_time_; }
+  /// Of a message of any size.
+  double least_latency() const;
 
   /// Whether `last_slope` is a rate. It is not where the start-up is still most of the last row's time.
   bool tells_rate() const { return tells_rate_; }
@@ -73,6 +75,8 @@ class ProductTable {
   double time(const Work& product) const;
   /// Of the row with the most flops, which stands for t_flop.
   double flop_time() const;
+  /// Of a product of any size.
+  double least_flop_time() const;
 
  private:
   std::vector<MeasuredProduct> rows_;

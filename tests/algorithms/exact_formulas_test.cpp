@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algorithms/grid/cost_terms.hpp"
+#include "algorithms/methods/candidates.hpp"
 #include "tests/algorithms/trial.hpp"
 #include "tests/support/testing.hpp"
 
@@ -71,6 +72,33 @@ void balance_costs(Trial& trial) {
   trial.costs.t_flop = message * pick(1, 40) / 8 / flops;
 }
 
+/// All that can make a message or a flop cheaper than the stated costs.
+void pick_uneven_costs(Trial& trial) {
+  const auto sometimes = [] { return pick(0, 2) == 0; };
+  const auto near = [](double cost) { return (cost + 1e-12) * pick(1, 16) / 8; };
+  platforms::Costs& costs = trial.costs;
+  const auto any_table = [&] {
+    platforms::MessageTable::Rows rows;
+    for (const double words : {1, 4, 16, 64}) rows[8 * words] = near(costs.t_s + words * costs.t_w);
+    platforms::MessageTable table(rows);
+    table.extend(table.last_slope(), true);
+    return table;
+  };
+  trial.contended = sometimes();
+  trial.ranks_per_node = sometimes() ? 1 << pick(1, 7) : 1;
+  costs.node_t_s = near(costs.t_s), costs.node_t_w = near(costs.t_w), costs.t_flop = near(costs.t_flop);
+  if (sometimes()) costs.eager_bytes = 8 * pick(1, 8), costs.o = costs.t_s * pick(0, 2) / 4;
+  if (sometimes()) costs.g = near(costs.t_s);
+  if (sometimes()) trial.tables.messages = any_table();
+  if (sometimes()) trial.tables.node_messages = any_table();
+  if (sometimes() && !trial.variant.broadcast->is_stream()) trial.tables.loaded_node = {any_table(), 2};
+  if (sometimes())
+    trial.tables.products =
+        platforms::ProductTable({{1, 1, 1, near(2 * costs.t_flop)}, {4, 4, 4, near(128 * costs.t_flop)}});
+  if (sometimes()) trial.slow.t_flop[0] = near(costs.t_flop);
+  if (sometimes()) trial.slow.t_w[{0, 1}] = trial.slow.t_w[{1, 0}] = near(costs.t_w);
+}
+
 void require_exact_where_claimed(Trial trial) {
   trial.costs = testing::any_costs();
   if (pick(0, 1) == 0) balance_costs(trial);
@@ -117,22 +145,27 @@ TEST_CASE("no run beats the least time that its formula gives") {
     trial.costs = testing::any_costs();
     if (pick(0, 1) == 0) balance_costs(trial);
     const Formula exact = formula_named("exact", trial);
-    if (exact.at_least.empty()) return;
+    if (exact.fails_because.empty()) return;
     RC_LOG() << trial.describe() << "\n" << exact.at_least;
     RC_ASSERT(value_of(exact.at_least, trial) <= trial.run().time * (1 + 1e-9));
   }));
 }
 
-TEST_CASE("no run with uneven packets or pieces beats the bound that the search prunes by") {
+TEST_CASE("no run on any machine beats the bound that the search prunes by") {
   CHECK(rc::check([] {
-    Trial trial = testing::any_trial();
-    trial.variant.partitioning = algorithms::Partitioning::pad;
-    trial.variant.scatter = trial.variant.gather = false;
-    trial.costs = testing::any_costs();
-    const Formula exact = formula_named("exact", trial);
-    const std::string& bound = exact.at_least.empty() ? exact.text : exact.at_least;
-    RC_LOG() << trial.describe() << "\n" << bound;
-    RC_ASSERT(value_of(bound, trial) <= trial.run().time * (1 + 1e-9));
+    for (int round = 0; round < 3; ++round) {
+      Trial trial = testing::any_trial();
+      trial.costs = testing::any_costs();
+      if (pick(0, 1) == 0) balance_costs(trial);
+      if (pick(0, 1) == 0) pick_uneven_costs(trial);
+      const algorithms::Plan plan = trial.plan();
+      Trial cheapest = trial;
+      cheapest.costs = trial.machine().least_costs();
+      const std::string bound = algorithms::least_time({{}, plan, formula_named("exact", trial)}, cheapest.costs);
+      RC_LOG() << trial.describe() << "\n" << bound << "\n";
+      RC_ASSERT(std::max(value_of(bound, cheapest), least_flops(plan) * cheapest.costs.t_flop) <=
+                trial.run().time * (1 + 1e-9));
+    }
   }));
 }
 

@@ -14,15 +14,6 @@ namespace {
 
 using namespace algorithms;
 
-platforms::RegularMachine machine_for(const Trial& trial, const Plan& plan) {
-  const int ranks = plan.processors();
-  const auto topology = platforms::Topology::holding(trial.topology, ranks);
-  return {topology, trial.costs, trial.switching, trial.slow,
-          trial.mapping == Trial::Mapping::gray     ? gray_mapping(topology, plan.grid)
-          : trial.mapping == Trial::Mapping::random ? platforms::random_mapping(topology.nodes(), ranks, 1)
-                                                    : platforms::linear_mapping(ranks)};
-}
-
 double difference_from_triple_loop(const MatrixSource& a, const MatrixSource& b, const Matrix& c, bool shortest) {
   double worst = 0;
   for (Index i = 0; i < c.rows(); ++i)
@@ -52,7 +43,7 @@ TrialResult run_here(const Trial& trial) {
   const simulator::Job job{problem.plan.processors(), program,
                            trial.contended ? platforms::NetworkKind::contended : platforms::NetworkKind::ideal,
                            trial.variant.all_ports, trial.noise};
-  TrialResult result{Figures(simulate(machine_for(trial, problem.plan), job))};
+  TrialResult result{Figures(simulate(trial.machine(), job))};
   result.peak_words = peak_words;
   if (!trial.semiring) return result;
   const Matrix c = assemble_product(problem, std::move(tiles), 2);
@@ -97,6 +88,15 @@ Variant any_variant(const Algorithm& algorithm, int processors) {
 }
 
 }  // namespace
+
+platforms::RegularMachine Trial::machine() const {
+  const int ranks = plan().processors();
+  const auto wired = platforms::Topology::holding(topology, ranks);
+  auto nodes = mapping == Mapping::gray     ? gray_mapping(wired, plan().grid)
+               : mapping == Mapping::random ? platforms::random_mapping(wired.nodes(), ranks, 1)
+                                            : platforms::linear_mapping(ranks);
+  return {wired, costs, switching, slow, platforms::with_shared_nodes(std::move(nodes), ranks_per_node, ranks), tables};
+}
 
 TrialResult Trial::run() const {
   return in_child([this] { return run_here(*this); });

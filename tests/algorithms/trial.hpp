@@ -28,6 +28,7 @@ struct Trial {
       : algorithm(&algorithms::algorithm_named(name)), sizes{n, n, n}, processors(p) {}
 
   algorithms::Plan plan() const { return make_plan(*algorithm, sizes, processors, variant); }
+  platforms::RegularMachine machine() const;
   TrialResult run() const;
   std::string describe() const;
 
@@ -43,6 +44,8 @@ struct Trial {
   platforms::Costs costs;
   platforms::Switching switching = platforms::Switching::cut_through;
   platforms::SlowParts slow;
+  platforms::Tables tables;
+  int ranks_per_node = 1;
   bool contended = false;
   double noise = 0;
 };

@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import shlex
 
 import pytest
@@ -58,6 +59,37 @@ def test_pruning_loses_no_winner_among_grids_layers_and_broadcasts(meshmul):
     assert unpruned["candidates"]["pruned"] == 0
     times = [record["time"] for record in best(meshmul, **problem)["ranking"]]
     assert times == [record["time"] for record in unpruned["ranking"][:5]]
+
+
+def test_the_winner_within_a_node_is_found(meshmul):
+    found = best(meshmul, rows=200, inner=4, cols=150, p=8, ranks_per_node=8, t_s="50us", t_w="1Gbit/s",
+                 node_t_s="0.4us", node_t_w="10GB/s", topology="switch")["ranking"][0]
+    # Four products of 50×1×75 hide all but the first broadcasts: 50 words in one round, and 75 in two.
+    assert found["time"] == approx(4 * 7500e-9 + (0.4e-6 + 50 * 0.8e-9) + 2 * (0.4e-6 + 75 * 0.8e-9), rel=1e-9)
+    assert (found["algorithm"], found["grid"], found["panel"], found["overlap"]) == ("summa", "4x2", 1, True)
+
+
+@pytest.mark.parametrize("machine", [
+    dict(ranks_per_node=4, t_s="50us", node_t_s="10ns", node_t_w="0.1ns"), dict(t_s="5us", o="20ns", g="50ns"),
+    dict(noise=1), dict(scatter=True, gather=True), dict(platform="archer2", ranks_per_node=2),
+    dict(platform="mixed.xml")], ids=lambda machine: "-".join(map(str, machine)))
+def test_pruning_loses_no_winner_on_any_machine(meshmul, machine):
+    # The formulas get the slowest host and the first route, and the others are far better.
+    speeds, hosts = [1, 1, 1, 1, 1, 0.01], range(6)
+    meshmul.write("mixed.xml", f"""<?xml version="1.0"?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+        <platform version="4.1"><zone id="z" routing="Full">
+        {"".join(f'<host id="h{i}" speed="{speeds[i]}Gf"/>' for i in hosts)}
+        <link id="slow" bandwidth="10MBps" latency="20us"/><link id="fast" bandwidth="10GBps" latency="10ns"/>
+        {"".join(f'<route src="h{i}" dst="h{j}"><link_ctn id="{"fast" if j > 1 else "slow"}"/></route>'
+                 for j in hosts for i in range(j))}</zone></platform>""")
+    chance = random.Random(str(machine))
+    problem = {"rows": chance.randint(9, 60), "inner": chance.randint(3, 6), "cols": chance.randint(9, 60),
+               "p": chance.randint(4, 6), "broadcast": chance.choice(["tree", "flat"]), "reduce": "tree",
+               "allgather": "ring", "reduce_scatter": "ring", "ports": chance.choice(["one", "all"]),
+               **({} if "platform" in machine else {"t_s": f"{chance.randint(100, 3000)}ns"}), **machine}
+    unpruned = best(meshmul, "--top=1000", **problem)
+    assert unpruned["candidates"]["pruned"] == unpruned["candidates"]["over_budget"] == 0
+    assert best(meshmul, "--top=1", **problem)["ranking"][0]["time"] == approx(unpruned["ranking"][0]["time"], rel=1e-9)
 
 
 @pytest.mark.parametrize("problem, winners", [
