@@ -76,7 +76,7 @@ def targets_for(tmp_path):
     shutil.copy(ROOT / "meshmul", tmp_path)
     (tmp_path / "experiments").symlink_to(ROOT / "experiments")
     script(tmp_path / ".setup",
-           'root=$PWD; provide_build_packages() { :; }; provide_mpi_packages() { :; }; build() { echo "$@"; }')
+           'root=$PWD; unless_done() { :; }; build() { echo "$@"; }')
     script(tmp_path / "build" / "meshmul", "")
     (tmp_path / "plain").write_text('{"Program": "a.c"}')
     (tmp_path / "real.json").write_text('{"engine": "s4u, mpi"}')
