@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "experiments/system/build_cache.hpp"
+#include "experiments/system/command_words.hpp"
 #include "experiments/system/files.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
@@ -97,6 +99,25 @@ Build build_file(const Source& source, BuildFor target) {
   return {.errors = compiler.text.empty() ? "these flags make no program" : compiler.text};
 }
 
+Build build_afresh(const Source& source, BuildFor target) {
+  return is_folder(source.file) ? build_folder(source, target) : build_file(source, target);
+}
+
+// A build file may run any command, such as `date`, so what it makes is not kept.
+Build build_unless_kept(const Source& source, BuildFor target) {
+  const auto& [file, build_with, counts, executable, most_bytes, uses_cache] = source;
+  if (!uses_cache || (is_folder(file) && has_build_file(file))) return build_afresh(source, target);
+  Words options{fmt::format("{} {} {}", static_cast<int>(target), counts, most_bytes), executable};
+  append(options, build_with);
+  return kept_or_built(file, command_text(options), [&] {
+    Build build = build_afresh(source, target);
+    if (target == BuildFor::simulator && !build.program.empty() && is_file(buffer_plugin()) &&
+        !can_load_buffer_plugin())
+      build.errors = "the plugin for buffers did not load";
+    return build;
+  });
+}
+
 }  // namespace
 
 std::optional<Language> language_of(const std::filesystem::path& file) {
@@ -121,6 +142,8 @@ Words simulated_mpi_compiler(Language language, const Words& words, bool counts)
   // A stack that overflows then meets its guard, and not another rank's memory.
   append(command, {"-fstack-clash-protection", "--param=stack-clash-protection-guard-size=16",
                    "--param=stack-clash-protection-probe-interval=16"});
+  // Following the links to each header would be half of the system calls that a watched build stops for.
+  command.emplace_back("-fno-canonical-system-headers");
   if (can_load_buffer_plugin()) command.push_back("-fplugin=" + buffer_plugin().string());
   append(command, {"-I" + (resource_folder("mpi") / "include").string(), "-isystem", MESHMUL_SMPI_HEADERS});
   if (links(words)) append(command, linking_flags(counts));
@@ -154,7 +177,7 @@ std::string compile(const Source& source, BuildFor target) {
         "counting flops needs GCC's plugin headers, and this build had none; install gcc-{}-plugin-dev, and build "
         "again",
         MESHMUL_GCC_VERSION);
-  Build build = is_folder(source.file) ? build_folder(source, target) : build_file(source, target);
+  Build build = build_unless_kept(source, target);
   if (!build.program.empty()) return std::move(build.program);
   const auto says = [&](std::string_view words) { return build.errors.find(words) != std::string::npos; };
   if (source.counts && (says("internal compiler error") || says("libmeshmul-gcc.so")))

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/system/watched_build.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -35,11 +36,8 @@ struct Source {
   /// For a folder: the pattern that chooses among its programs, and the limit on its files.
   std::string executable;
   double most_bytes = 0;
-};
-
-struct Build {
-  /// Empty if it failed.
-  std::string program, errors;
+  /// Whether the cache of built programs may be read and written.
+  bool uses_cache = false;
 };
 
 enum class BuildFor { simulator, open_mpi };
@@ -55,6 +53,9 @@ std::string compile(const Source& source, BuildFor target);
 
 /// Whether it has a source in that language.
 bool has_source(const std::filesystem::path& folder, Language language);
+
+/// Whether a Makefile or a CMakeLists.txt lies in it, at any depth.
+bool has_build_file(const std::filesystem::path& folder);
 
 /// The file to start, within the folder. Nothing if the folder is one to compile.
 std::optional<std::filesystem::path> python_main_file(const Source& folder);

@@ -40,6 +40,11 @@ Files sources_of(const fs::path& folder) {
   return files_of(folder, [](const fs::path& file) { return language_of(file).has_value(); });
 }
 
+bool is_build_file(const fs::path& file) {
+  const fs::path name = file.filename();
+  return name == "Makefile" || name == "makefile" || name == "GNUmakefile" || name == "CMakeLists.txt";
+}
+
 /// Whether the pattern matches, with or without the file's folder and extension.
 bool is_named(const fs::path& file, const std::string& pattern) {
   const std::string stem = language_of(pattern) ? fs::path(pattern).replace_extension().string() : pattern;
@@ -109,7 +114,7 @@ class FolderBuild {
     std::string program = read_bytes(copy_ / the_one_of(products, folder_, {calls_mpi, has_no_copy_above}));
     if (target_ == BuildFor::simulator && !ElfImage(program).needs(simulator::calls_library))
       return {.errors = "its build names a compiler by a whole path; let it name mpicc or mpicxx"};
-    return {.program = std::move(program)};
+    return {std::move(program), log_};
   }
 
  private:
@@ -143,9 +148,8 @@ class FolderBuild {
              (sources.empty() || std::ranges::any_of(sources, is_within) || file_mentions(copy_ / file, "mpi"));
     };
     const Files recipes = files_of(copy_, [&](const fs::path& file) {
-      const fs::path name = file.filename();
-      const bool is_makefile = name == "Makefile" || name == "makefile" || name == "GNUmakefile";
-      return (name == "CMakeLists.txt" || (is_makefile && !file_mentions(copy_ / file, "CMAKE generated file"))) &&
+      return is_build_file(file) &&
+             (file.filename() == "CMakeLists.txt" || !file_mentions(copy_ / file, "CMAKE generated file")) &&
              is_for_program(file);
     });
     if (recipes.empty()) return build_from_sources();
@@ -254,6 +258,8 @@ class FolderBuild {
 bool has_source(const fs::path& folder, Language language) {
   return std::ranges::count(sources_of(folder), language, language_of) > 0;
 }
+
+bool has_build_file(const fs::path& folder) { return !files_of(folder, is_build_file).empty(); }
 
 std::optional<fs::path> python_main_file(const Source& folder) {
   const Files scripts = files_of(folder.file, [](const fs::path& file) { return file.extension() == ".py"; });

@@ -100,8 +100,12 @@ Prepared prepare_source(const Source& source, const BuildOptions& building) {
 // A compiler that was upgraded no longer takes the plugin, and the program must still run.
 Prepared prepare_source_to_count(const std::string& name, const BuildOptions& building) {
   const bool must_count = building.compute == Compute::counted;
-  Source source{name, building.build_with, must_count || (wants_counts(building) && can_count_flops()),
-                building.executable, building.most_folder_bytes};
+  Source source{name,
+                building.build_with,
+                must_count || (wants_counts(building) && can_count_flops()),
+                building.executable,
+                building.most_folder_bytes,
+                !building.supervision};
   try {
     return prepare_source(source, building);
   } catch (const CountingFailure&) {
@@ -289,10 +293,12 @@ void adopt_preparation(const std::string& name, const BuildOptions& building, co
 
 std::string prepare_for(const Json& request) {
   const Json& compute = request.at("compute");
-  const Prepared prepared = prepare_afresh(
-      request.at("name"),
-      {request.at("build_with"), compute.is_null() ? std::nullopt : std::optional(compute.get<Compute>()),
-       request.at("record_to").get<std::string>(), request.at("executable"), request.at("most_folder_bytes")});
+  // A supervised build keeps away from the cache, where it would meet the programs of others.
+  const Prepared prepared =
+      prepare_afresh(request.at("name"), {request.at("build_with"),
+                                          compute.is_null() ? std::nullopt : std::optional(compute.get<Compute>()),
+                                          request.at("record_to").get<std::string>(), request.at("executable"),
+                                          request.at("most_folder_bytes"), Supervision()});
   if (prepared.route == Route::replayed && request.at("is_sandboxed"))
     throw InputError("{} is a recording, which anybody can write; mark the program itself",
                      request.at("name").get<std::string>());

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 
+#include "experiments/system/folders.hpp"
 #include "experiments/system/terminal.hpp"
 
 namespace experiments {
@@ -18,7 +19,7 @@ using SitesByAddress = std::multimap<Dwarf_Addr, simulator::Site*>;
 
 /// Passes over our header and the system's.
 void take_place(simulator::Site& site, const char* path, int line) {
-  if (!path || line < 1 || std::string_view(path).starts_with("/usr/include/")) return;
+  if (!path || line < 1 || lies_in(std::filesystem::path(path).lexically_normal(), "/usr/include")) return;
   if (const std::string file = std::filesystem::path(path).filename(); file != "meshmul.h")
     site = {site.call, file, line};
 }

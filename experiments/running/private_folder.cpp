@@ -22,6 +22,11 @@ bool is_the_systems(const fs::path& path) {
   return std::ranges::any_of(folders, [&](const fs::path& folder) { return lies_in(path, folder); });
 }
 
+fs::path in_normal_form(const fs::path& path) {
+  const fs::path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
 void remove_links_and_empty_folders(const fs::path& path) {
   std::error_code kept;
   if (is_directory(symlink_status(path, kept)))
@@ -36,7 +41,7 @@ PrivateFolder::PrivateFolder(const fs::path& home, const fs::path& turns)
   setenv("TMPDIR", temporary_.path().c_str(), 1);
   write_bytes(log_, "");
   try {
-    watch_.emplace([this](const fs::path& path, PathUse use) { before_use(path, use); },
+    watch_.emplace([this](const fs::path& path, PathUse use) { before_use(in_normal_form(path), use); },
                    [this] {
                      std::error_code ignored;
                      remove_all(temporary_.path(), ignored);

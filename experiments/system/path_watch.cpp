@@ -46,6 +46,8 @@ constexpr auto path_calls = [] {
                                   {"access", 0, reads},
                                   {"faccessat", 1, reads},
                                   {"faccessat2", 1, reads},
+                                  {"readlink", 0, resolves},
+                                  {"readlinkat", 1, resolves},
                                   {"execve", 0, reads},
                                   {"chdir", 0, reads},
                                   {"mkdir", 0, replaces},
@@ -67,14 +69,13 @@ PathUse use_of_open(std::uint64_t flags) {
 
 /// Empty if the call has none, or if it cannot be read.
 std::filesystem::path path_in(pid_t thread, const std::uint64_t* arguments, int at, bool has_folder) {
-  const std::string text = path_in_memory(thread, arguments[at]);
-  if (text.empty()) return {};
+  std::string text = path_in_memory(thread, arguments[at]);
+  if (text.empty() || text.starts_with('/')) return text;
   const int folder = has_folder ? static_cast<int>(arguments[at - 1]) : AT_FDCWD;
   std::error_code gone;
   const std::filesystem::path start = std::filesystem::read_symlink(
       folder == AT_FDCWD ? fmt::format("/proc/{}/cwd", thread) : fmt::format("/proc/{}/fd/{}", thread, folder), gone);
-  const std::filesystem::path path = (start / text).lexically_normal();
-  return !path.is_absolute() ? "" : path.has_filename() ? path : path.parent_path();
+  return start.is_absolute() ? start / text : "";
 }
 
 void show_call(pid_t thread, const PathWatch::Visit& visit) {
@@ -121,17 +122,18 @@ void watch_until_all_have_ended(pid_t watched, const PathWatch::Visit& visit) {
 }
 
 // Only the calls with paths stop for the watcher, so that the others stay fast. Gives an errno.
-int stop_at_path_calls() {
+int stop_at_path_calls(bool shows_resolving) {
   const std::unique_ptr<void, decltype(&seccomp_release)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
   seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW);
   for (unsigned index = 0; index < path_calls.size(); ++index)
-    seccomp_rule_add(filter.get(), SCMP_ACT_TRACE(index), seccomp_syscall_resolve_name(path_calls[index].name), 0);
+    if (shows_resolving || path_calls[index].use != PathUse::resolves)
+      seccomp_rule_add(filter.get(), SCMP_ACT_TRACE(index), seccomp_syscall_resolve_name(path_calls[index].name), 0);
   return -seccomp_load(filter.get());
 }
 
 }  // namespace
 
-PathWatch::PathWatch(const Visit& visit, const std::function<void()>& if_orphaned) {
+PathWatch::PathWatch(const Visit& visit, const std::function<void()>& if_orphaned, bool shows_resolving) {
   std::array<int, 2> ends{};
   int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
   const pid_t watched = getpid();
@@ -143,7 +145,7 @@ PathWatch::PathWatch(const Visit& visit, const std::function<void()>& if_orphane
     if (read(ends[0], &error, sizeof error) != sizeof error) error = ECHILD;
     close(ends[0]);
   }
-  if (error == 0) error = stop_at_path_calls();
+  if (error == 0) error = stop_at_path_calls(shows_resolving);
   if (error != 0)
     throw platforms::RunFailure("this system does not let meshmul see which files a program opens ({})",
                                 std::strerror(error));

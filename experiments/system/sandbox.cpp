@@ -11,6 +11,7 @@
 #include <array>
 #include <cstring>
 
+#include "experiments/system/build_cache.hpp"
 #include "experiments/system/child.hpp"
 #include "experiments/system/folders.hpp"
 #include "experiments/system/resources.hpp"
@@ -152,6 +153,7 @@ int enter_sandbox(const Sandbox& sandbox, const Paths& writable) {
   Paths secret(sandbox.secret.size());
   std::ranges::transform(sandbox.secret, secret.begin(), real_path);
   secret.push_back(std::filesystem::current_path());
+  secret.push_back(real_path(build_cache_folder()));
   Paths readable = without_secrets(system_folders(), secret), open_to_all = writable;
   readable.insert(readable.end(), sandbox.readable.begin(), sandbox.readable.end());
   readable.insert(readable.end(), {program_path(), resource_folder("mpi"), resource_folder("python"),

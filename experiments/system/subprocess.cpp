@@ -27,6 +27,14 @@ MemoryFile::MemoryFile(std::string_view contents) : descriptor_(memfd_create("me
 
 MemoryFile::~MemoryFile() { close(descriptor_); }
 
+std::string MemoryFile::contents() const {
+  std::string bytes;
+  std::array<char, 65536> buffer;
+  for (ssize_t count = 0; (count = pread(descriptor_, buffer.data(), buffer.size(), std::ssize(bytes))) > 0;)
+    bytes.append(buffer.data(), count);
+  return bytes;
+}
+
 ScratchFolder::ScratchFolder() {
   const char* const given = std::getenv("TMPDIR");
   const std::filesystem::path parent = std::filesystem::absolute(given && *given ? given : P_tmpdir);
@@ -122,7 +130,7 @@ void PipedProcess::kill() {
 CapturedOutput run_captured(const std::vector<std::string>& words, const std::vector<std::string>& defaults) {
   const MemoryFile text;
   const int status = wait_for_program(start_program(words, {-1, text.descriptor(), text.descriptor()}, defaults));
-  return {status, read_bytes(text.path())};
+  return {status, text.contents()};
 }
 
 bool CapturedOutput::never_started() const { return WIFEXITED(status) && WEXITSTATUS(status) == cannot_start; }

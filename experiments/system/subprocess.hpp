@@ -22,6 +22,8 @@ class MemoryFile {
 
   int descriptor() const { return descriptor_; }
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+  /// It opens no path, so a `PathWatch` does not take this for an input.
+  std::string contents() const;
 
  private:
   int descriptor_;

@@ -7,6 +7,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("MESHMUL", ROOT / "build" / "meshmul")).resolve()
+# No built program is kept. Few tests build one twice, and watching a build makes it slower.
+os.environ["XDG_CACHE_HOME"] = "/dev/null"
 
 
 class Meshmul:

@@ -46,7 +46,7 @@ export class Meshmul {
   /** A command line that starts with `meshmul`, as a user would paste it. */
   shell(line: string): string {
     const script = `meshmul() { "$PROGRAM" "$@"; }; ${line}`;
-    const env = { ...process.env, PROGRAM: program };
+    const env = { ...process.env, PROGRAM: program, XDG_CACHE_HOME: "/dev/null" };
     return execFileSync("sh", ["-c", script], {
       cwd: this.folder,
       encoding: "utf8",
