@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <vector>
 
 #include "algorithms/grid/worker.hpp"
@@ -61,7 +62,7 @@ class Line {
   /// Every block moves so many places, around the ends.
   void shift(Block& block, int distance) const { start_shift(block, distance).finish(block); }
   Shift start_shift(const Block& block, int distance) const {
-    if (distance % size_ == 0) return {};
+    if (distance == 0 || (std::abs(distance) >= size_ && distance % size_ == 0)) return {};
     return {self_, block, rank_at(position_ + distance), rank_at(position_ - distance)};
   }
   Moving moving(Block& block, int distance) const { return {*this, block, distance}; }
@@ -83,7 +84,10 @@ class Line {
   Block reduce_scatter(Block block) const;
 
   /// Of the member at a position, counted around the ends.
-  Rank rank_at(int position) const { return self_.rank() + ((position % size_ + size_) % size_ - position_) * stride_; }
+  Rank rank_at(int position) const {
+    if (position < 0 || position >= size_) position = (position % size_ + size_) % size_;
+    return self_.rank() + (position - position_) * stride_;
+  }
 
  private:
   collectives::Member member(int root) const;

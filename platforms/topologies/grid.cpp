@@ -29,10 +29,10 @@ void Grid::append_route(Node from, Node to, std::vector<LinkId>& route) const {
   for (auto axis = std::ssize(sides_); from != to;) {
     const int side = sides_[--axis], goal = to / stride % side;
     int here = from / stride % side;
-    const bool increases = steps_along(side, here, goal) > 0;
-    const int step = increases ? 1 : side - 1;
-    while (here != goal) {
-      route.push_back(from * ids_per_node() + 2 * axis + (increases ? 0 : 1));
+    const int steps = steps_along(side, here, goal), step = steps > 0 ? 1 : side - 1;
+    const LinkId ids = ids_per_node(), port = 2 * axis + (steps > 0 ? 0 : 1);
+    for (int left = std::abs(steps); left > 0; --left) {
+      route.push_back(from * ids + port);
       const int next = here + step < side ? here + step : here + step - side;
       from += (next - here) * stride;
       here = next;

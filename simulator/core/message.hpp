@@ -65,6 +65,10 @@ struct MessageState {
 struct Message final : EventQueue::Event, MessageState, Transfer {
   void happen() override;
   void warm_up() const override;
+  void prefetch_waiters(std::size_t bytes = 1) const {
+    for (const EventQueue::Event* waiter : {first_waiter, last_waiter})
+      if (waiter) prefetch(waiter, bytes);
+  }
 
   Run* run = nullptr;
   /// Its priority in `PortArbiter`.

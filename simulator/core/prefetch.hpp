@@ -22,6 +22,17 @@ template <class Item>
   prefetch(item, sizeof(Item));
 }
 
+/// Calls `work` for each index, and some indices earlier `early` and then `late`, which prefetch for it.
+[[gnu::always_inline]] inline void in_pipeline(std::size_t count, const auto& early, const auto& late,
+                                               const auto& work) {
+  constexpr std::size_t lead = 5;
+  for (std::size_t at = 0; at < count + 2 * lead; ++at) {
+    if (at < count) early(at);
+    if (at - lead < count) late(at - lead);
+    if (at - 2 * lead < count) work(at - 2 * lead);
+  }
+}
+
 /// For a loop over pointers that is at that place.
 template <class Item>
 [[gnu::always_inline]] inline void prefetch_ahead(const std::vector<Item*>& items, std::size_t at) {

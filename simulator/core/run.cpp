@@ -43,8 +43,7 @@ void Message::happen() { run->end(*this); }
 void Message::warm_up() const {
   constexpr std::size_t waiter_bytes = 320;
   prefetch(&stamp);
-  for (const EventQueue::Event* waiter : {first_waiter, last_waiter})
-    if (waiter) prefetch(waiter, waiter_bytes);
+  prefetch_waiters(waiter_bytes);
   run->prefetch_rank(from), run->prefetch_rank(to);
   if (run->arbiter_) run->arbiter_->prefetch_ports(*this);
 }

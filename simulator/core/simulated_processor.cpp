@@ -28,7 +28,7 @@ class SimulatedProcessor final : public Processor {
   Payload wait(Request* request) override;
   Payload pipe(const std::vector<Rank>& members, Payload payload) override;
   void start_computing(const platforms::Work& work) override;
-  void finish_computing() override { add(Operation::Kind::finish_computing); }
+  void finish_computing() override;
   void barrier() override { add(Operation::Kind::barrier); }
   void begin(const Phase& phase) override;
   bool is_watched() const override;
@@ -38,6 +38,12 @@ class SimulatedProcessor final : public Processor {
   /// Its queue has run low.
   void note_room();
 
+  void warm_up() const { queue_.prefetch_room(); }
+
+  struct Sent {
+    Payload payload;
+    Sent* next = nullptr;
+  };
   /// A posted send or receive.
   struct OpenRequest : Request {
     /// Negative for a send.
@@ -47,12 +53,15 @@ class SimulatedProcessor final : public Processor {
  private:
   static constexpr Rank nobody = -1;
 
-  struct Sent {
+  /// The payloads for one receiver, oldest first.
+  struct Channel {
     Rank to = 0;
-    Payload payload;
+    Sent *first = nullptr, *last = nullptr;
   };
 
   void add(Operation::Kind kind, int argument = 0);
+  template <class Details>
+  void add(Operation::Kind kind, int argument, const Details& details, Details& last);
   void check_partner(Rank partner) const;
   void check_phase() const;
   Request* open(Rank from);
@@ -66,10 +75,14 @@ class SimulatedProcessor final : public Processor {
   Rank rank_;
   Rank awaited_sender_ = nobody;
   int frame_ = -1;
-  std::uint16_t new_frames_ = 0;
+  std::uint8_t new_frames_ = 0;
   bool is_asleep_ = false, has_room_ = false;
   Fifo<OpenRequest*> open_;
-  Fifo<Sent> outbox_;
+  Fifo<Channel> outbox_;
+  /// Null once it may have been timed.
+  Operation* last_operation_ = nullptr;
+  double last_words_ = 0;
+  platforms::Work last_work_;
 };
 
 struct ProcessorGroup {
@@ -95,6 +108,7 @@ struct ProcessorGroup {
   /// How many more have gone to a lower rank than to a higher one.
   std::int64_t downward_messages = 0;
   Pool<SimulatedProcessor::OpenRequest> requests;
+  Pool<SimulatedProcessor::Sent> payloads;
   std::set<std::vector<Rank>> pipes;
 };
 
@@ -102,6 +116,7 @@ struct ProcessorGroup {
   group_.timekeeper.filled(rank_, false);
   has_room_ = awaited_sender_ != nobody && group_.runs_ahead && queue_.is_low();
   is_asleep_ = true;
+  last_operation_ = nullptr;
   group_.run.sleep(rank_);
   queue_.reclaim_room();
 }
@@ -113,12 +128,28 @@ void SimulatedProcessor::note_room() {
 
 void SimulatedProcessor::add(Operation::Kind kind, int argument) {
   if (queue_.is_full()) sleep();
-  queue_.push(Operation{kind, std::exchange(new_frames_, 0), argument});
+  last_operation_ =
+      queue_.push(Operation{.kind = kind, .new_frames = std::exchange(new_frames_, 0), .argument = argument});
+}
+
+template <class Details>
+void SimulatedProcessor::add(Operation::Kind kind, int argument, const Details& details, Details& last) {
+  add(kind, argument);
+  last_operation_->repeats =
+      std::memcmp(&details, &last, sizeof last) == 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+  if (!last_operation_->repeats) queue_.push(last = details);
+}
+
+void SimulatedProcessor::finish_computing() {
+  if (last_operation_ && last_operation_->kind == Operation::Kind::compute)
+    std::exchange(last_operation_, nullptr)->sequels = 1;
+  else
+    add(Operation::Kind::finish_computing);
 }
 
 void SimulatedProcessor::begin(const Phase& phase) {
   group_.run.ledger().enter_frame(++frame_, phase);
-  if (++new_frames_ == UINT16_MAX) add(Operation::Kind::nothing);
+  if (++new_frames_ == UINT8_MAX) add(Operation::Kind::nothing);
 }
 
 void SimulatedProcessor::check_partner(Rank partner) const {
@@ -138,7 +169,15 @@ Processor::Request* SimulatedProcessor::open(Rank from) {
 }
 
 void SimulatedProcessor::hand_over(Rank to, Payload payload) {
-  outbox_.push({to, std::move(payload)});
+  Sent* const sent = &(group_.payloads.take() = {std::move(payload)});
+  // A receiver may have several channels, so only the latest few need be searched.
+  constexpr std::uint32_t most_searched = 3;
+  std::uint32_t back = 1;
+  while (back <= std::min(most_searched, outbox_.size()) && outbox_[outbox_.size() - back].to != to) ++back;
+  if (back <= std::min(most_searched, outbox_.size()))
+    std::exchange(outbox_[outbox_.size() - back].last, sent)->next = sent;
+  else
+    outbox_.push({to, sent, sent});
   group_.downward_messages += to < rank_ ? 1 : -1;
   SimulatedProcessor& receiver = group_.processors[to];
   if (receiver.awaited_sender_ != rank_) return;
@@ -149,9 +188,21 @@ void SimulatedProcessor::hand_over(Rank to, Payload payload) {
 Payload SimulatedProcessor::take_from(Rank sender, int earlier) {
   auto& outbox = group_.processors[sender].outbox_;
   while (true) {
-    int passed = 0;
-    for (std::uint32_t place = 0; place < outbox.size(); ++place)
-      if (outbox[place].to == rank_ && passed++ == earlier) return outbox.take(place).payload;
+    int to_pass = earlier;
+    for (std::uint32_t place = 0; place < outbox.size(); ++place) {
+      Channel& channel = outbox[place];
+      if (channel.to != rank_) continue;
+      Sent *before = nullptr, *sent = channel.first;
+      for (; sent && to_pass > 0; --to_pass) before = std::exchange(sent, sent->next);
+      if (!sent) continue;
+      (before ? before->next : channel.first) = sent->next;
+      if (channel.last == sent) channel.last = before;
+      if (channel.first) prefetch(channel.first->payload.buffer.get(), 64);
+      if (!channel.first) channel.to = nobody;
+      while (outbox.size() > 0 && outbox[0].to == nobody) outbox.take(0);
+      group_.payloads.give_back(*sent);
+      return std::move(sent->payload);
+    }
     awaited_sender_ = sender;
     sleep();
   }
@@ -160,8 +211,7 @@ Payload SimulatedProcessor::take_from(Rank sender, int earlier) {
 [[gnu::flatten]] Processor::Request* SimulatedProcessor::post_send(Rank to, Payload payload) {
   check_partner(to);
   check_phase();
-  add(Operation::Kind::send, to);
-  queue_.push(payload.words);
+  add(Operation::Kind::send, to, payload.words, last_words_);
   if (is_watched()) group_.timekeeper.note_contents(rank_, payload.buffer);
   hand_over(to, std::move(payload));
   return open(nobody);
@@ -177,7 +227,11 @@ Payload SimulatedProcessor::take_from(Rank sender, int earlier) {
   const Rank from = static_cast<OpenRequest*>(request)->from;
   int place = 0, earlier = 0;
   for (; open_[place] != request; ++place) earlier += open_[place]->from == from;
-  add(Operation::Kind::wait, place);
+  if (place == 0 && new_frames_ == 0 && last_operation_ && last_operation_->kind != Operation::Kind::compute &&
+      last_operation_->sequels < UINT8_MAX)
+    ++last_operation_->sequels;
+  else
+    add(Operation::Kind::wait, place);
   group_.requests.give_back(*open_.take(place));
   if (!group_.runs_ahead) sleep();
   return from == nobody ? Payload() : take_from(from, earlier);
@@ -200,8 +254,7 @@ Payload SimulatedProcessor::pipe(const std::vector<Rank>& members, Payload paylo
 
 [[gnu::flatten]] void SimulatedProcessor::start_computing(const platforms::Work& work) {
   check_phase();
-  add(Operation::Kind::compute);
-  queue_.push(work);
+  add(Operation::Kind::compute, 0, work, last_work_);
 }
 
 bool SimulatedProcessor::is_watched() const { return group_.job.trace_level == TraceLevel::contents; }
@@ -221,6 +274,10 @@ void SimulatedProcessor::finish() {
 Outcome simulate(const platforms::Machine& machine, const Job& job, Backend backend) {
   Run run(machine, job, backend, Run::Order::as_posted);
   ProcessorGroup group(machine, job, run, backend.actors->may_run_ahead());
+  backend.actors->warm_up = [&](std::span<const Rank> next) {
+    for (const Rank rank : next) prefetch(&group.processors[rank]), prefetch(&group.timekeeper.queue_of(rank));
+    for (const Rank rank : next) group.processors[rank].warm_up();
+  };
   run.when_asleep = [&] {
     if (!group.timekeeper.go_on()) return false;
     for (const Rank rank : group.ready) group.wake(rank);

@@ -37,14 +37,33 @@ std::int64_t Timekeeper::turn_of(const RankState& state) {
 
 void Timekeeper::wake(RankState& state) {
   const std::int64_t turn = turn_of(state);
-  if (next_ < going_on_.size() && turn >> 32 <= going_on_[next_] >> 32)
-    at_once_.push_back(&state);
-  else
-    woken_.push_back(turn);
+  if (next_ == going_on_.size() || turn >> 32 > going_on_[next_] >> 32) return woken_.push_back(turn);
+  at_once_.push_back(&state);
+  state.warm_up();
+  run_.prefetch_rank(state.rank);
+}
+
+void Timekeeper::RankState::warm_up() const {
+  queue.prefetch_front();
+  if (awaited) prefetch(awaited);
+}
+
+// Each stage loads what the one before has found.
+void Timekeeper::prefetch_for_later_turns() {
+  const auto at_distance = [this](std::size_t distance, const auto& stage) {
+    for (std::size_t at = next_ == 0 ? 0 : next_ + distance; at <= next_ + distance && at < going_on_.size(); ++at)
+      stage(state_at(at), static_cast<Rank>(going_on_[at]));
+  };
+  const auto partner_of = [this](const RankState& state) { return &ranks_[state.queue.next_partner()]; };
+  at_distance(12, [&](const RankState& state, Rank rank) { prefetch(&state), run_.prefetch_rank(rank); });
+  at_distance(9, [](const RankState& state, Rank) { state.warm_up(); });
+  at_distance(6, [&](const RankState& state, Rank) { prefetch(&partner_of(state)->unmatched); });
+  at_distance(3, [&](const RankState& state, Rank) {
+    if (const Message* message = partner_of(state)->unmatched) prefetch(message);
+  });
 }
 
 bool Timekeeper::go_on() {
-  const auto state_at = [this](std::size_t at) -> RankState& { return ranks_[static_cast<Rank>(going_on_[at])]; };
   for (;; ++next_) {
     if (next_ == going_on_.size()) {
       going_on_.swap(woken_);
@@ -53,16 +72,10 @@ bool Timekeeper::go_on() {
       if (going_on_.empty()) return woken_.swap(starved_), !woken_.empty();
       if (!std::ranges::is_sorted(going_on_)) boost::sort::pdqsort_branchless(going_on_.begin(), going_on_.end());
     }
-    if (next_ + 8 < going_on_.size()) {
-      prefetch(&state_at(next_ + 8));
-      run_.prefetch_rank(static_cast<Rank>(going_on_[next_ + 8]));
+    if (at_once_.empty()) {
+      prefetch_for_later_turns();
+      at_once_.push_back(&state_at(next_));
     }
-    if (next_ + 4 < going_on_.size()) {
-      const RankState& soon = state_at(next_ + 4);
-      prefetch({soon.queue.front(), 128});
-      if (soon.awaited) prefetch(soon.awaited);
-    }
-    if (at_once_.empty()) at_once_.push_back(&state_at(next_));
     while (!at_once_.empty()) {
       RankState& state = *at_once_.back();
       at_once_.pop_back();
@@ -85,6 +98,11 @@ bool Timekeeper::go_on() {
       run_.release(*message, state.rank);
       state.awaited = nullptr;
     }
+    if (state.waits_to_come > 0) {
+      --state.waits_to_come;
+      state.awaited = state.open.take(0);
+      continue;
+    }
     if (state.queue.empty()) {
       is_starved = !state.has_returned;
       break;
@@ -101,12 +119,14 @@ void Timekeeper::carry_out(RankState& state, Operation operation) {
   const Rank rank = state.rank, partner = operation.argument;
   Timestamp& clock = run_.clock(rank);
   state.frame += operation.new_frames;
+  state.waits_to_come = operation.kind == compute ? 0 : operation.sequels;
   switch (operation.kind) {
     case nothing: break;
     case send: {
       Message& message = match(state, rank, partner, partner);
       if (!contents_.empty()) fill_in(state, message);
-      const Send half{.words = state.queue.pop<double>(), .origin = {state.frame}, .floor = floor_};
+      if (!operation.repeats) state.words = state.queue.pop<double>();
+      const Send half{.words = state.words, .origin = {state.frame}, .floor = floor_};
       state.open.push(&run_.post_send(message, half, clock));
       break;
     }
@@ -119,8 +139,9 @@ void Timekeeper::carry_out(RankState& state, Operation operation) {
     case wait: state.awaited = state.open.take(operation.argument); break;
     case pipe: state.awaited = &join(state, state.queue.pop<Pipe>()); break;
     case compute:
-      state.computation = &(computations_.take() = clock);
-      run_.compute(*state.computation, rank, state.queue.pop<platforms::Work>(), {state.frame});
+      if (!operation.repeats) state.work = state.queue.pop<platforms::Work>();
+      if (operation.sequels == 0) state.computation = &(computations_.take() = clock);
+      run_.compute(operation.sequels == 0 ? *state.computation : clock, rank, state.work, {state.frame});
       break;
     case finish_computing:
       // A computation that takes no time still belongs on the path.

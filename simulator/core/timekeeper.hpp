@@ -44,22 +44,29 @@ class Timekeeper {
   /// As an event, it is the end of the message that the rank waits for.
   struct RankState final : EventQueue::Event {
     void happen() override { keeper->wake(*this); }
+    void warm_up() const override;
 
     Timekeeper* keeper = nullptr;
     Rank rank = 0;
     int frame = -1;
-    bool is_at_barrier = false, is_low = false, has_returned = false;
     Message* awaited = nullptr;
     /// Posted here and not yet by the other end, oldest first.
     Message *unmatched = nullptr, *last_unmatched = nullptr;
-    /// When the running computation ends.
-    Timestamp* computation = nullptr;
     Fifo<Message*> open;
     OperationQueue queue;
+    /// When the running computation ends.
+    Timestamp* computation = nullptr;
+    /// The details of its last send and its last computation.
+    double words = 0;
+    platforms::Work work;
+    std::uint8_t waits_to_come = 0;
+    bool is_at_barrier = false, is_low = false, has_returned = false;
   };
 
   static std::int64_t turn_of(const RankState& state);
+  RankState& state_at(std::size_t turn) { return ranks_[static_cast<Rank>(going_on_[turn])]; }
   void wake(RankState& state);
+  void prefetch_for_later_turns();
   /// Until the rank must wait or has finished. Gives false if it runs out of operations before that.
   bool follow(RankState& state);
   void carry_out(RankState& state, Operation operation);

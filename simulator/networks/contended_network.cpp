@@ -41,18 +41,28 @@ class ContendedNetwork final : public Network {
   bool run_due() override {
     ended_.clear();
     while (auto* flow = static_cast<Flow*>(shares_.take_ended(events.end_of_now()))) ended_.push_back(flow);
-    for (std::size_t at = 0; at < ended_.size(); ++at) {
-      prefetch_ahead(ended_, at + 4);
-      if (at + 6 < ended_.size()) prefetch(static_cast<Message*>(ended_[at + 6]->transfer));
-      Flow& flow = *ended_[at];
-      flow.was_slowed = flow.was_slowed || flow.was_held;
-      end_leg(flow);
-    }
+    const auto message_at = [this](std::size_t at) { return static_cast<const Message*>(ended_[at]->transfer); };
+    in_pipeline(
+        ended_.size(),
+        [&](std::size_t at) {
+          prefetch_ahead(ended_, at);
+          prefetch(message_at(at));
+        },
+        [&](std::size_t at) { message_at(at)->prefetch_waiters(); },
+        [&](std::size_t at) {
+          Flow& flow = *ended_[at];
+          flow.was_slowed = flow.was_slowed || flow.was_held;
+          end_leg(flow);
+        });
     return events.run_due() || !ended_.empty();
   }
 
   bool move_on(double limit) override {
     shares_.settle();
+    shares_.look_ahead([](const FairShares::Flow& flow) {
+      prefetch(flow.route.data(), 256);
+      prefetch(static_cast<const Message*>(static_cast<const Flow&>(flow).transfer));
+    });
     const Instant end = shares_.next_end(), next = events.next();
     return move_to(end.time < next.time ? end : next, limit);
   }
@@ -89,9 +99,11 @@ class ContendedNetwork final : public Network {
 
   void set_leg(Flow& flow, std::span<const platforms::LinkId> ids, double unit_time) {
     flow.top_rate = 1 / unit_time;
-    flow.route.clear();
+    flow.route.resize(ids.size(), boost::container::default_init);
+    auto step = flow.route.begin();
     for (const platforms::LinkId id : ids)
-      if (FairShares::Link& crossed = link(id); std::isfinite(crossed.capacity)) flow.route.push_back({&crossed});
+      if (FairShares::Link& crossed = link(id); crossed.capacity < HUGE_VAL) *step++ = {&crossed};
+    flow.route.erase(step, flow.route.end());
   }
 
   void begin_leg(Flow& flow) {

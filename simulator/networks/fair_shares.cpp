@@ -34,7 +34,7 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
   mark(*lowest->link);
 }
 
-FairShares::Flow* FairShares::take_ended(double time) {
+[[gnu::flatten]] FairShares::Flow* FairShares::take_ended(double time) {
   if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
   // Flows that end together come from the back of the heap.
@@ -171,7 +171,7 @@ void FairShares::unlist_as_exact(Flow& flow) {
 }
 
 // A link that holds nothing back and is not overfull needs no second look.
-void FairShares::book(Flow& flow, double level) {
+[[gnu::flatten]] void FairShares::book(Flow& flow, double level) {
   if (level == flow.booked) return;
   const double more = (level - flow.booked) * flow.weight;
   flow.booked = level;
@@ -200,7 +200,7 @@ void FairShares::mark(Link& link) {
   if (!std::exchange(link.queue->is_marked, true)) marked_.push_back(link.queue);
 }
 
-bool FairShares::examine(Queue& queue) {
+[[gnu::flatten]] bool FairShares::examine(Queue& queue) {
   Link& link = *queue.link;
   const bool holds = !queue.flows.empty();
   const auto leave_as_it_is = [&] {

@@ -67,7 +67,7 @@ class FairShares {
     boost::container::small_vector<Step, 1> route;
 
     void prefetch_links() const {
-      for (const Step& step : route) prefetch(step.link);
+      for (const Step& step : route) prefetch(step.link, 1);
     }
   };
 
@@ -81,6 +81,15 @@ class FairShares {
   void settle();
   /// Infinitely late when nothing flows.
   Instant next_end() const;
+  /// Prefetches some flows that will end soon, and calls `visit` for those that come sooner.
+  void look_ahead(const auto& visit) const {
+    const auto& flows = free_.entries();
+    for (std::size_t at = 1; at < std::min<std::size_t>(flows.size(), 7); ++at)
+      at < 3 ? visit(*flows[at].item) : prefetch(flows[at].item, 192);
+    const auto& queues = timers_.entries();
+    for (std::size_t at = 1; at < std::min<std::size_t>(queues.size(), 3); ++at)
+      prefetch(&queues[at].item->flows.first(), 192);
+  }
 
  private:
   using Flows = IndexedHeap<Flow, &Flow::place>;
