@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 
 #include "simulator/core/message.hpp"
 
@@ -26,8 +25,8 @@ class Actors {
   /// Whether an actor may go on before its messages have been timed.
   virtual bool may_run_ahead() const { return true; }
 
-  /// If set, it is called shortly before these actors wake, to prefetch what they will use.
-  std::function<void(std::span<const Rank>)> warm_up;
+  /// If set, these prefetch for an actor that will soon run: first its own data, and later what that points to.
+  std::function<void(Rank)> prefetch_own, prefetch_rest;
 };
 
 /// Decides when transfers arrive, and moves the run's clock. This base is the ideal network, which delays nothing.

@@ -29,7 +29,7 @@ bool EventQueue::run_due() {
     Event* event = buckets_.top().first;
     buckets_.pop();
     if (latest_time_ <= end_of_now()) in_latest_ = 0;
-    constexpr std::size_t usual_size = 256;
+    const std::size_t usual_size = event->bytes();
     const Event* soon = event;
     for (std::size_t step = 0; soon && step < latest_.size() / 2; ++step) soon = soon->next;
     while (event) {

@@ -27,6 +27,7 @@ class EventQueue {
     virtual void happen() = 0;
     /// Called shortly before, to prefetch what that will use.
     virtual void warm_up() const {}
+    virtual std::size_t bytes() const { return 64; }
 
     Event* next = nullptr;
     /// One that happens a little later, and is prefetched.
@@ -63,7 +64,7 @@ class EventQueue {
   Instant now_;
   std::priority_queue<Bucket> buckets_;
   /// The last few of the latest bucket, in a ring, and how many that has.
-  std::array<Event*, 8> latest_{};
+  std::array<Event*, 16> latest_{};
   std::size_t in_latest_ = 0;
   double latest_time_ = 0;
   std::uint64_t buckets_made_ = 0, moves_ = 0;

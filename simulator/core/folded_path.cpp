@@ -1,6 +1,7 @@
 #include "simulator/core/folded_path.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <tuple>
 
 #include "simulator/core/pool.hpp"
@@ -17,8 +18,8 @@ Pool<PathSegment>& all_segments() {
 }
 
 bool has_room(const PathEnd& path) {
-  return path.segment && path.count == std::ssize(path.segment->events) && path.segment->length > 0 &&
-         path.segment->events.size() < path.segment->events.capacity();
+  return path.segment && path.count == path.segment->count && path.segment->length > 0 &&
+         path.count < std::ssize(path.segment->events);
 }
 
 void add_event(PathEnd& path, Event&& event) {
@@ -26,11 +27,10 @@ void add_event(PathEnd& path, Event&& event) {
     PathSegment& segment = all_segments().take();
     segment.length = path.segment ? path.segment->length + 1 : 1;
     segment.folding_length = segment.length > 1 ? path.segment->folding_length : shortest_folded;
-    segment.events.clear();
     segment.previous = std::exchange(path, {&segment, 0});
   }
-  path.segment->events.push_back(std::move(event));
-  ++path.count;
+  std::construct_at(&path.segment->events[path.count], std::move(event));  // its buffer is always null
+  path.segment->count = ++path.count;
 }
 
 /// From the last back, for as long as their segments are wanted. Gives the rest of the path.

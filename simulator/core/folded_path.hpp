@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <boost/container/static_vector.hpp>
 #include <functional>
 #include <optional>
 
 #include "simulator/api/trace.hpp"
+#include "simulator/core/prefetch.hpp"
 #include "simulator/core/timestamp.hpp"
 
 // The paths of a run that has too many events to keep. Each is a chain of segments that timestamps share, and that
@@ -13,12 +13,12 @@
 namespace simulator {
 
 struct alignas(64) PathSegment {
-  int holders = 0;
+  int holders = 0, count = 0;
   /// The segments up to here that may still be folded, and how many there must be for that.
   int length = 0, folding_length = 0;
   PathEnd previous;
   /// The first path to go on from the last one adds its event here. Any other begins a new segment.
-  boost::container::static_vector<Event, 6> events;
+  std::array<Event, 6> events;
 };
 
 /// Events may be folded only if this gives the same for them, and not nothing.
@@ -26,6 +26,12 @@ using PartOfRun = std::function<std::optional<std::array<int, 4>>(const Event&)>
 
 void extend_path(PathEnd& path, Event&& event, const PartOfRun& part_of);
 inline Event& last_event_of(const PathEnd& path) { return path.segment->events[path.count - 1]; }
+
+inline void prefetch_end(const PathEnd& path) {
+  if (!path.segment) return;
+  prefetch(path.segment.get(), 1);
+  prefetch(path.segment->events.data() + path.count - 1, 2 * sizeof(Event));
+}
 
 /// Nothing that comes later is folded with what the path has so far.
 inline void close_path(const PathEnd& path) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "simulator/core/event_queue.hpp"
+#include "simulator/core/folded_path.hpp"
 
 namespace simulator {
 
@@ -65,7 +66,10 @@ struct MessageState {
 struct Message final : EventQueue::Event, MessageState, Transfer {
   void happen() override;
   void warm_up() const override;
+  std::size_t bytes() const override { return sizeof *this; }
+  /// What its end will use, once it is itself in the cache.
   void prefetch_waiters(std::size_t bytes = 1) const {
+    prefetch_end(stamp.later_events);
     for (const EventQueue::Event* waiter : {first_waiter, last_waiter})
       if (waiter) prefetch(waiter, bytes);
   }

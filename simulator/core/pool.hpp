@@ -46,8 +46,8 @@ class Pool {
     if (spare_.empty()) return make();
     Item* item = spare_.back();
     spare_.pop_back();
-    if (constexpr std::size_t ahead = 3; sizeof(Item) > 64 && spare_.size() > 64)
-      prefetch(spare_[spare_.size() - ahead], std::min<std::size_t>(sizeof(Item), 512));
+    if (constexpr std::size_t ahead = 3; sizeof(Item) > 32 && spare_.size() > 64)
+      prefetch(spare_[spare_.size() - ahead], std::min<std::size_t>(sizeof(Item), 640));
     return *item;
   }
   void give_back(Item& item) { spare_.push_back(&item); }

@@ -57,7 +57,7 @@ bool PortArbiter::dispatch(const std::function<void(Message&)>& depart) {
   while (next < fresh_.size() || !cursors.empty()) {
     if (cursors.empty() || (next < fresh_.size() && InTurn{}(fresh_[next], cursors.top().first))) {
       prefetch_ahead(fresh_, next);
-      if (next + 2 < fresh_.size()) prefetch_ports(*fresh_[next + 2]);
+      if (next + 6 < fresh_.size()) prefetch_ports(*fresh_[next + 6]);
       if (Message* message = fresh_[next++]; !take_ports(*message)) fresh_[held++] = message;
       continue;
     }

@@ -23,7 +23,9 @@ class PortArbiter {
   bool dispatch(const std::function<void(Message&)>& depart);
   /// Ends the message's turn, and frees its ports.
   void release(const Message& message);
+  void prefetch_turns(Rank rank) const { prefetch(&unfinished_[rank]); }
   void prefetch_ports(const Message& message) const {
+    prefetch_turns(message.from);
     for (const Port* port : {&out_[message.from], &in_[message.to]}) prefetch(port);
   }
 

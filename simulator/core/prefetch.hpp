@@ -36,7 +36,7 @@ template <class Item>
 /// For a loop over pointers that is at that place.
 template <class Item>
 [[gnu::always_inline]] inline void prefetch_ahead(const std::vector<Item*>& items, std::size_t at) {
-  constexpr std::size_t distance = 6;
+  constexpr std::size_t distance = 12;
   if (at + distance < items.size()) prefetch(items[at + distance]);
 }
 

@@ -42,7 +42,6 @@ void Message::happen() { run->end(*this); }
 
 void Message::warm_up() const {
   constexpr std::size_t waiter_bytes = 320;
-  prefetch(&stamp);
   prefetch_waiters(waiter_bytes);
   run->prefetch_rank(from), run->prefetch_rank(to);
   if (run->arbiter_) run->arbiter_->prefetch_ports(*this);

@@ -95,6 +95,9 @@ class Run {
   void wake(Rank rank) { wake(rank, rank); }
   /// `turn` is as for `Actors::wake`.
   void wake(Rank rank, int turn);
+  void prefetch_turns(Rank rank) const {
+    if (arbiter_) arbiter_->prefetch_turns(rank);
+  }
   void prefetch_rank(Rank rank) const { prefetch(&ranks_[rank]); }
 
   /// If set, it is called first whenever all ranks sleep, and says whether it has woken any.

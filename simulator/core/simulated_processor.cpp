@@ -38,8 +38,6 @@ class SimulatedProcessor final : public Processor {
   /// Its queue has run low.
   void note_room();
 
-  void warm_up() const { queue_.prefetch_room(); }
-
   struct Sent {
     Payload payload;
     Sent* next = nullptr;
@@ -274,10 +272,11 @@ void SimulatedProcessor::finish() {
 Outcome simulate(const platforms::Machine& machine, const Job& job, Backend backend) {
   Run run(machine, job, backend, Run::Order::as_posted);
   ProcessorGroup group(machine, job, run, backend.actors->may_run_ahead());
-  backend.actors->warm_up = [&](std::span<const Rank> next) {
-    for (const Rank rank : next) prefetch(&group.processors[rank]), prefetch(&group.timekeeper.queue_of(rank));
-    for (const Rank rank : next) group.processors[rank].warm_up();
+  backend.actors->prefetch_own = [&](Rank rank) {
+    prefetch(&group.processors[rank]);
+    prefetch(&group.timekeeper.queue_of(rank));
   };
+  backend.actors->prefetch_rest = [&](Rank rank) { group.timekeeper.queue_of(rank).prefetch_room(); };
   run.when_asleep = [&] {
     if (!group.timekeeper.go_on()) return false;
     for (const Rank rank : group.ready) group.wake(rank);

@@ -79,6 +79,7 @@ class ContendedNetwork final : public Network {
 
     void happen() override { network->begin_leg(*this); }
     void warm_up() const override { prefetch_links(); }
+    std::size_t bytes() const override { return sizeof *this; }
   };
 
   static constexpr std::size_t page_size = 16;
@@ -99,6 +100,7 @@ class ContendedNetwork final : public Network {
 
   void set_leg(Flow& flow, std::span<const platforms::LinkId> ids, double unit_time) {
     flow.top_rate = 1 / unit_time;
+    if (ids.size() == 1) reset(flow.route);
     flow.route.resize(ids.size(), boost::container::default_init);
     auto step = flow.route.begin();
     for (const platforms::LinkId id : ids)

@@ -38,9 +38,9 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
   if (std::min(free_.first_key(), timers_.first_key()) > time) return nullptr;
   Flow& flow = free_.first_key() <= time ? free_.first() : timers_.first().flows.first();
   // Flows that end together come from the back of the heap.
-  if (const auto& all = free_.entries(); all.size() > 8 && all.back().key <= time) {
-    prefetch(all[all.size() - 8].item);
-    all[all.size() - 4].item->prefetch_links();
+  if (const auto& all = free_.entries(); all.size() > 24 && all.back().key <= time) {
+    prefetch(all[all.size() - 24].item);
+    all[all.size() - 12].item->prefetch_links();
   }
   take_out(flow);
   for (Flow::Step& step : flow.route) {
@@ -48,6 +48,7 @@ void FairShares::start(Flow& flow, double words, double top_rate) {
     Link& link = *step.link;
     link.load = link.passing.empty() && !link.queue ? 0 : link.load - flow.booked * flow.weight;
     if (link.queue) mark(link);
+    if (flow.route.size() == 1 && link.passing.empty()) reset(link.passing);
   }
   return &flow;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <memory>
 #include <vector>
 
 #include "simulator/core/event_queue.hpp"
@@ -8,6 +9,13 @@
 #include "simulator/networks/indexed_heap.hpp"
 
 namespace simulator {
+
+/// Empties a small vector and frees what it has on the heap, which would cost a cache miss at each later use.
+template <class SmallVector>
+void reset(SmallVector& items) {
+  std::destroy_at(&items);
+  std::construct_at(&items);
+}
 
 /// Shares links among flows by weighted max-min fairness, and repairs only the shares that an arrival changes.
 ///

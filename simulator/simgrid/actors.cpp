@@ -68,8 +68,10 @@ class S4uActors : public SimGridActors {
     Sleeper& sleeper = actors_[self];
     sleeper.stack = static_cast<const std::byte*>(__builtin_frame_address(0));
     const StackBounds own = announce_stack(main_stack_);
+    prefetch_stack(running_at_ + 1);
     block(*sleeper.actor, self);
     announce_stack(own);
+    prefetch_data(running_at_++);
   }
 
   void wake(Rank sleeper, int turn) override { woken_.push(std::int64_t{turn} << 32 | sleeper); }
@@ -125,27 +127,44 @@ class S4uActors : public SimGridActors {
     simgrid::kernel::timer::Timer::set(sg::Engine::get_clock(), [this] { resume_some(); });
   }
 
-  // Only a few actors go at once, and their memory is fetched together
-  // beforehand. They set the alarm for the rest when they stop.
+  // Prefetches are dropped when very many come at once, so each actor does some for those that follow it.
+  void prefetch_stack(std::size_t at) const {
+    constexpr int below_sleep = 960, above_sleep = 1280, context_bytes = 160;
+    if (at >= batch_.size()) return;
+    const Sleeper& sleeper = actors_[batch_[at]];
+    prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
+    if (sleeper.context) prefetch(sleeper.context, context_bytes);
+  }
+  void prefetch_data(std::size_t at) const {
+    if (at + 1 < batch_.size() && prefetch_rest) prefetch_rest(batch_[at + 1]);
+    if (at + 2 < batch_.size() && prefetch_own) prefetch_own(batch_[at + 2]);
+  }
+
+  // Only a few actors go at once. They set the alarm for the rest when they stop.
   void resume_some() {
-    constexpr std::size_t at_once = 32;
-    constexpr int below_sleep = 576, above_sleep = 1280, actor_bytes = 384, context_bytes = 160;
     alarm_is_set_ = false;
     if (failure_) throw NoActorCanGoOn{};
     while (awake_ == 0 && woken_.empty() && !is_paused_)
       if (!(*advance_)()) throw NoActorCanGoOn{};
-    boost::container::static_vector<Rank, at_once> some;
-    for (; some.size() < at_once && !woken_.empty(); woken_.pop()) some.push_back(static_cast<Rank>(woken_.top()));
-    for (const Rank rank : some) prefetch(&actors_[rank]);
-    for (const Rank rank : some) {
-      const Sleeper& sleeper = actors_[rank];
-      prefetch(sleeper.kernel_actor, actor_bytes);
-      if (sleeper.context) prefetch(sleeper.context, context_bytes);
-      prefetch({sleeper.stack - below_sleep, sleeper.stack + above_sleep});
+    batch_.clear();
+    for (; batch_.size() < batch_.capacity() && !woken_.empty(); woken_.pop()) {
+      batch_.push_back(static_cast<Rank>(woken_.top()));
+      prefetch(&actors_[batch_.back()]);
     }
-    if (warm_up) warm_up({some.data(), some.size()});
-    awake_ += static_cast<int>(some.size());
-    for (const Rank rank : some) unblock(*actors_[rank].actor, rank);
+    awake_ += static_cast<int>(batch_.size());
+    running_at_ = 0;
+    constexpr std::size_t lead = 6, actor_bytes = 384;
+    for (std::size_t at = 0; at < batch_.size() + lead; ++at) {
+      if (at < batch_.size()) {
+        prefetch(actors_[batch_[at]].kernel_actor, actor_bytes);
+        prefetch(actors_[batch_[at]].stack, 1);  // for the table of pages
+      }
+      if (at == lead || at == 2 * lead) {
+        prefetch_stack(at / lead - 1);
+        if (at / lead - 1 < batch_.size() && prefetch_own) prefetch_own(batch_[at / lead - 1]);
+      }
+      if (at >= lead) unblock(*actors_[batch_[at - lead]].actor, batch_[at - lead]);
+    }
   }
 
   const int stack_bytes_;
@@ -156,6 +175,9 @@ class S4uActors : public SimGridActors {
   std::vector<Sleeper> actors_;
   /// Those not yet resumed, the lowest first. The upper half of each number is the turn, and the lower half the rank.
   std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> woken_;
+  /// Those resumed last, in the order in which they run, and how many have begun to.
+  boost::container::static_vector<Rank, 32> batch_;
+  std::size_t running_at_ = 0;
   /// Running, or inside a call of SMPI.
   int awake_ = 0;
   bool alarm_is_set_ = false, is_paused_ = false;

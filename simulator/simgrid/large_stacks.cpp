@@ -34,9 +34,8 @@ LargeStacks::LargeStacks(int count, std::size_t bytes)
   }
 }
 
-// If all tops lay alike in their pages, they would crowd into a part of the cache.
 std::span<std::byte> LargeStacks::operator[](int index) const {
-  return {start_ + index * (bytes_ + guard_bytes_) + guard_bytes_, bytes_ - index % 4 * 1024UL};
+  return {start_ + index * (bytes_ + guard_bytes_) + guard_bytes_, bytes_};
 }
 
 void LargeStacks::move_to(std::span<std::byte> stack, const std::function<void()>& work) {

@@ -35,6 +35,7 @@ class Send {
     buffer_ = Buffer(data, count, type);
     envelope_ = {comm.context, comm.me, non_negative(tag, "the tag", MPI_ERR_TAG)};
     if (to != MPI_PROC_NULL) to_ = comm.group->rank_of(to, "destination");
+    if (to_) prefetch(&world().process(*to_).mailbox, 192), prefetch(&world().process(*to_).races);
   }
 
   RequestPointer operator()() const {
@@ -110,7 +111,9 @@ void send_and_receive(const Send& send, const Receive& receive, MPI_Status* stat
   const RequestPointer sending = send();
   if (replaces) self().buffers.end_call();
   const RequestPointer receiving = receive(true);
+  self().also_awaited = sending.get();
   self().wait_without_error(*receiving);
+  self().also_awaited = nullptr;
   self().wait(*sending);
   finish_receive(receiving, status);
 }

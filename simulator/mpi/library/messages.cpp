@@ -66,8 +66,6 @@ MPI_Status status_of(const MatchQueue<PostedSend>::Entry& sent) {
 
 RequestPointer post_send(const PostContext& context, Rank to, const Envelope& envelope, Data data, SendMode mode,
                          std::shared_ptr<const Datatype> type, platforms::WordFloor floor) {
-  prefetch(&world().process(to).mailbox, 192);
-  prefetch(&world().process(to).races);
   const bool is_synchronous = mode == SendMode::synchronous;
   const bool is_buffered = world().program.buffered && !is_synchronous;
   const Send send{.words = words_in(data.size()),

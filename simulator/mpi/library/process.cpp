@@ -33,17 +33,20 @@ Process::Process(Rank rank, const Group& everybody, const Descriptors& descripto
           {MESHMUL_COMM_SELF, world_communicator.error_handler}, 1, &Group::of({rank}), 0, {}, "MPI_COMM_SELF"},
       fresh_data(world().machine.passing_floor()) {}
 
-void Process::prefetch_own() const {
+void Process::prefetch_own(Rank own_rank) const {
+  world().run.prefetch_rank(own_rank);
   prefetch(
       {reinterpret_cast<const std::byte*>(this), reinterpret_cast<const std::byte*>(&world_communicator.topology)});
-  __builtin_prefetch(&world().log.ranks[rank]);
+  prefetch(&world().log.ranks[own_rank]);
 }
 
 void Process::prefetch_rest() const {
   libc.prefetch();
+  world().run.prefetch_turns(rank);
   prefetch(last_communicator, 128);
   if (const Request* awaited = world().blocked[rank].value_or(nullptr)) prefetch(awaited);
-  if (const PathSegment* path = world().run.clock(rank).later_events.segment.get()) prefetch(path, 1);
+  if (also_awaited) prefetch(also_awaited);
+  prefetch_end(world().run.clock(rank).later_events);
   if (where.site != no_site) copy_->warm_up(world().log.sites[where.site].address);
 }
 

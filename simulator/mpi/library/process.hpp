@@ -63,7 +63,7 @@ class Process {
   LoadedProgram& program() { return *copy_; }
   void forget_counted_flops() const { copy_->take_counted_flops(); }
   /// Before it wakes: first its own members, and then what they point to.
-  void prefetch_own() const;
+  void prefetch_own(Rank own_rank) const;
   void prefetch_rest() const;
 
  private:
@@ -94,6 +94,8 @@ class Process {
   ErrorScope error_scope;
   /// The communicator that it named last.
   Communicator* last_communicator = &world_communicator;
+  /// What the present call will wait for next, if that is worth prefetching.
+  const Request* also_awaited = nullptr;
   LibcState libc;
   Descriptors descriptors;
   /// Set by a program that names its own lines, as a replay does.

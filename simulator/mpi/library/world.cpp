@@ -37,10 +37,8 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
   for (const Rank rank : ranks)
     processes_[rank].emplace(rank, everybody, rank == 0 ? host_descriptors_ : without_input, has_streams);
   running_ = &process(0);
-  backend.actors->warm_up = [this](std::span<const Rank> next) {
-    for (const Rank rank : next) run.prefetch_rank(rank), process(rank).prefetch_own();
-    for (const Rank rank : next) process(rank).prefetch_rest();
-  };
+  backend.actors->prefetch_own = [this](Rank rank) { process(rank).prefetch_own(rank); };
+  backend.actors->prefetch_rest = [this](Rank rank) { process(rank).prefetch_rest(); };
   run.ledger().part_of = [this](const Event& event) { return part_of(event); };
   if (program.order_seed == 0) return;
   held.emplace(program.order_seed, job.processors);
