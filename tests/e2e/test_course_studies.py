@@ -104,3 +104,13 @@ def test_n_bodies(meshmul):
     assert round(rows["strong scaling", 128]["efficiency"], 2) == 0.03
     assert min(row["efficiency"] for (case, _), row in rows.items() if case == "weak scaling") > 0.85
     assert rows["weak scaling", 128]["time"] / rows["weak scaling", 64]["time"] == approx(2, rel=0.01)
+
+
+def test_strassen(meshmul):
+    rows = study(meshmul, "strassen", "case", "p", is_free=lambda row: row["case"] == "CAPS")
+    for p in 49, 343, 2401, 16807:
+        caps = rows["CAPS", p]
+        assert 2.35 < rows["2.5D", p]["time"] / caps["time"] < 2.65
+        assert caps["formula_errors"]["classical_bound"] < 0 < caps["formula_errors"]["strassen_bound"]
+    bound = 1.5 * 43904 ** 2 * (16807 ** (-2 / 3) - 1 / 16807)
+    assert [rows[case, 16807]["path"]["words"] / bound for case in ("CAPS", "2.5D")] == approx([2.5, 4.4], abs=0.05)

@@ -61,7 +61,7 @@ def test_a_stack_overflow_is_found_on_the_last_of_many_ranks(meshmul, skeletons)
 @pytest.mark.parametrize("flags", [[], ["-DTHREAD_LOCAL"]], ids=str)
 def test_every_rank_has_a_whole_program_to_itself(meshmul, flags):
     meshmul("c++", *flags, SOURCES / "copies.cpp", "-o", "copies")
-    assert printed(meshmul, 70, "./copies") == [f"rank {rank} {(rank - 1) % 70}" for rank in range(70)]
+    assert sorted(printed(meshmul, 70, "./copies")) == sorted(f"rank {rank} {(rank - 1) % 70}" for rank in range(70))
     if flags:
         assert "thread-local variables" in meshmul.refusal("mpi", "-p", 8193, "--", "./copies")
 
