@@ -1,5 +1,6 @@
 #include "experiments/analysis/explanation.hpp"
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "experiments/running/record.hpp"
@@ -11,13 +12,14 @@ namespace experiments {
 namespace {
 
 std::vector<ExplainedPhase> explained_phases(const Result& result, const Explanation& explanation) {
+  std::map<std::string_view, const PhaseLoss*> losses;
+  for (const PhaseLoss& loss : explanation.account.phases) losses[loss.phase] = &loss;
   std::vector<ExplainedPhase> phases;
   for (const auto& [name, time] : result.phases) {
     ExplainedPhase& phase = phases.emplace_back(ExplainedPhase{name, time});
-    for (const PhaseLoss& loss : explanation.account.phases) {
-      if (loss.phase != name) continue;
-      phase.contention = loss.contention;
-      phase.other = loss.other;
+    if (const auto loss = losses.find(name); loss != losses.end()) {
+      phase.contention = loss->second->contention;
+      phase.other = loss->second->other;
     }
     const double at_costs = time - phase.contention - phase.other;
     phase.baseline = at_costs;

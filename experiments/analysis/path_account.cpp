@@ -112,14 +112,16 @@ std::string worst_place(const MachineSetup& machine, const simulator::Trace& tra
 PathAccount account_of(const MachineSetup& machine, const Run& run) {
   const simulator::Trace& trace = run.outcome.trace;
   PathAccount account{.links = worst_links(trace, *run.machine), .sentences = run.sentences};
-  for (const auto& [name, time] : run.outcome.phases) account.phases.push_back({name});
+  std::map<std::string_view, std::size_t> places;
+  for (const auto& [name, time] : run.outcome.phases)
+    places.emplace(name, places.size()), account.phases.push_back({name});
   for (const int index : trace.critical_path) {
     const simulator::Event& event = trace.events[index];
     if (event.transfers > 1) account.resent_words += (event.transfers - 1) * event.amount;
-    const auto phase = std::ranges::find(account.phases, trace.frames[event.frame].name, &PhaseLoss::phase);
-    if (phase == account.phases.end()) continue;
-    phase->contention += event.contention;
-    phase->other += event.other;
+    const auto place = places.find(trace.frames[event.frame].name);
+    if (place == places.end()) continue;
+    account.phases[place->second].contention += event.contention;
+    account.phases[place->second].other += event.other;
   }
   for (std::size_t cause = 0; cause < platforms::deviation_names.size(); ++cause)
     if (const double time = run.outcome.deviations.seconds[cause]; time != 0)

@@ -26,6 +26,11 @@ Json number_as_json(std::optional<double> number, const ResultColumn& column) {
   return number && column.unit == Unit::count ? count_as_json(*number) : number_or_null(number);
 }
 
+constexpr std::array lists_of_times{std::pair("phases", &Result::phases), std::pair("stretches", &Result::stretches)};
+
+// A program may name thousands of phases, and an object looks through all its names for each that is added.
+Json times_as_json(const PhaseTimes& times) { return Json::object_t(times.begin(), times.end()); }
+
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json by_formula(const Result& result, Json (*part)(const FormulaTime&)) {
@@ -78,8 +83,7 @@ void add_optional_fields(Json& record, const Result& result) {
     record["flops_of_rank_0"] = result.flops_of_rank_0 ? count_as_json(*result.flops_of_rank_0) : Json();
     record["uncounted"] = result.uncounted;
     record["measured"] = text_or_null(result.measured);
-    record["stretches"] = Json::object();
-    for (const auto& [name, time] : result.stretches) record["stretches"][name] = time;
+    record["stretches"] = times_as_json(result.stretches);
   }
 }
 
@@ -108,8 +112,7 @@ Json record_of(const Result& result) {
   if (result.path)
     for (const auto& [name, term] : path_fields)
       record["path"][name] = number_as_json(*result.path.*term, *Column{"path", name}.result());
-  record["phases"] = nullptr;
-  for (const auto& [name, time] : result.phases) record["phases"][name] = time;
+  record["phases"] = result.phases.empty() ? Json() : times_as_json(result.phases);
   for (const ResultColumn& column : result_columns())
     if (column.member) record[column.name] = number_as_json(result.*column.member, column);
   record["verified"] = result.check ? Json(result.check->passed) : Json();
@@ -176,6 +179,8 @@ std::string record_line(const Result& result) { return json_line(record_of(resul
 
 std::string packed_result(const Result& result) {
   Json record = record_of(result);
+  // As an object, each would take time in the square of its length to unpack.
+  for (const auto& [field, times] : lists_of_times) record.erase(field), record["times"].push_back(result.*times);
   for (const auto& [field, parts] : path_splits)
     for (const auto& [name, terms] : result.*parts)
       record[field].push_back({name, terms.startups, terms.words, terms.flops});
@@ -185,6 +190,8 @@ std::string packed_result(const Result& result) {
 Result unpacked_result(const std::string& bytes) {
   const Json record = unpacked(bytes);
   Result result = result_from(record);
+  for (std::size_t at = 0; at < lists_of_times.size(); ++at)
+    record.at("times").at(at).get_to(result.*lists_of_times[at].second);
   for (const auto& [field, parts] : path_splits)
     for (const Json& part : field_in(record, field))
       (result.*parts).emplace_back(part[0], PathTerms{.startups = part[1], .words = part[2], .flops = part[3]});

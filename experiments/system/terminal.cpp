@@ -69,8 +69,9 @@ std::vector<std::string> Table::lines(std::string (*spell)(std::string_view), st
   for (const auto& row : rows_) {
     std::string& line = lines.emplace_back();
     for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool is_padded = alignment_[column] == 'r' || column + 1 < widths.size() || widest < SIZE_MAX;
       const std::string cell = spell(row[column]),
-                        padding(widths[column] - std::min(widths[column], characters_in(cell)), ' ');
+                        padding(is_padded ? widths[column] - std::min(widths[column], characters_in(cell)) : 0, ' ');
       line.append(column == 0 ? "" : between).append(alignment_[column] == 'r' ? padding + cell : cell + padding);
     }
   }

@@ -42,6 +42,8 @@ void CollectiveCall::expect(const RequestPointer& request, Rank sender) {
   if (request->is_done) return;
   ++pending_;
   request->then = [this, sender](const Request& done) {
+    if (waiting_) prefetch(waiting_.address(), 640);
+    prefetch(whole.get(), 128);
     now_.advance_to(done.end, sender);
     whole->history.include(done.history);
     go_on_if_done();

@@ -1,5 +1,6 @@
 #include "simulator/mpi/library/collectives.hpp"
 
+#include <boost/container/small_vector.hpp>
 #include <map>
 #include <memory>
 
@@ -14,32 +15,40 @@ using collectives::Part;
 using collectives::Received;
 using collectives::Round;
 
+using PartList = boost::container::small_vector<Part, 1>;
+
 struct OpenReceive {
-  Round round;
-  std::vector<Part> parts;
+  Received received;
+  bool also_precedes_first;
+  PartList parts;
   RequestPointer request;
 };
 
-Task finish_rounds(CollectiveCall& call, Collective& collective, std::vector<OpenReceive>& open) {
-  co_await call.all_done();
+Pieces::Message message_of(const PartList& parts) { return {parts.data(), parts.size()}; }
+
+void replace(Pieces& pieces, const OpenReceive& came) {
+  const Data& data = came.request->data;
+  if (const auto expected = pieces.expected_bytes(message_of(came.parts)); expected && *expected != data.size())
+    fail(MPI_ERR_TRUNCATE, "this rank expects {} bytes from rank {}, which sends {}; all must give the same amount",
+         *expected, came.request->from, data.size());
+  pieces.put(message_of(came.parts), data);
+}
+
+Task combine(CollectiveCall& call, Collective& collective, const OpenReceive& came) {
   Pieces& pieces = collective.pieces;
-  for (const OpenReceive& came : open) {
-    Data data = came.request->data;
-    if (came.round.also_precedes_first) {
-      const Data own = pieces.get(0, 1), both = co_await call.combine(*collective.reduction, data, own);
-      pieces.put(0, 1, both);
-    }
-    if (came.round.received != Received::replaces) {
-      Data own = pieces.get(came.parts);
-      if (came.round.received == Received::is_left_operand) std::swap(own, data);
-      data = co_await call.combine(*collective.reduction, own, data);
-    } else if (const auto expected = pieces.expected_bytes(came.parts); expected && *expected != data.size()) {
-      fail(MPI_ERR_TRUNCATE, "this rank expects {} bytes from rank {}, which sends {}; all must give the same amount",
-           *expected, came.request->from, data.size());
-    }
-    pieces.put(came.parts, data);
+  Data data = came.request->data;
+  if (came.also_precedes_first) {
+    const Data own = pieces.get(0, 1), both = co_await call.combine(*collective.reduction, data, own);
+    pieces.put(0, 1, both);
   }
-  open.clear();
+  if (came.received == Received::replaces) {
+    replace(pieces, came);
+    co_return {};
+  }
+  Data own = pieces.get(message_of(came.parts));
+  if (came.received == Received::is_left_operand) std::swap(own, data);
+  data = co_await call.combine(*collective.reduction, own, data);
+  pieces.put(message_of(came.parts), data);
   co_return {};
 }
 
@@ -48,27 +57,37 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
   collectives::Member member = member_for(collective.method, call.group(), call.me(), collective.root);
   member.is_exclusive = collective.is_exclusive;
   member.needs_only_sizes = pieces.is_dummy();
-  std::vector<OpenReceive> open;
-  std::vector<Part> out, in;
-  for (const Round& round : collective.method.schedule(member)) {
+  boost::container::small_vector<OpenReceive, 1> open;
+  PartList out, in;
+  collectives::Schedule schedule = collective.method.schedule(member);
+  for (auto next = schedule.begin(); next != schedule.end();) {
+    const Round round = *next;
+    const bool is_last = ++next == schedule.end();
     if (round.send) out.push_back(round.send);
     if (round.receive) in.push_back(round.receive);
     if (round.joins_next) continue;
-    const auto travels = [&](Pieces::Message parts) {
-      return !parts.empty() && !(round.skips_empty && pieces.expected_bytes(parts) == 0);
+    const auto travels = [&](const PartList& parts) {
+      return !parts.empty() && !(round.skips_empty && pieces.expected_bytes(message_of(parts)) == 0);
     };
     if (travels(out)) {
-      const Data data = pieces.get(out);
+      const Data data = pieces.get(message_of(out));
       call.post_send(round.send.member, data, round.is_blocking ? SendMode::blocking : SendMode::standard,
-                     floor_in(world().machine, collective.method, member, words_in(data.size()), out,
+                     floor_in(world().machine, collective.method, member, words_in(data.size()), message_of(out),
                               collective.reduction.has_value()));
     }
-    if (travels(in)) open.push_back({round, in, call.post_receive(round.receive.member)});
+    if (travels(in))
+      open.push_back({round.received, round.also_precedes_first, in, call.post_receive(round.receive.member)});
     out.clear();
     in.clear();
-    if (!round.goes_on) co_await finish_rounds(call, collective, open);
+    if (round.goes_on && !is_last) continue;
+    co_await call.all_done();
+    for (const OpenReceive& came : open)
+      if (came.received == Received::replaces && !came.also_precedes_first)
+        replace(pieces, came);
+      else
+        co_await combine(call, collective, came);
+    open.clear();
   }
-  co_await finish_rounds(call, collective, open);
   co_return has_result ? pieces.get(collective.first, collective.count) : Data();
 }
 
