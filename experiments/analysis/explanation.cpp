@@ -76,10 +76,10 @@ ExplainedRun explain(Point point, const std::optional<std::string>& against) {
   const Json answer = unpacked(run_in_child(point, [&](RunOptions options) {
     options.trace_level = simulator::TraceLevel::delays;
     const Run run = run_here(point, options);
-    return packed({{"record", record_of(run.result)},
+    return packed({{"record", packed_result(run.result)},
                    {"account", run.result.is_ok() ? account_as_json(account_of(point.machine, run)) : Json()}});
   }));
-  ExplainedRun explained{result_from(answer["record"])};
+  ExplainedRun explained{unpacked_result(answer["record"])};
   if (explained.result.is_ok())
     explained.explanation = explanation_of(point, explained.result, account_from(answer["account"]), formula);
   return explained;

@@ -142,7 +142,7 @@ bool Program::may_be_timed(const Point& point) const {
 
 // The constants come from the peaks that `tests/benchmarks/run --only memory` measures.
 double Program::bytes_without_its_own(const Point& point) const {
-  constexpr double process = 70e6, rank = 36e3, links_of_a_rank = 4e3;
+  constexpr double process = 70e6, rank = 28e3, links_of_a_rank = 4e3;
   const double copy = static_cast<double>(simulator::ElfImage(built(point)).bytes_of_a_copy());
   return process + point.p * (rank + copy + (point.machine.shares_links() ? links_of_a_rank : 0));
 }

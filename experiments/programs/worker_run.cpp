@@ -122,7 +122,7 @@ WorkerRun run_in_worker(const Program& program, const Point& point, const RunOpt
     return {{{.settings = point.settings, .status = Status::failed, .reason = stopped.what()}}};
   }
   const Json answer = unpacked(reply.answer);
-  Run run{.result = result_from(answer.at("record")), .sentences = answer.at("sentences")};
+  Run run{.result = unpacked_result(answer.at("record")), .sentences = answer.at("sentences")};
   const Given chosen = std::exchange(run.result.settings, point.settings);
   if (chosen.contains("compute")) run.result.settings.emplace("compute", chosen.at("compute"));
   if (run.result.time) set_formulas(run.result, point);
@@ -146,7 +146,7 @@ std::string answer_worker_request(const std::string& bytes, const std::function<
       point, {.trace_level = request.at("wants_trace") ? simulator::TraceLevel::events : simulator::TraceLevel::nothing,
               .working_folder = request.at("folder").get<std::string>(),
               .measures_all_without_region = true});
-  Json answer{{"record", record_of(run.result)}, {"sentences", run.sentences}};
+  Json answer{{"record", packed_result(run.result)}, {"sentences", run.sentences}};
   if (request.at("wants_trace")) answer["trace"] = trace_as_json(run.outcome);
   return packed(answer);
 }
