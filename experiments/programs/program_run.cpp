@@ -167,6 +167,10 @@ void Program::measure(Run& run, const Point& point, ProgramLog& log, const std::
     add_what_only_programs_have(run.result, point, log, loaded, measured.flops);
     run.result.races = races_in(log, sites);
     add_notices(run.result, log);
+    if (!measured.knows_phases)
+      run.result.notices.emplace_back(
+          "the run is too long to follow each rank's own timers, so its phases are its kinds of call; name them with "
+          "meshmul_phase");
     run.sentences = path_sentences(measured, log, point.machine.costs);
     if (!run.result.uncounted.empty())
       run.sentences.insert(run.sentences.begin(), fmt::format("The shares leave out work that was not counted: {}.",

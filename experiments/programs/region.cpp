@@ -218,10 +218,15 @@ Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site>
   trace.sites = std::move(sites);
   const Stretches phases =
       log.phase_names.empty() ? Stretches::by_timers(log, trace.sites, true) : Stretches::by_phases(log);
-  Measured measured{.stretches = phases.times()};
+  Measured measured{.stretches = phases.times(),
+                    .knows_phases = !log.folded_ranks_together || phases.follow_from_marks()};
   const std::optional<Region> chosen = cut_to_region(log, phases, region);
   number_frames(
-      trace.events, [&](const Event& event) { return phase_name(event, phases, trace.sites); }, measured);
+      trace.events,
+      [&](const Event& event) {
+        return measured.knows_phases ? phase_name(event, phases, trace.sites) : kind_of_call(event, trace.sites);
+      },
+      measured);
   if (chosen) {
     move_to_region_time(trace, chosen->intervals);
     measured.region = chosen->description;

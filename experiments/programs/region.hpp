@@ -23,6 +23,8 @@ struct Measured {
   /// The parts that the program times or names, each with the longest time that a rank spends in it.
   std::vector<std::pair<std::string, double>> stretches;
   PathParts path_by_phase, path_by_call;
+  /// False if the run was too long to tell in which of several stretches its path was.
+  bool knows_phases = true;
   /// Holds the texts of the frames.
   std::shared_ptr<std::deque<std::string>> names = std::make_shared<std::deque<std::string>>();
 };

@@ -89,6 +89,18 @@ Stretches Stretches::by_phases(const simulator::ProgramLog& log) {
           }};
 }
 
+bool Stretches::follow_from_marks() const {
+  std::map<std::pair<int, int>, int> parts;
+  for (std::size_t index = 0; index < marks_.size(); ++index) {
+    const Mark& mark = marks_[index];
+    const int part = part_after_[index];
+    if (part != borrowed && mark.kind != Mark::Kind::end &&
+        parts.try_emplace({mark.site, mark.phase}, part).first->second != part)
+      return false;
+  }
+  return true;
+}
+
 const Stretches::Part& Stretches::part_at(int last_mark, double time) const {
   if (part_after_[last_mark] != borrowed) return parts_[part_after_[last_mark]];
   const std::vector<int>& leading = marks_of_rank_[leader_];

@@ -27,6 +27,8 @@ class Stretches {
 
   /// Empty if the program has no such marks.
   const std::vector<Part>& parts() const { return parts_; }
+  /// Whether all ranks that pass one mark are then in the same part, as far as they have their own.
+  bool follow_from_marks() const;
   const Part& part_at(int last_mark, double time) const;
   const Part& part_of(const simulator::Event& event) const { return part_at(event.frame, event.start); }
   /// Each rank's time in the chosen parts, with neighbours joined.

@@ -97,6 +97,8 @@ void fold(PathEnd& path, const PartOfRun& part_of) {
     all_segments().give_back(*segment);
 }
 
+std::size_t bytes_of_paths() { return all_segments().in_use() * sizeof(PathSegment); }
+
 void extend_path(PathEnd& path, Event&& event, const PartOfRun& part_of) {
   if (path.segment && path.segment->length >= path.segment->folding_length && !has_room(path)) fold(path, part_of);
   add_event(path, std::move(event));

@@ -25,6 +25,7 @@ struct alignas(64) PathSegment {
 using PartOfRun = std::function<std::optional<std::array<int, 4>>(const Event&)>;
 
 void extend_path(PathEnd& path, Event&& event, const PartOfRun& part_of);
+std::size_t bytes_of_paths();
 inline Event& last_event_of(const PathEnd& path) { return path.segment->events[path.count - 1]; }
 
 inline void prefetch_end(const PathEnd& path) {

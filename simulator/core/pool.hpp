@@ -51,6 +51,7 @@ class Pool {
     return *item;
   }
   void give_back(Item& item) { spare_.push_back(&item); }
+  std::size_t in_use() const { return made_ - spare_.size(); }
 
  private:
   [[gnu::noinline]] Item& make() {
@@ -58,11 +59,13 @@ class Pool {
       const std::size_t count = chunks_.empty() ? 64 : 8 * chunks_.back().size();
       chunks_.emplace_back().reserve(std::min(count, OnLargePages<Item>::page_bytes / sizeof(Item)));
     }
+    ++made_;
     return chunks_.back().emplace_back();
   }
 
   std::vector<LargeVector<Item>> chunks_;
   std::vector<Item*> spare_;
+  std::size_t made_ = 0;
 };
 
 }  // namespace simulator

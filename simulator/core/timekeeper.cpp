@@ -14,7 +14,7 @@ Timekeeper::Timekeeper(const platforms::Machine& machine, const Job& job, Run& r
       only_when_empty_(only_when_empty),
       keeps_order_(job.network != platforms::NetworkKind::ideal && !only_when_empty),
       on_low_(std::move(on_low)),
-      rooms_(std::make_unique_for_overwrite<OperationQueue::Room[]>(job.processors)),
+      rooms_(job.processors),
       ranks_(job.processors) {
   for (Rank rank = 0; rank < job.processors; ++rank) {
     ranks_[rank].keeper = this;

@@ -84,7 +84,7 @@ class Timekeeper {
   /// rounded.
   const bool keeps_order_;
   const std::function<void(Rank)> on_low_;
-  std::unique_ptr<OperationQueue::Room[]> rooms_;  // NOLINT(modernize-avoid-c-arrays)
+  std::vector<OperationQueue::Room> rooms_;
   LargeVector<RankState> ranks_;
   /// The lower half of each number is the rank.
   std::vector<std::int64_t> woken_, going_on_, starved_;

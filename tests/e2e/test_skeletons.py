@@ -37,6 +37,10 @@ def test_dummy_buffers_are_timed_but_not_copied_or_checked(meshmul, skeletons):
     assert printed(meshmul, 2, skeletons, "gigabytes") == ["5"]
 
 
+def test_real_variables_travel_beside_dummy_data(meshmul, skeletons):
+    assert printed(meshmul, 2, skeletons, "header") == ["42 42"]
+
+
 def test_under_open_mpi_a_dummy_buffer_is_ordinary_memory(meshmul, built):
     assert under_open_mpi(meshmul, 2, built("skeletons.c", "mpi"), "ordinary") == "1\n"
 
@@ -77,6 +81,8 @@ def test_waitany_follows_a_list_that_the_program_packs(meshmul, skeletons):
     assert printed(meshmul, 8, skeletons, "any", 0) == ["7 6 5 4 3 2 1 "]
     # All have come, and the list is 1 4 7 3 6 2 5. The first is taken, and the last takes its place.
     assert printed(meshmul, 8, skeletons, "any", 1) == ["1 5 2 6 3 7 4 "]
+    assert printed(meshmul, 5, skeletons, "front", 0) == ["1 4 2 3"]
+    assert "has been freed" in record_of(meshmul, skeletons, "front", 1, p=5, status=1)["reason"]
 
 
 def without_rounding(value):
@@ -98,6 +104,12 @@ def test_a_run_that_drops_events_says_what_one_that_keeps_them_does(meshmul, ske
     assert folded["path"]["startups"] == thirds * steps
     kept = without_rounding(meshmul.json("mpi", "--trace", "trace.json", *words))
     assert {field: folded[field] for field in kept} == kept
+
+
+def test_a_long_path_is_split_by_the_timers_of_each_rank_on_it(meshmul, skeletons):
+    words = ["-p", 16, "--topology", "full", "--", skeletons, "own timers", 1600]
+    phases = meshmul.json("mpi", *words)["phases"]
+    assert len(phases) >= 4 and phases == approx(meshmul.json("mpi", "--trace", "trace.json", *words)["phases"])
 
 
 @pytest.mark.parametrize("p, depth", [(1, 0), (7, 2), (49, 1)])

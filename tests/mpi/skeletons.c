@@ -92,6 +92,38 @@ static void take_any(int moves_last) {
   puts("");
 }
 
+/* All have come. The last moves to the front, and with `forgets` also stays where it was. */
+static void move_to_front(int forgets) {
+  int got[4], place;
+  MPI_Request list[4];
+  MPI_Status status;
+  if (rank > 0) MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+  if (rank > 0) return;
+  for (int at = 0; at < 4; ++at) MPI_Irecv(&got[at], 1, MPI_INT, at + 1, 0, WORLD, &list[at]);
+  meshmul_flops(1e7);
+  for (int turn = 0; turn < 4; ++turn) {
+    MPI_Waitany(4, list, &place, &status);
+    printf("%d%c", status.MPI_SOURCE, turn < 3 ? ' ' : '\n');
+    if (turn == 0) list[0] = list[3];
+    if (turn == 0 && !forgets) list[3] = MPI_REQUEST_NULL;
+  }
+}
+
+/* One message has dummy data and two real variables. */
+static void send_header(void) {
+  static int header;
+  int local = header = rank == 1 ? 42 : -1;
+  MPI_Aint places[3];
+  MPI_Datatype type;
+  MPI_Get_address(meshmul_dummy_buffer(words * sizeof(int)), &places[0]);
+  MPI_Get_address(&header, &places[1]);
+  MPI_Get_address(&local, &places[2]);
+  MPI_Type_create_hindexed(3, (int[]){words, 1, 1}, places, MPI_INT, &type);
+  MPI_Type_commit(&type);
+  MPI_Bcast(MPI_BOTTOM, 1, type, 1, WORLD);
+  if (rank == 0) printf("%d %d\n", header, local);
+}
+
 static int descend(int depth) {
   volatile char frame[1000];
   frame[0] = (char)depth;
@@ -110,6 +142,8 @@ int main(int argc, char** argv) {
   SCENE("gigabytes") shift_gigabytes();
   SCENE("square") rows_and_columns(number);
   SCENE("any") take_any(number);
+  SCENE("front") move_to_front(number);
+  SCENE("header") send_header();
   SCENE("deep") if (rank == p - 1) descend(number);
   SCENE("ordinary") {
     int* own = meshmul_dummy_buffer(sizeof(int));
@@ -120,6 +154,17 @@ int main(int argc, char** argv) {
   }
   /* The middle third of each of these is its region. */
   SCENE("phases") shift(number, 0), meshmul_region_begin(), shift(number, 1), meshmul_region_end(), shift(number, 0);
+  SCENE("own timers") {
+    shift(number, 0);
+    MPI_Wtime();
+    for (int step = 0; step < 2 * number; ++step) {
+      double token = 0;
+      if (rank == 0 && step == number) MPI_Wtime();
+      if (rank == step % p) MPI_Send(&token, 1, MPI_DOUBLE, (rank + 1) % p, 1, WORLD);
+      if (rank == (step + 1) % p) MPI_Recv(&token, 1, MPI_DOUBLE, step % p, 1, WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Wtime();
+  }
   SCENE("timers") {
     shift(number, 0);
     if (rank == 1) MPI_Wtime();

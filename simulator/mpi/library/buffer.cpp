@@ -4,7 +4,6 @@
 
 #include "simulator/mpi/checks/checks.hpp"
 #include "simulator/mpi/checks/memory_map.hpp"
-#include "simulator/mpi/library/dummy_memory.hpp"
 
 namespace simulator::mpi {
 
@@ -37,8 +36,8 @@ Buffer::Buffer(const void* start, MPI_Aint count, MPI_Datatype type)
   const TypeMap& map = type_->map;
   if (map.size() == 0) return;
   const MPI_Aint first = start_ + map.true_lower(), end = first + map.true_extent();
-  is_dummy_ = is_dummy_memory(first);
-  if (is_dummy_) return;
+  find_dummy_parts();
+  if (has_dummy_parts_) return;
   allocation_ = allocation_of(start_, first, map);
   if (!type_->has_addresses) return;
   // Textbooks make one datatype of several variables, by the differences of their addresses.
@@ -51,8 +50,18 @@ Buffer Buffer::at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const 
   buffer.start_ = start;
   buffer.count_ = count;
   buffer.type_ = std::move(type);
-  buffer.is_dummy_ = is_dummy_memory(start);
+  buffer.find_dummy_parts();
   return buffer;
+}
+
+// Only a datatype with addresses can lead from one allocation to another.
+void Buffer::find_dummy_parts() {
+  const auto& runs = type_->map.runs();
+  const auto parts = std::span(runs).first(type_->has_addresses ? runs.size() : std::min<std::size_t>(runs.size(), 1));
+  const auto dummies =
+      std::ranges::count_if(parts, [this](const auto& run) { return is_dummy_memory(start_ + run.offset); });
+  has_dummy_parts_ = dummies > 0;
+  is_dummy_ = has_dummy_parts_ && dummies == std::ssize(parts);
 }
 
 Buffer Buffer::moved_by_bytes(MPI_Aint bytes) const {
@@ -93,7 +102,7 @@ std::string Buffer::describe() const {
 Data Buffer::pack() const {
   if (size() == 0 || is_dummy_) return Data::dummy(size());
   Data data(size());
-  if (!is_within_allocation()) std::memset(data.start(), 0, size());
+  if (has_dummy_parts_ || !is_within_allocation()) std::memset(data.start(), 0, size());
   for_each_stretch(size(), [&](const std::byte* from, std::size_t size, std::size_t position) {
     std::memcpy(data.start() + position, from, size);
   });

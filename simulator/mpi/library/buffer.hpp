@@ -5,6 +5,7 @@
 
 #include "simulator/mpi/library/data.hpp"
 #include "simulator/mpi/library/datatype.hpp"
+#include "simulator/mpi/library/dummy_memory.hpp"
 
 namespace simulator::mpi {
 
@@ -51,7 +52,7 @@ class Buffer {
   /// Such as `16 bytes (4 MPI_INT)`.
   std::string describe() const;
 
-  /// Whether it comes from meshmul_dummy_buffer. Then nothing of it is read, written or checked.
+  /// Whether all of it comes from meshmul_dummy_buffer. Then nothing of it is read, written or checked.
   bool is_dummy() const { return is_dummy_; }
 
   Data pack() const;
@@ -71,8 +72,9 @@ class Buffer {
     const auto visit_within = [&](MPI_Aint offset, std::size_t size) {
       const MPI_Aint start = start_ + offset, first = std::max(start, allocation_.begin),
                      end = std::min(start + static_cast<MPI_Aint>(size), allocation_.end);
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      if (first < end) visit(reinterpret_cast<std::byte*>(first), end - first, position + (first - start));
+      if (first < end && !(has_dummy_parts_ && is_dummy_memory(first)))
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        visit(reinterpret_cast<std::byte*>(first), end - first, position + (first - start));
       position += size;
     };
     const TypeMap& map = type_->map;
@@ -88,10 +90,12 @@ class Buffer {
   static Buffer at_address(MPI_Aint start, MPI_Aint count, std::shared_ptr<const Datatype> type);
 
  private:
+  void find_dummy_parts();
+
   MPI_Aint start_ = 0, count_ = 0;
   std::shared_ptr<const Datatype> type_;
   Allocation allocation_;
-  bool is_dummy_ = false;
+  bool is_dummy_ = false, has_dummy_parts_ = false;
 };
 
 bool is_in_place(const void* start);

@@ -17,13 +17,17 @@ void RequestList::update(std::span<const MPI_Request> handles) {
   entries_.resize(size);
   handles_.resize(size, MPI_REQUEST_NULL);
   for (const int place : std::exchange(changed_, {}))
-    if (place < size) enter(place, handles[place]);
+    if (place < size) enter(handles, place);
 
-  // If all the rank's requests are listed, the program can only have moved them, and that matters only for the first.
+  // If all the rank's requests are listed, the program can only have moved them, and any that has ended will do.
+  // So a long list is compared only as often as keeps the cost of a call to that of a short one.
+  constexpr int short_list = 4096;
+  const bool is_due = (comparing_credit_ += short_list) >= size;
   const auto stays_first = [&](const std::set<int>& places) {
     return places.empty() || handles[*places.begin()] == handles_[*places.begin()];
   };
-  if (active_ > 0 && ended_.size() + unfinished_.size() == active_ && stays_first(ended_) && stays_first(unfinished_))
+  if (!is_due && active_ > 0 && ended_.size() + unfinished_.size() == active_ && stays_first(ended_) &&
+      stays_first(unfinished_))
     return;
   compare_all(handles);
 }
@@ -35,21 +39,26 @@ std::vector<int> RequestList::all_ended(std::span<const MPI_Request> handles) {
 
 void RequestList::compare_all(std::span<const MPI_Request> handles) {
   constexpr int block = 256;
+  comparing_credit_ = 0;
   const auto size = static_cast<int>(handles.size());
   for (int first = 0; first < size; first += block) {
     const int end = std::min(size, first + block);
     if (std::memcmp(&handles[first], &handles_[first], (end - first) * sizeof(MPI_Request)) == 0) continue;
     for (int place = first; place < end; ++place)
-      if (handles[place] != handles_[place]) enter(place, handles[place]);
+      if (handles[place] != handles_[place]) enter(handles, place);
   }
 }
 
-void RequestList::enter(int place, MPI_Request handle) {
+void RequestList::enter(std::span<const MPI_Request> handles, int place) {
+  const MPI_Request handle = handles[place];
   remove(place);
   if (handle == MPI_REQUEST_NULL) return;
   RequestHandle& held = *requests()[handle];
-  if (held.listed_at >= 0 && held.listed_at < std::ssize(handles_) && handles_[held.listed_at] == handle)
-    remove(held.listed_at);
+  if (const int other = held.listed_at; other >= 0 && other < std::ssize(handles_) && handles_[other] == handle) {
+    // A second copy stays unlisted, and so is looked at again, and found once it is stale.
+    if (other < place && handles[other] == handle) return;
+    remove(other);
+  }
   handles_[place] = handle;
   held.listed_at = place;
   if (!held.active) return;

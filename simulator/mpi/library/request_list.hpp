@@ -30,7 +30,7 @@ Handles<MPI_Request, RequestHandle>& requests();
 /// again, so only the places that have changed are looked at.
 class RequestList {
  public:
-  /// Afterwards the first of `ended` and the first of `unfinished` are right.
+  /// Afterwards the first of `ended` and the first of `unfinished` are where they are said to be.
   void update(std::span<const MPI_Request> handles);
   std::vector<int> all_ended(std::span<const MPI_Request> handles);
 
@@ -56,7 +56,7 @@ class RequestList {
 
   void compare_all(std::span<const MPI_Request> handles);
   void look_again(int place);
-  void enter(int place, MPI_Request handle);
+  void enter(std::span<const MPI_Request> handles, int place);
   void remove(int place);
   void pass_over(const Entry& entry) const;
 
@@ -65,6 +65,8 @@ class RequestList {
   std::set<int> ended_, unfinished_, changed_;
   /// All the rank's active requests, listed or not.
   std::size_t active_ = 0;
+  /// How many places the calls since the last comparison would have paid for.
+  int comparing_credit_ = 0;
   Choice last_choice_;
 };
 

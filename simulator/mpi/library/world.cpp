@@ -1,6 +1,7 @@
 #include "simulator/mpi/library/world.hpp"
 
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstring>
 #include <numeric>
@@ -166,8 +167,12 @@ PartOfRun::result_type World::part_of(const Event& event) const {
   if (cuts < std::ssize(cut_times_) && cut_times_[cuts] * (1 + same_instant) < event.end) return std::nullopt;
   const Mark& last = log.marks[event.frame];
   const bool has_phase = last.phase != Mark::no_phase && program.cuts != HostedProgram::Cuts::at_any_mark;
-  return {{cuts, has_phase ? -1 : until_start(mark_times_), has_phase ? -1 : last.site,
-           2 * last.phase + last.is_in_marked_region}};
+  if (has_phase) return {{cuts, -1, last.phase, last.is_in_marked_region}};
+  // A stretch depends on its rank's next timer too, so ranks are kept apart for as long as memory allows.
+  constexpr std::size_t most_bytes = 512 << 20;
+  log.folded_ranks_together = log.folded_ranks_together || bytes_of_paths() > most_bytes;
+  if (!log.folded_ranks_together) return {{cuts, until_start(mark_times_), event.frame, INT_MAX}};
+  return {{cuts, until_start(mark_times_), last.site, 2 * last.phase + last.is_in_marked_region}};
 }
 
 int World::phase_named(const std::string& name) {

@@ -149,6 +149,8 @@ struct ProgramLog {
   std::set<int> races;
   /// Of a trial: who printed each stretch of the output, and where it ends.
   std::vector<std::pair<Rank, std::size_t>> output_ends;
+  /// Whether paths were folded as if all ranks that had passed one timer went on to the same next one.
+  bool folded_ranks_together = false;
   bool declared_flops = false, polled = false, watched_the_clock = false, used_files = false;
 };
 
