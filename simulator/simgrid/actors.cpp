@@ -103,16 +103,23 @@ class S4uActors : public SimGridActors {
     sg::Engine::set_config("contexts/guard-size", count <= 256 ? 1 : 0);
   }
 
+  [[gnu::always_inline]] void announce_own_stack(std::size_t bytes) {
+    const StackBounds last = announce_stack({static_cast<const std::byte*>(__builtin_frame_address(0)) - bytes, bytes});
+    if (!main_stack_.bottom) main_stack_ = last;
+  }
+
   void begin() {
-    large_stacks_ ? LargeStacks::move_to((*large_stacks_)[running()], [this] { live(); }) : live();
+    announce_own_stack(actor_stack_bytes);
+    if (!large_stacks_) return live();
+    LargeStacks::move_to((*large_stacks_)[running()], [this] {
+      announce_own_stack(stack_bytes_);
+      live();
+    });
   }
 
   void live() {
     const Rank self = running();
     if (simgrid_context) actors_[self].context = simgrid_context();
-    const auto* const top = static_cast<const std::byte*>(__builtin_frame_address(0));
-    const StackBounds last = announce_stack({top - stack_bytes_, static_cast<std::size_t>(stack_bytes_)});
-    if (!main_stack_.bottom) main_stack_ = last;
     try {
       (*body_)(self);
     } catch (const std::exception&) {

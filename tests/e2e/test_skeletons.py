@@ -70,10 +70,20 @@ def test_every_rank_has_a_whole_program_to_itself(meshmul, flags):
         assert "thread-local variables" in meshmul.refusal("mpi", "-p", 8193, "--", "./copies")
 
 
+def test_a_stripped_library_has_its_variables_on_every_rank(meshmul):
+    meshmul.write("count.c", "int count(void) { static int calls; return ++calls; }\n")
+    subprocess.run("cc -fPIC -c count.c && strip --strip-unneeded count.o", shell=True, check=True, cwd=meshmul.folder)
+    meshmul.write("main.c", '#include <mpi.h>\n#include <stdio.h>\nint count(void);\n'
+                  'int main(int c, char** v) { MPI_Init(&c, &v); printf("%d\\n", count()); return MPI_Finalize(); }\n')
+    meshmul("cc", "main.c", "count.o", "-o", "counts")
+    assert printed(meshmul, 70, "./counts") == 70 * ["1"]
+
+
 def test_a_program_without_variables_still_ends_on_every_rank(meshmul):
     source = meshmul.write("ends.c", '#include <mpi.h>\n#include <stdio.h>\n#include <stdlib.h>\n'
                            'void end(void) { puts("end"); }\n'
-                           'int main(int c, char** v) { MPI_Init(&c, &v); atexit(end); return MPI_Finalize(); }\n')
+                           'int main(int c, char** v) { MPI_Init(&c, &v); atexit(end);\n'
+                           '  while (c-- > 0) MPI_Barrier(MPI_COMM_WORLD);\n  return MPI_Finalize(); }\n')
     assert printed(meshmul, 70, source) == 70 * ["end"]
 
 

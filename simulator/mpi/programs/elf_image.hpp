@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace simulator {
@@ -80,19 +80,35 @@ struct ElfImage {
     return text ? text : "";
   }
 
-  // The C library's start-up code and the plugin that counts flops have a few, which copies can share.
+  // The C library's start-up code and the plugin that counts flops have a few variables, which copies can share. They
+  // must fill all the room for variables, up to its last word, since a stripped library's have no symbols.
   static bool has_variables(Elf* elf, Elf_Scn* symbols, const auto& name_at) {
-    bool has_start_up_flag = false;
+    constexpr std::size_t word = 8;
+    std::map<std::size_t, std::size_t> bytes_in_word;
+    int start_up_flags = 0;
     GElf_Sym symbol;
     GElf_Shdr home;
     for (int at = 0; gelf_getsym(elf_getdata(symbols, nullptr), at, &symbol); ++at) {
-      if (symbol.st_size == 0 || !gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home)) continue;
-      if (!(home.sh_flags & SHF_WRITE) || name_of(elf, home) == ".data.rel.ro") continue;
       const std::string_view name = name_at(symbol.st_name);
-      if (name.starts_with("meshmul_place.") || name.ends_with(".counted") || name.starts_with("DW.ref.")) continue;
-      if (!name.starts_with("completed.") || std::exchange(has_start_up_flag, true)) return true;
+      if (name == "__dso_handle") symbol.st_size = word;
+      if (symbol.st_size == 0 || !gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home) || !holds_variables(elf, home))
+        continue;
+      const bool is_shareable = name == "__dso_handle" || name.starts_with("meshmul_place.") ||
+                                name.ends_with(".counted") || name.starts_with("DW.ref.") ||
+                                (name.starts_with("completed.") && ++start_up_flags == 1);
+      if (!is_shareable) return true;
+      bytes_in_word[symbol.st_value / word] += symbol.st_size;
     }
-    return !has_start_up_flag;  // its local symbols were stripped
+    std::size_t room = 0;
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));)
+      if (gelf_getshdr(section, &home) && holds_variables(elf, home)) room += home.sh_size;
+    return start_up_flags == 0 || room != bytes_in_word.size() * word || bytes_in_word.rbegin()->second != word;
+  }
+
+  static bool holds_variables(Elf* elf, const GElf_Shdr& section) {
+    const std::string_view name = name_of(elf, section);
+    return (section.sh_flags & SHF_WRITE) && (section.sh_type == SHT_PROGBITS || section.sh_type == SHT_NOBITS) &&
+           name != ".data.rel.ro" && !name.starts_with(".got");
   }
 
   void note_place(Elf* elf, const GElf_Shdr& section) {
