@@ -41,6 +41,19 @@ def test_real_variables_travel_beside_dummy_data(meshmul, skeletons):
     assert printed(meshmul, 2, skeletons, "header") == ["42 42"]
 
 
+@pytest.mark.parametrize("options, all_to_all", [
+    ([], 0), ([], 1), (["--allgather", "ring", "--broadcast", "scatter"], 0), (["--allgather", "bruck"], 0),
+], ids=str)
+def test_real_data_passes_through_members_with_dummy_buffers(meshmul, skeletons, options, all_to_all):
+    run = meshmul("mpi", "-p", 7, "--json", *options, "--", skeletons, "mixed", all_to_all)
+    assert run.stdout.splitlines()[:-1] == ["100 106 102"] * 4
+
+
+def test_an_all_to_all_that_would_lose_real_data_is_refused(meshmul, skeletons):
+    run = meshmul("mpi", "-p", 7, "--alltoall", "bruck", "--", skeletons, "mixed", 1, status=1)
+    assert "give dummies on all ranks or on none" in run.stderr
+
+
 def test_under_open_mpi_a_dummy_buffer_is_ordinary_memory(meshmul, built):
     assert under_open_mpi(meshmul, 2, built("skeletons.c", "mpi"), "ordinary") == "1\n"
 

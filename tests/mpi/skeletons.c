@@ -130,6 +130,21 @@ static int descend(int depth) {
   return depth == 0 ? 0 : descend(depth - 1) + frame[0];
 }
 
+/* The odd ranks give dummies. Each even rank prints what it got from the first and the last even rank. */
+static void mix_buffers(int all_to_all) {
+  const size_t bytes = p * sizeof(int);
+  int* out = rank % 2 ? meshmul_dummy_buffer(bytes) : malloc(bytes);
+  int* in = rank % 2 ? meshmul_dummy_buffer(bytes) : calloc(bytes, 1);
+  for (int i = 0; i < p && rank % 2 == 0; ++i) out[i] = 100 + rank;
+  if (all_to_all)
+    MPI_Alltoall(out, 1, MPI_INT, in, 1, MPI_INT, WORLD);
+  else
+    MPI_Allgather(out, 1, MPI_INT, in, 1, MPI_INT, WORLD);
+  MPI_Bcast(out, p, MPI_INT, 2, WORLD);
+  if (rank % 2 == 0) printf("%d %d %d\n", in[0], in[p - 1], out[p - 1]);
+  if (rank % 2 == 0) free(out), free(in);
+}
+
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
@@ -143,6 +158,7 @@ int main(int argc, char** argv) {
   SCENE("square") rows_and_columns(number);
   SCENE("any") take_any(number);
   SCENE("front") move_to_front(number);
+  SCENE("mixed") mix_buffers(number);
   SCENE("header") send_header();
   SCENE("deep") if (rank == p - 1) descend(number);
   SCENE("ordinary") {

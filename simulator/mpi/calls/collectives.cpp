@@ -190,7 +190,11 @@ RequestPointer all_to_all(Communicator& comm, const Given& out, const Given& in)
   const Method& method = method_for(Kind::all_to_all, comm, bytes_in(piece));
   if (piece.is_dummy() && in.buffer().is_dummy() && piece.size() == in.buffer().size())
     return start_collective(
-        comm, {method, Pieces::dummy(comm.size(), [bytes = piece.size()](int index) { return index * bytes; })}, {});
+        comm,
+        {.method = method,
+         .pieces = Pieces::dummy(comm.size(), [bytes = piece.size()](int index) { return index * bytes; }),
+         .needs_only_sizes = method.bundles},
+        {});
   return exchange_parts(comm, method, sent.parts(), in.parts(), piece.size());
 }
 

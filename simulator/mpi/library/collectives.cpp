@@ -56,7 +56,7 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
   Pieces& pieces = collective.pieces;
   collectives::Member member = member_for(collective.method, call.group(), call.me(), collective.root);
   member.is_exclusive = collective.is_exclusive;
-  member.needs_only_sizes = pieces.is_dummy();
+  member.needs_only_sizes = collective.needs_only_sizes;
   boost::container::small_vector<OpenReceive, 1> open;
   PartList out, in;
   collectives::Schedule schedule = collective.method.schedule(member);
@@ -87,6 +87,9 @@ Task follow_schedule(CollectiveCall& call, Collective& collective, bool has_resu
       else
         co_await combine(call, collective, came);
     open.clear();
+    if (member.needs_only_sizes && !pieces.is_dummy())
+      fail(MPI_ERR_BUFFER,
+           "real data must pass through this rank's dummy buffers; give dummies on all ranks or on none");
   }
   co_return has_result ? pieces.get(collective.first, collective.count) : Data();
 }

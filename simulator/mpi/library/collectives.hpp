@@ -23,6 +23,8 @@ struct Collective {
   /// The pieces that are its result.
   int first = 0, count = 1;
   bool is_exclusive = false;
+  /// Its schedule then does not tell the pieces apart, and cannot pass real data on.
+  bool needs_only_sizes = false;
   /// For the record.
   std::string_view title = method.title;
 };

@@ -52,7 +52,12 @@ Pieces::Run* Pieces::run_of(int first, int count) {
 }
 
 void Pieces::put(int first, int count, const Data& data) {
-  if (is_dummy_) return;
+  if (is_dummy_) {
+    if (data.is_dummy()) return;
+    // Other members may wait for this real data, so the pieces are kept from now on.
+    is_dummy_ = false;
+    runs_.emplace(0, Run{count_, Data::dummy(*expected_bytes(0, count_))});
+  }
   if (Run* run = run_of(first, count)) {
     run->data = data;
     return;
