@@ -29,7 +29,7 @@ meshmul_layer(graphs USES experiments_workloads)
 meshmul_layer(marks USES experiments_workloads)
 meshmul_layer(sweeps USES experiments_analysis experiments_marks PRIVATE experiments_programs)
 meshmul_layer(report USES experiments_sweeps)
-meshmul_layer(lab USES experiments_report PRIVATE PkgConfig::HTTPLIB Threads::Threads)
+meshmul_layer(lab USES experiments_report PRIVATE experiments_programs PkgConfig::HTTPLIB Threads::Threads)
 meshmul_layer(cli USES experiments_lab experiments_graphs PRIVATE experiments_programs CLI11::CLI11)
 target_compile_definitions(experiments_cli PRIVATE MESHMUL_VERSION="${PROJECT_VERSION}")
 meshmul_batch(settings_batch experiments_settings)  # alone, since the worker uses it and must not link SimGrid

@@ -1,30 +1,23 @@
 #pragma once
 
-#include <cstddef>
+#include <filesystem>
 #include <string_view>
+
+#include "experiments/lab/setup.hpp"
 
 namespace experiments {
 
-constexpr std::size_t most_request_bytes = 8192, most_lab_points = 500;
-
-/// The limits on each request to the lab.
-struct LabLimits {
-  /// By the host's clock, from when the request leaves the queue.
-  double seconds = 60;
-  /// For each of its processes.
-  double bytes = 0x1p31;
-  /// Requests that run at a time. The others wait, in order.
-  int jobs = 1;
-};
-
-/// What is wanted of a request: the record of one run, or a page's data after lines of progress.
-constexpr std::string_view wants_record = "record", wants_view = "view";
+/// What is wanted of a request: the record of one run, a page's data after lines of progress, or `shipped_offers`.
+constexpr std::string_view wants_record = "record", wants_view = "view", wants_offers = "offers";
 
 /// The exit statuses of `answer_request`, after a line `{"error": …}`.
 constexpr int request_failed = 1, request_refused = 2;
 
 /// The whole work of a request's own process. It reads the request from standard input, writes lines of JSON to
-/// standard output, and keeps its files in `folder`. Neither it nor any child of it can take more than `bytes`.
-int answer_request(std::string_view wanted, const std::string& folder, double bytes);
+/// standard output, and keeps its files in `folder`. The folder above that one holds the lab's built programs.
+int answer_request(std::string_view wanted, const std::filesystem::path& folder, const LabSetup& setup);
+
+/// An InputError if the lab's own program could not run with the settings that it was given.
+void check_own_program(const LabSetup& setup);
 
 }  // namespace experiments

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "experiments/settings/experiment.hpp"
+#include "experiments/lab/programs.hpp"
 #include "experiments/system/json.hpp"
 
-// What the lab lets a visitor choose. It is never a file, a program, a launcher or a real machine.
+// What the lab lets a visitor choose. It is never a file, a program's text, a launcher or a real machine.
 namespace experiments {
 
 /// A setting that a visitor may give.
@@ -15,13 +15,16 @@ struct Offer {
   std::vector<std::string> choices;
 };
 
-/// Worked out from the table's kinds, so a new setting is offered, or kept back, by itself.
-const std::vector<Offer>& all_offers();
+/// Worked out from the setting's kind, so a new setting is offered, or kept back, by itself.
+std::optional<Offer> offer_of(const Setting& setting);
 
-/// The shipped study of that name, unless it runs a program or a real machine. Anything else is an InputError.
+/// The shipped study of that name, unless it runs a real machine. Anything else is an InputError.
 Experiment offered_study(const std::string& name);
 
-/// The data of the lab's page: see page/src/lab/data.ts. `limits` is a sentence.
-Json lab_page(const std::string& limits);
+/// The settings, studies and examples of every lab: see page/src/lab/data.ts. It declares their parameters.
+Json shipped_offers();
+
+/// The same for the lab's own program.
+Json subject_for_page(const LabProgram& program);
 
 }  // namespace experiments

@@ -12,6 +12,7 @@
 #include "experiments/lab/offers.hpp"
 #include "experiments/lab/runner.hpp"
 #include "experiments/report/page.hpp"
+#include "experiments/system/folders.hpp"
 #include "platforms/base/errors.hpp"
 
 namespace experiments {
@@ -55,7 +56,7 @@ void add_guards(httplib::Server& server, const Access& access) {
     if (!response.body.empty()) return;
     refuse(response, response.status,
            response.status == 413 ? fmt::format("the request is longer than the limit of {} bytes", most_request_bytes)
-           : response.status == 404 ? "the lab has only GET /, POST /run and POST /view"
+           : response.status == 404 ? "the lab has only GET /, GET /version, POST /run and POST /view"
                                     : "the request cannot be read");
   });
   server.set_default_headers({{"Content-Security-Policy", "frame-ancestors 'none'"},
@@ -66,8 +67,25 @@ void add_guards(httplib::Server& server, const Access& access) {
   server.set_keep_alive_max_count(1);
 }
 
+// The library does not tell a handler its socket, by which alone it can see that the visitor has left.
+int socket_of(const Request& request) {
+  for (const auto& entry : list_folder("/proc/self/fd")) {
+    const int descriptor = std::stoi(entry.filename());
+    sockaddr_storage peer{};
+    socklen_t size = sizeof peer;
+    std::array<char, NI_MAXHOST> host{}, port{};
+    if (auto* const address = reinterpret_cast<sockaddr*>(&peer);
+        getpeername(descriptor, address, &size) == 0 &&
+        getnameinfo(address, size, host.data(), host.size(), port.data(), port.size(),
+                    NI_NUMERICHOST | NI_NUMERICSERV) == 0 &&
+        request.remote_addr == host.data() && std::to_string(request.remote_port) == port.data())
+      return descriptor;
+  }
+  throw platforms::RunFailure("the visitor has left");
+}
+
 // The library would spend seconds on compressing a body that it is handed whole.
-void add_routes(httplib::Server& server, RequestRunner& runner, const std::string& page) {
+void add_routes(httplib::Server& server, RequestRunner& runner, const std::string& page, const LabProgram& own) {
   server.Get("/", [&](const Request&, Response& response) {
     response.set_content_provider(
         page.size(), "text/html; charset=utf-8", [&](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
@@ -75,25 +93,23 @@ void add_routes(httplib::Server& server, RequestRunner& runner, const std::strin
           return !part.empty() && sink.write(part.data(), part.size());
         });
   });
+  server.Get("/version", [&](const Request&, Response& response) {
+    response.set_content(json_line(source_version(own)), "application/json");
+  });
   server.Post("/run", [&](const Request& request, Response& response) {
     std::string answer;
-    const int status = runner.run(wants_record, request.body, [&](std::string_view lines) {
-      if (!lines.empty()) answer = lines;
-      return true;
-    });
+    const int status =
+        runner.run(wants_record, request.body, socket_of(request), [&](std::string_view lines) { answer = lines; });
     response.status = status == 0 ? 200 : status == request_refused ? 400 : 422;
     response.set_content(answer, "application/json");
   });
   server.Post("/view", [&](const Request& request, Response& response) {
-    response.set_chunked_content_provider(
-        "application/x-ndjson", [&, body = request.body](std::size_t, httplib::DataSink& sink) {
-          // Only a write shows that the visitor has left, so empty lines fill the silence.
-          runner.run(wants_view, body, [&](std::string_view lines) {
-            return lines.empty() ? sink.write("\n", 1) : sink.write(lines.data(), lines.size());
-          });
-          sink.done();
-          return true;
-        });
+    response.set_chunked_content_provider("application/x-ndjson", [&, body = request.body, socket = socket_of(request)](
+                                                                      std::size_t, httplib::DataSink& sink) {
+      runner.run(wants_view, body, socket, [&](std::string_view lines) { sink.write(lines.data(), lines.size()); });
+      sink.done();
+      return true;
+    });
   });
 }
 
@@ -118,18 +134,22 @@ std::function<void()> stop_lab;
 }  // namespace
 
 void serve_lab(const LabOptions& options) {
-  const auto& [seconds, bytes, jobs] = options.limits;
+  const auto& [seconds, bytes, jobs, confines_programs, own] = options.setup;
+  if (own.is_given()) check_own_program(options.setup);
   const std::string limits = fmt::format("A request may take {} s and {}, and a sweep {} points.", seconds,
                                          platforms::format_bytes(bytes), most_lab_points);
-  const std::string page = page_with(lab_page(limits));
   const Access access(options.host);
-  RequestRunner runner(options.limits);
+  RequestRunner runner(options.setup);
+  Json data = runner.offers();
+  data.update({{"kind", "lab"}, {"title", "meshmul lab"}, {"limits", limits}});
+  if (own.is_given()) data["own"] = subject_for_page(own);
+  const std::string page = page_with(std::move(data));
 
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(lab_threads); };
   server.set_tcp_nodelay(true);
   add_guards(server, access);
-  add_routes(server, runner, page);
+  add_routes(server, runner, page, own);
   const int port = bind_lab(server, access.host(), options.port);
 
   stop_lab = [&] {
@@ -138,6 +158,7 @@ void serve_lab(const LabOptions& options) {
   };
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { stop_lab(); });
   for (const std::string& link : access.links(port)) fmt::print("The lab is at {}\n", link);
+  if (own.is_given() && options.host) fmt::print("Whoever has the link can read the program's source and output.\n");
   fmt::print("{} {} run at a time. Ctrl-C ends the lab.\n", limits, jobs);
   std::fflush(stdout);
   server.listen_after_bind();

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "experiments/lab/answer.hpp"
+#include "experiments/lab/setup.hpp"
 
 namespace experiments {
 
@@ -12,7 +12,7 @@ struct LabOptions {
   std::optional<std::string> host;
   /// 0 takes any that is free.
   int port = 0;
-  LabLimits limits;
+  LabSetup setup;
 };
 
 /// Prints the lab's links, and serves it until the process is interrupted.

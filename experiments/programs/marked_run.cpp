@@ -105,7 +105,7 @@ Run Program::run_and_mark(const Point& point, const RunOptions& options, bool ke
   auto [run, printed] = run_in_worker(*this, point, options, supervision);
 
   if (!options.kept_folder.empty() && !marking.answer) write_bytes(options.kept_folder / standard_output_file, printed);
-  if (scratch && keeps_files) keep_written_files(scratch->path());
+  if (scratch && keeps_files && point.keeps_written_files) keep_written_files(scratch->path());
   if (!run.result.is_ok() || !marking.answer) return std::move(run);
   if (const std::string fault = marking.answer->fault_in(printed, supervision.folder, *run.result.time, point.settings);
       !fault.empty()) {

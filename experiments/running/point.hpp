@@ -33,6 +33,8 @@ struct Point : platforms::Resolved {
   /// For a user's program. A sweep enforces them, and so does the supervisor of a marked program in any command.
   RunLimits limits;
   bool is_supervised = false;
+  /// Whether a single run's folder of its own is copied into results/ afterwards.
+  bool keeps_written_files = true;
 
   /// The workload's. It may be null.
   const CostModel* model() const;

@@ -35,9 +35,14 @@ std::string MemoryFile::contents() const {
   return bytes;
 }
 
-ScratchFolder::ScratchFolder() {
+static std::filesystem::path temporary_files() {
   const char* const given = std::getenv("TMPDIR");
-  const std::filesystem::path parent = std::filesystem::absolute(given && *given ? given : P_tmpdir);
+  return std::filesystem::absolute(given && *given ? given : P_tmpdir);
+}
+
+ScratchFolder::ScratchFolder() : ScratchFolder(temporary_files()) {}
+
+ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
   std::string name = parent / "meshmul-XXXXXX";
   if (!mkdtemp(name.data()))
     throw platforms::RunFailure("cannot make a folder in {}: {}; set TMPDIR", parent.string(), std::strerror(errno));

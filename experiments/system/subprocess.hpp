@@ -33,6 +33,7 @@ class MemoryFile {
 class ScratchFolder {
  public:
   ScratchFolder();
+  explicit ScratchFolder(const std::filesystem::path& parent);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

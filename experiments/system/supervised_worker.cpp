@@ -133,6 +133,11 @@ class Supervisor {
         const rlimit limit{most, most};
         setrlimit(resource, &limit);
       }
+      // The lab caps its own address space. Ranks reserve far more than they use, and the supervisor watches their use.
+      rlimit address_space{};
+      getrlimit(RLIMIT_AS, &address_space);
+      address_space.rlim_cur = address_space.rlim_max;
+      setrlimit(RLIMIT_AS, &address_space);
       const MemoryFile text(request);
       if (rules_.sandbox) DescriptorMessage().send(socket, enter_sandbox(*rules_.sandbox, folders_));
       const int moved_text = fcntl(text.descriptor(), F_DUPFD, request_descriptor + 1);

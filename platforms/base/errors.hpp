@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 #include <utility>
 
 namespace platforms {
@@ -19,6 +21,15 @@ class InputError : public std::runtime_error {
 class UnsupportedSetting : public InputError {
  public:
   using InputError::InputError;
+};
+
+/// A setting that was given means nothing for this run, which could go ahead without it.
+class UnusedSetting : public UnsupportedSetting {
+ public:
+  UnusedSetting(std::string_view setting, std::string_view why)
+      : UnsupportedSetting("{} has no meaning here: {}", setting, why), name(setting), reason(why) {}
+
+  std::string name, reason;
 };
 
 /// The input was good and the run went wrong. Exit status 1.

@@ -43,7 +43,7 @@ bool SettingReader::asks_for_nothing(std::string_view name) const {
 void SettingReader::leave_out(std::initializer_list<std::string_view> names, std::string_view reason) {
   for (const std::string_view name : names) {
     if (!settled_.emplace(name).second || !is_given(name) || asks_for_nothing(name)) continue;
-    if (unused_ == Unused::refuse) throw UnsupportedSetting("{} has no meaning here: {}", name, reason);
+    if (unused_ == Unused::refuse) throw UnusedSetting(name, reason);
     run_.dropped.emplace_back(name);
   }
 }

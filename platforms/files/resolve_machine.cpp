@@ -229,19 +229,18 @@ class MachineResolver {
   // Such a flag would change the formulas and leave the time as it is.
   void refuse_other_cost(std::string_view name, std::string_view table, std::string_view other_tables) {
     if (is_given_other_than(name, seconds_in(platform_.settings.find(name)->second, machine_.costs.word_bytes)))
-      throw UnsupportedSetting(
-          "{} has no meaning here: the machine's table of {} gives these times; add --tables {} or none", name, table,
-          other_tables);
+      throw UnusedSetting(name, fmt::format("the machine's table of {} gives these times; add --tables {} or none",
+                                            table, other_tables));
   }
 
   void simgrid_platform() {
     const SimGridPlatform& simgrid = *(machine_.simgrid = platform_.simgrid);
     const std::string own = fmt::format("the SimGrid platform {} has its own hosts and links", simgrid.name);
     for (const std::string_view name : {"topology", "shape"})
-      if (settings_.is_given(name)) throw UnsupportedSetting("{} has no meaning here: {}", name, own);
+      if (settings_.is_given(name)) throw UnusedSetting(name, own);
     settings_.leave_out({"node_t_s", "node_t_w", "memory_t_w", "link_t_w", "oversubscription", "tables"}, own);
     if (settings_.text("switching") != "cut-through")
-      throw UnsupportedSetting("switching has no meaning here: the SimGrid platform {} is cut-through", simgrid.name);
+      throw UnusedSetting("switching", fmt::format("the SimGrid platform {} is cut-through", simgrid.name));
     if (request_.streams)
       throw UnsupportedSetting("broadcast pipe needs a topology, which the SimGrid platform {} is not", simgrid.name);
     if (!machine_.has_mapping_file() && std::ssize(simgrid.hosts) < machine_.nodes_filled())
@@ -252,7 +251,7 @@ class MachineResolver {
 
     const Costs& costs = machine_.costs = simgrid.costs_of(simgrid, hosts, machine_.costs);
     for (const auto& [name, cost] : formula_costs) {
-      if (is_given_other_than(name, costs.*cost)) throw UnsupportedSetting("{} has no meaning here: {}", name, own);
+      if (is_given_other_than(name, costs.*cost)) throw UnusedSetting(name, own);
       settings_.take(name);
       settings_.resolved(name, costs.*cost);
     }

@@ -2,19 +2,29 @@ import { type CheckData, checkPage } from "./check";
 import { embedded } from "./definitions";
 import type { LabData } from "./lab/data";
 import { Lab } from "./lab/page";
+import { type ComparisonData, comparisonPage } from "./lab/runs";
 import type { RunData } from "./run/data";
 import { runPage } from "./run/page";
 import { sweepPage } from "./sweep/page";
 import type { SweepData } from "./sweep/records";
 
-const data = embedded as typeof embedded & (RunData | SweepData | LabData | CheckData);
+type PageData = RunData | SweepData | LabData | CheckData | ComparisonData;
+
+function nodesOf(data: PageData): Node[] {
+  switch (data.kind) {
+    case "lab":
+      return [new Lab(data).node];
+    case "run":
+      return runPage(data);
+    case "comparison":
+      return comparisonPage(data);
+    case "check":
+      return checkPage(data);
+    case "sweep":
+      return sweepPage(data);
+  }
+}
+
+const data = embedded as typeof embedded & PageData;
 document.title = data.title;
-const nodes =
-  data.kind === "lab"
-    ? [new Lab(data).node]
-    : data.kind === "run"
-      ? runPage(data)
-      : data.kind === "check"
-        ? checkPage(data)
-        : sweepPage(data);
-document.querySelector("main")?.replaceChildren(...nodes);
+document.querySelector("main")?.replaceChildren(...nodesOf(data));

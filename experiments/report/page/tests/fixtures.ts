@@ -108,9 +108,13 @@ export class Meshmul {
 export const test = base.extend<{ meshmul: Meshmul }>({
   meshmul: async ({ page }, use, { outputDir }) => {
     const problems: string[] = [];
-    const isOwn = (address: string) => address === new URL("view", page.url()).href;
+    const isOwn = (address: string) => ["view", "version"].some((path) => address === new URL(path, page.url()).href);
     page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => problems.push(message.text()));
+    // Only a test takes the connection away.
+    page.on(
+      "console",
+      (message) => message.text().includes("ERR_INTERNET_DISCONNECTED") || problems.push(message.text()),
+    );
     page.on(
       "request",
       (request) => request.isNavigationRequest() || isOwn(request.url()) || problems.push(request.url()),

@@ -1,39 +1,53 @@
 import { token } from "./address";
-import type { Answer, Request } from "./data";
+import type { Answer, Failure, Texts } from "./data";
 
 /** One line of the server's answer. `progress` is null while the request waits for its turn. */
-type Line = { progress: number | null } | { error: string } | Answer;
+type Line = { progress: number | null } | Failure | Answer;
+
+const headers = { "Content-Type": "application/json", ...(token ? { Authorization: `Bearer ${token}` } : {}) };
 
 /** Asks for one thing at a time. Closing a request's connection makes the server end its run. */
 export class Client {
   private current: AbortController | undefined;
 
-  /** Nothing if a newer request has cancelled this one. A refusal is thrown, with its reason. */
-  async ask(request: Request, onProgress: (fraction: number | null) => void): Promise<Answer | undefined> {
+  cancel(): void {
     this.current?.abort();
+  }
+
+  /** `part` is the one part of a run to draw, which is quicker than all. Nothing if a newer request cancels this one. */
+  async ask(
+    settings: Texts,
+    part?: string,
+    onProgress?: (fraction: number | null) => void,
+  ): Promise<Answer | Failure | undefined> {
+    this.cancel();
     const { signal } = (this.current = new AbortController());
-    const headers = { "Content-Type": "application/json", ...(token ? { Authorization: `Bearer ${token}` } : {}) };
     try {
       const { body } = await fetch("view", {
         method: "POST",
         headers,
-        body: JSON.stringify({ ...request.settings, study: request.study, part: request.part }),
+        body: JSON.stringify({ ...settings, part }),
         signal,
       });
       for await (const line of linesOf(body)) {
-        if (signal.aborted) return undefined;
-        if ("error" in line) throw new Error(line.error);
-        if ("page" in line) return { ...line, request };
-        onProgress(line.progress);
+        if (signal.aborted) break;
+        if ("error" in line) return line;
+        if ("page" in line) return { ...line, settings, part };
+        onProgress?.(line.progress);
       }
-    } catch (error) {
-      if (signal.aborted) return undefined;
-      // That is how fetch reports a broken connection.
-      if (!(error instanceof TypeError)) throw error;
+    } catch {
+      // It was cancelled, or the connection broke.
     }
-    throw new Error("the lab does not answer; see whether meshmul serve is still running");
+    const error = "the lab does not answer; see whether meshmul serve is still running";
+    return signal.aborted ? undefined : { error, is_offline: true };
   }
 }
+
+/** It changes whenever a file of the lab's own program is saved. Nothing if the lab does not answer. */
+export const sourceVersion = () =>
+  fetch("version", { headers })
+    .then((response) => (response.ok ? response.text() : undefined))
+    .catch(() => undefined);
 
 async function* linesOf(body: Response["body"]): AsyncGenerator<Line> {
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -42,6 +56,6 @@ async function* linesOf(body: Response["body"]): AsyncGenerator<Line> {
     const [first = "", ...later] = part.value.split("\n"),
       lines = [unfinished + first, ...later];
     unfinished = lines.pop() ?? "";
-    yield* lines.filter(Boolean).map((line) => JSON.parse(line) as Line);
+    yield* lines.map((line) => JSON.parse(line) as Line);
   }
 }

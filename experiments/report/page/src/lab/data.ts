@@ -12,31 +12,48 @@ export interface Offer extends Setting {
   choices: string[];
   /** Set for a number. */
   range?: { least: number; most: number; is_whole: boolean };
+  needs_program: boolean;
+  is_parameter: boolean;
+}
+
+/** A study or a program. */
+export interface Subject {
+  title: string;
+  has_program: boolean;
+  parameters: Offer[];
 }
 
 export interface LabData {
   kind: "lab";
   title: string;
   offers: Offer[];
-  studies: { name: string; title: string }[];
+  studies: Record<string, Subject>;
+  examples: Record<string, Subject>;
+  /** The program that the lab was started with. */
+  own?: Subject;
   limits: string;
 }
 
-/** Settings as they would be typed after their flags. */
+/** Settings as they would be typed after their flags, and perhaps the name of a `study` or an `example`. */
 export type Texts = Record<string, string>;
-
-export interface Request {
-  study?: string;
-  settings: Texts;
-  /** The one part of a run to draw, which is quicker than all. */
-  part?: string;
-}
 
 export interface Answer {
   page: RunData | SweepData;
-  request: Request;
   command: string;
   csv: string;
-  /** Given settings that mean nothing for this run. */
-  unused: string[];
+  /** What a program has printed. */
+  output?: string;
+  /** The settings that mean nothing for this run, given or not, each with the reason. */
+  unused: Texts;
+  has_all_parts: boolean;
+  /** The rest is from the request. */
+  settings: Texts;
+  part?: string;
+}
+
+export interface Failure {
+  error: string;
+  /** The one whose value is wrong, if the server can tell. */
+  setting?: string;
+  is_offline?: boolean;
 }

@@ -1,86 +1,49 @@
-// A control for each setting in the program's table.
+// The settings: a few with plain labels, and the others folded away by group.
 import { html } from "../dom";
-import { distinct, extremesOf, groupBy, range } from "../lists";
-import { numberAt, type Row, valueText } from "../settings";
+import { sentence } from "../format";
+import { groupBy } from "../lists";
+import { type Row, valuesOf } from "../settings";
 import type { Offer, Texts } from "./data";
+import { type Control, menuControl, textControl } from "./field";
+import { inFieldTerms } from "./messages";
 
-const roundNumbers = (firstPower: number, lastPower: number) =>
-  range(lastPower - firstPower + 1).flatMap((at) => [1, 2, 5].map((digit) => Number(`${digit}e${firstPower + at}`)));
-
-/** Where a slider stops. Counts stop at powers of two, and at the small squares and cubes that grids need. */
-function stopsOf({ kind, range: limits }: Offer): number[] {
-  if (kind === "cost") return [0, ...roundNumbers(-12, 2)];
-  if (!limits) return [];
-  const counts = [
-    ...range(10),
-    ...range(13).flatMap((at) => [2 ** (at + 2), 3 * 2 ** (at + 1)]),
-    25,
-    27,
-    36,
-    49,
-    81,
-    100,
-    125,
-    144,
-    216,
-  ];
-  const stops = limits.is_whole ? distinct(counts).sort((a, b) => a - b) : [0, ...roundNumbers(-2, 1)];
-  return stops.filter((stop) => stop >= limits.least && stop <= limits.most);
-}
-
-/** Such as `20us`, which the program reads. */
-function costText(cost: number): string {
-  const units = Object.entries({ "": 1, ms: 1e-3, us: 1e-6, ns: 1e-9 }),
-    [name, size] = units.find(([, unit]) => cost >= unit * 0.999) ?? ["", 1];
-  return `${+(cost / size).toPrecision(6)}${name}`;
-}
+const plainLabels: Partial<Record<string, string>> = {
+  algorithm: "Algorithm",
+  n: "Problem size",
+  p: "Processors",
+  topology: "Network",
+  t_s: "Start-up time of a message",
+  t_w: "Time for a word",
+};
 
 class Field {
   readonly node: HTMLElement;
-  private readonly input: HTMLInputElement | HTMLSelectElement;
-  private readonly unset = html("option", { value: "" });
-  private readonly slider: HTMLInputElement;
-  private readonly stops: number[];
+  readonly control: Control;
 
   constructor(
     readonly offer: Offer,
-    onChange: (text: string) => void,
+    texts: Texts,
+    onChange: () => void,
   ) {
-    const { name, kind, help, choices } = offer,
-      labelled = { id: `setting-${name}`, "aria-label": name };
-    this.stops = stopsOf(offer);
-    this.input =
+    const { name, help, choices } = offer,
+      id = `setting-${name}`,
+      first = texts[name] ?? "",
+      plain = plainLabels[name];
+    this.control =
       choices.length > 0
-        ? html("select", labelled, this.unset, ...choices.map((choice) => html("option", {}, choice)))
-        : html("input", { ...labelled, type: "text", spellcheck: "false", autocapitalize: "off" });
-    this.slider = html("input", { type: "range", min: 0, max: this.stops.length - 1, "aria-label": `Move ${name}` });
-    this.input.addEventListener("change", () => onChange(this.input.value.trim()));
-    this.slider.addEventListener("input", () => {
-      const stop = this.stops[this.slider.valueAsNumber] ?? 0;
-      onChange((this.input.value = kind === "cost" ? costText(stop) : String(stop)));
-    });
-    const label = html("label", { for: labelled.id }, name);
-    this.node = html("div", { class: "field", title: help }, label, this.input, this.stops.length > 1 && this.slider);
+        ? menuControl(offer, first, name !== "algorithm" || "study" in texts, onChange)
+        : textControl(offer, first, onChange);
+    const attributes = { id, "aria-label": name, "aria-describedby": `${id}-label` };
+    for (const [attribute, value] of Object.entries(attributes)) this.control.input.setAttribute(attribute, value);
+    const words = plain
+      ? [plain, " ", name !== "algorithm" && html("code", {}, name)]
+      : [html("code", {}, name), " ", html("small", {}, help)];
+    const label = html("label", { for: id, id: `${id}-label` }, ...words);
+    this.node = html("div", { class: "field" }, label, ...this.control.nodes);
   }
 
-  fill(text: string): void {
-    const { input } = this;
-    // A link may hold what the menu lacks, such as a list.
-    if (input instanceof HTMLSelectElement && ![...input.options].some(({ value }) => value === text))
-      input.append(html("option", {}, text));
-    input.value = text;
-  }
-
-  /** An empty control shows the value that the run took, if it took one. */
-  show(row: Row | undefined, isUnused: boolean): void {
-    const { offer, input } = this,
-      taken = row ? (offer.name in row ? valueText(offer, row[offer.name]) : "") : "";
-    this.unset.textContent = input.value === "" ? `(${taken || "not set"})` : `(${offer.default_text || "not set"})`;
-    if (input instanceof HTMLInputElement) input.placeholder = taken;
-    this.node.classList.toggle("unused", isUnused || (offer.is_variant === true && row !== undefined && !taken));
-    const value = numberAt(row ?? {}, offer.name),
-      [nearest = 0] = extremesOf([...this.stops.keys()], (at) => Math.abs((this.stops[at] ?? 0) - value));
-    if (document.activeElement !== this.slider) this.slider.valueAsNumber = nearest;
+  unfold(): void {
+    this.node.closest("details")?.setAttribute("open", "");
   }
 }
 
@@ -88,22 +51,49 @@ export class SettingsForm {
   readonly nodes: HTMLElement[];
   private readonly fields: Field[];
 
-  constructor(offers: Offer[], onChange: (name: string, text: string) => void) {
-    this.fields = offers.map((offer) => new Field(offer, (text) => onChange(offer.name, text)));
-    this.nodes = [...groupBy(this.fields, ({ offer }) => offer.group)].map(([group, fields], at) =>
-      html("details", { open: at < 2 ? "" : undefined }, html("summary", {}, group), ...fields.map(({ node }) => node)),
+  constructor(
+    readonly offers: Offer[],
+    private readonly first: Texts,
+    onChange: () => void,
+  ) {
+    this.fields = offers.map((offer) => new Field(offer, first, onChange));
+    const named = (name: string) => this.fields.filter(({ offer }) => offer.name === name);
+    const open = [...Object.keys(plainLabels).flatMap(named), ...this.fields.filter(({ offer }) => offer.is_parameter)];
+    const folded = groupBy(
+      this.fields.filter((field) => !open.includes(field)),
+      ({ offer }) => offer.group,
     );
+    const groups = [...folded].map(([group, fields]) =>
+      html("details", {}, html("summary", {}, group), ...fields.map(({ node }) => node)),
+    );
+    this.nodes = [...open.map(({ node }) => node), html("p", { class: "note" }, "More settings"), ...groups];
+    for (const name of Object.keys(first)) named(name)[0]?.unfold();
   }
 
-  fill(texts: Texts): void {
-    for (const field of this.fields) {
-      field.fill(texts[field.offer.name] ?? "");
-      if (field.offer.name in texts) field.node.closest("details")?.setAttribute("open", "");
+  /** As the controls stand, Enter or no Enter. */
+  texts(): Texts {
+    const typed = Object.fromEntries(this.fields.map(({ offer, control }) => [offer.name, control.text()]));
+    return Object.fromEntries(Object.entries({ ...this.first, ...typed }).filter(([, text]) => text));
+  }
+
+  /** `rows` are the records of the runs, and `unused` gives the reason to grey a setting. */
+  show(rows: Row[], unused: Texts): void {
+    for (const { offer, control, node } of this.fields) {
+      const reason = unused[offer.name];
+      control.show(
+        valuesOf(rows, offer).filter((value) => value !== null),
+        reason !== undefined,
+      );
+      node.classList.toggle("unused", reason !== undefined);
+      node.title = reason ? sentence(`not used: ${inFieldTerms(reason, this.offers)}`) : sentence(offer.help);
     }
   }
 
-  /** `row` is the run's record. A sweep has none. */
-  show(row: Row | undefined, unused: string[]): void {
-    for (const field of this.fields) field.show(row, unused.includes(field.offer.name));
+  markWrong(names: string[]): void {
+    for (const field of this.fields) {
+      const isWrong = names.includes(field.offer.name);
+      field.control.input.setAttribute("aria-invalid", String(isWrong));
+      if (isWrong) field.unfold();
+    }
   }
 }

@@ -1,178 +1,219 @@
 // The lab: the settings on one side, and on the other what the server simulates for them.
 import { forgetChoices } from "../choices";
-import { definitions } from "../definitions";
-import { button, controls, download, html, note, replace } from "../dom";
-import { listed, sentence } from "../format";
-import { flattened, type Row } from "../settings";
+import { button, type Child, controls, download, html, note, replace } from "../dom";
+import { flattened, type Row, withParameters } from "../settings";
 import { sweepPage } from "../sweep/page";
+import { rowsOf } from "../sweep/records";
 import { type Place, readAddress, writeAddress } from "./address";
-import { Client } from "./client";
-import type { Answer, LabData, Texts } from "./data";
+import { sourceVersion } from "./client";
+import type { Answer, Failure, LabData, Texts } from "./data";
+import { csvOf, reportOf } from "./downloads";
 import { SettingsForm } from "./form";
+import { blamed, inFieldTerms } from "./messages";
 import { chosenPart, runsView } from "./runs";
+import { isAnswer, Simulation } from "./simulation";
+import { offersFor, startOf, subjectMenu, subjectOf } from "./subjects";
 
 /** A slider that is still moving asks for nothing. */
-const millisecondsAtRest = 40;
+const millisecondsAtRest = 40,
+  millisecondsBetweenLooksAtSource = 500;
 
-/** A report is this page as it came, with other data inside. */
-function reportOf(blankPage: HTMLElement, { page }: Answer): string {
-  const data = JSON.stringify({ ...page, definitions });
-  blankPage.querySelector("#data")?.replaceChildren(data.replaceAll("<", "\\u003c"));
-  return `<!doctype html>\n${blankPage.outerHTML}\n`;
+function rowsIn({ page }: Answer): Row[] {
+  const rows = page.kind === "run" ? [flattened(page.record)] : rowsOf(page.records);
+  withParameters(rows, []);
+  return rows;
 }
 
 export class Lab {
   readonly node: HTMLElement;
-  private readonly blankPage = document.documentElement.cloneNode(true) as HTMLElement;
-  private readonly clients = { current: new Client(), pinned: new Client() };
-  private readonly form: SettingsForm;
-  private readonly study: HTMLSelectElement;
+  private readonly current = new Simulation();
+  private readonly pinned = new Simulation();
+  private readonly aside = html("aside", {});
+  private readonly command = html("code", { class: "command" });
   private readonly progress = html("progress", { "aria-label": "Progress", max: 1 });
   private readonly status = html("div", { role: "status" });
   private readonly view = html("div", { class: "view" });
-  private place: Place;
-  private pinned: Answer | undefined;
+  // The buttons are never drawn again, as a press would be lost if that happened under the pointer.
+  private readonly buttons = {
+    pin: button("Pin", () => void this.pin(), { title: "Keep this run beside the next ones" }),
+    unpin: button("Unpin", () => void this.setPinned(undefined)),
+    report: button("Download report", () => void this.save("report.html", reportOf, "text/html", undefined)),
+    csv: button("Download CSV", () => void this.save("results.csv", csvOf, "text/csv", chosenPart())),
+  };
+  private readonly place: Place;
+  private form: SettingsForm;
   private timer: number | undefined;
+  /** Counts the updates, of which only the newest is drawn. */
+  private turn = 0;
 
   constructor(private readonly data: LabData) {
-    this.place = readAddress(data.offers);
-    this.form = new SettingsForm(data.offers, (name, text) => this.change(name, text));
-    const studies = data.studies.map(({ name, title }) => html("option", { value: name }, title));
-    this.study = html(
-      "select",
-      { "aria-label": "Study" },
-      html("option", { value: "" }, "A run of your own"),
-      ...studies,
-    );
-    this.study.addEventListener("change", () => this.go({ study: this.study.value || undefined, settings: {} }));
+    this.place = readAddress(data);
+    this.form = this.drawForm(this.place.settings);
     window.addEventListener("popstate", () => location.reload());
-    const help = note(`A list such as 4,16,64 or 64..512:x2 makes a sweep. ${data.limits}`);
-    this.node = html(
-      "div",
-      { class: "lab" },
-      html("aside", {}, html("b", {}, data.title), this.study, ...this.form.nodes, help),
-      html("div", { class: "result" }, html("div", { class: "state" }, this.progress, this.status), this.view),
+    const actions = controls(this.command, html("span", { class: "buttons" }, ...Object.values(this.buttons))),
+      state = html("div", { class: "state" }, this.progress, this.status);
+    this.node = html("div", { class: "lab" }, this.aside, html("div", { class: "result" }, actions, state, this.view));
+    this.command.hidden = this.buttons.unpin.hidden = true;
+    void this.start();
+  }
+
+  private drawForm(settings: Texts): SettingsForm {
+    const { data } = this,
+      form = new SettingsForm(offersFor(data, subjectOf(data, settings)), settings, () => this.updateSoon());
+    const reset = button("Reset", () => this.go(startOf(data, settings)), { title: "Undo every change of a setting" });
+    replace(
+      this.aside,
+      controls(html("b", {}, data.title), reset),
+      subjectMenu(data, settings, (start) => this.go(start)),
+      ...form.nodes,
+      note(`A list such as 4,16,64 or 64..512:x2 makes a sweep. ${data.limits}`),
     );
-    this.start();
+    return form;
   }
 
-  private start(): void {
-    const { study, settings } = this.place;
-    this.study.value = study ?? "";
-    this.form.fill(settings);
-    void this.ask();
+  /** The version is known before the first run, so that no save falls between the two. */
+  private async start(): Promise<void> {
+    let version = this.data.own && (await sourceVersion());
+    void this.update();
+    while (this.data.own) {
+      await new Promise((resume) => setTimeout(resume, millisecondsBetweenLooksAtSource));
+      const now = (await sourceVersion()) ?? version;
+      if (now !== version) this.onSave();
+      version = now;
+    }
   }
 
-  private go(request: Place): void {
+  /** The pinned run stays as it was, so that it shows what the change has gained. */
+  private onSave(): void {
+    const { outcome } = this.current,
+      isOwn = (settings: Texts) => subjectOf(this.data, settings) === this.data.own;
+    if (!isOwn(this.place.settings) && !(isAnswer(outcome) && isOwn(outcome.settings))) return;
+    this.current.replaceWith(undefined);
+    void this.update(this.place.settings);
+  }
+
+  private go(settings: Texts): void {
     forgetChoices();
-    writeAddress({ ...request, pinned: this.place.pinned }, true);
-    this.place = readAddress(this.data.offers);
-    this.start();
+    this.form = this.drawForm(settings);
+    writeAddress({ ...this.place, settings }, true);
+    window.scrollTo(0, 0);
+    this.aside.scrollTo(0, 0);
+    void this.update();
   }
 
-  private change(name: string, text: string): void {
-    const settings = Object.entries({ ...this.place.settings, [name]: text });
-    this.place.settings = Object.fromEntries(settings.filter(([, value]) => value));
+  private updateSoon(): void {
+    ++this.turn;
     window.clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => {
-      void this.ask();
-      writeAddress(this.place, false);
-    }, millisecondsAtRest);
+    this.timer = window.setTimeout(() => void this.update(), millisecondsAtRest);
   }
 
   /** Until the answer comes, the old view is dimmed, so that it is not taken for that of the new settings. */
-  private async whileBusy(work: (onProgress: (fraction: number | null) => void) => Promise<boolean>): Promise<void> {
-    const { progress, status } = this;
+  private async fetch(settings: Texts, part: string | undefined): Promise<boolean> {
+    const turn = ++this.turn,
+      { place, progress, status } = this;
+    window.clearTimeout(this.timer);
+    place.settings = settings;
+    writeAddress(place, false);
     this.node.setAttribute("aria-busy", "true");
     progress.removeAttribute("value");
-    replace(status);
-    try {
-      const isDone = await work((fraction) => {
-        if (fraction !== null) progress.value = fraction;
-        replace(status, fraction === null && note("Other runs are ahead of this one."));
-      });
-      if (!isDone) return;
-      replace(status);
-    } catch (error) {
-      replace(status, html("p", { class: "alert" }, sentence((error as Error).message)));
-      replace(this.view);
-    }
+    const onProgress = (fraction: number | null) => {
+      if (fraction !== null) progress.value = fraction;
+      replace(status, fraction === null && note("Other runs are ahead of this one."));
+    };
+    await Promise.all([
+      this.current.update(settings, part, onProgress),
+      place.pinned && this.pinned.update(place.pinned, part),
+    ]);
+    if (turn !== this.turn) return false;
     this.node.setAttribute("aria-busy", "false");
+    this.draw();
+    return true;
   }
 
-  private ask(): Promise<void> {
-    const { study, settings } = this.place,
-      part = chosenPart();
-    return this.whileBusy(async (onProgress) => {
-      const [answer] = await Promise.all([
-        this.clients.current.ask({ study, settings, part }, onProgress),
-        this.askForPinned(part),
-      ]);
-      if (answer && answer.request.settings === this.place.settings) this.draw(answer);
-      return answer?.request.settings === this.place.settings;
-    });
+  private update(settings = this.form.texts()): Promise<boolean> {
+    return this.fetch(settings, chosenPart());
   }
 
-  private async askForPinned(part: string): Promise<void> {
-    const settings = this.place.pinned;
-    if (!settings || this.pinned?.request.part === part) return;
-    try {
-      this.pinned = await this.clients.pinned.ask({ settings, part }, () => undefined);
-    } catch (error) {
-      this.place.pinned = this.pinned = undefined;
-      throw new Error(`the pinned run is dropped: ${(error as Error).message}`);
-    }
+  /** The pinned one first. A sweep has none beside it. */
+  private answers(): Answer[] {
+    const { outcome } = this.current;
+    return isAnswer(outcome) && outcome.page.kind === "sweep"
+      ? [outcome]
+      : [this.pinned.outcome, outcome].filter(isAnswer);
+  }
+
+  private async save(name: string, textOf: (answers: Answer[]) => string, type: string, part: string | undefined) {
+    if (!(await this.fetch(this.form.texts(), part))) return;
+    const { outcome } = this.pinned,
+      lacksPinned = outcome !== undefined && !isAnswer(outcome);
+    if (isAnswer(this.current.outcome) && !lacksPinned) download(name, textOf(this.answers()), type);
+  }
+
+  private async pin(): Promise<void> {
+    const outcome = (await this.update()) ? this.current.outcome : undefined;
+    if (isAnswer(outcome) && outcome.page.kind === "run") await this.setPinned(outcome);
+  }
+
+  private async setPinned(answer: Answer | undefined): Promise<void> {
+    this.pinned.replaceWith(answer);
+    this.place.pinned = answer?.settings;
+    await this.update();
   }
 
   private async showPart(): Promise<void> {
-    await this.ask();
-    this.view.querySelector("[role=tablist]")?.scrollIntoView();
+    if (await this.update()) this.view.querySelector("[role=tablist]")?.scrollIntoView();
   }
 
-  /** A run's report has all the parts, which the lab has not asked for yet. */
-  private async downloadReport(shown: Answer): Promise<void> {
-    if (this.node.getAttribute("aria-busy") === "true") return;
-    return this.whileBusy(async (onProgress) => {
-      const whole =
-        shown.page.kind === "run"
-          ? await this.clients.current.ask({ settings: shown.request.settings }, onProgress)
-          : shown;
-      if (whole) download("report.html", reportOf(this.blankPage, whole), "text/html");
-      return whole !== undefined;
-    });
-  }
-
-  private pin(shown: Answer, pinned: Answer | undefined): void {
-    this.pinned = pinned;
-    this.place.pinned = pinned?.request.settings;
-    writeAddress(this.place, false);
-    this.draw(shown);
-  }
-
-  private draw(answer: Answer): void {
-    const { pinned } = this;
-    const { page, command, csv, unused } = answer,
-      isRun = page.kind === "run";
-    this.form.show(isRun ? flattened(page.record) : undefined, unused);
-    const open = (row: Row) => this.go({ settings: JSON.parse(String(row.given)) as Texts });
-    const actions = controls(
-      html("code", { class: "command" }, command),
-      html(
-        "span",
-        { class: "buttons" },
-        isRun && button("Pin", () => this.pin(answer, answer), { title: "Keep this run beside the next ones" }),
-        isRun && pinned && button("Unpin", () => this.pin(answer, undefined)),
-        button("Download report", () => void this.downloadReport(answer)),
-        button("Download CSV", () => download("results.csv", csv, "text/csv")),
-      ),
+  private alert(lead: string, failure: Answer | Failure | undefined): Child {
+    if (!failure || isAnswer(failure)) return undefined;
+    const message = inFieldTerms(failure.error, this.form.offers);
+    return html(
+      "p",
+      { class: "alert" },
+      html("b", {}, lead),
+      ` ${message} `,
+      failure.is_offline && button("Try again", () => void this.update()),
     );
+  }
+
+  private draw(): void {
+    const { buttons, form, place } = this,
+      { outcome } = this.current,
+      answer = isAnswer(outcome) ? outcome : undefined,
+      failure = isAnswer(outcome) ? undefined : outcome;
+    const pinnedAlert = !failure?.is_offline && this.alert("The pinned run cannot be shown:", this.pinned.outcome);
+    replace(this.status, this.alert("No result:", failure), pinnedAlert);
+    form.markWrong(failure ? blamed(failure, form.offers, place.settings) : []);
+    buttons.unpin.hidden = !place.pinned;
+    this.node.classList.toggle("is-stale", failure?.is_offline === true);
+    if (failure?.is_offline) return;
+
+    buttons.pin.hidden = answer?.page.kind === "sweep";
+    this.command.textContent = answer?.command ?? "";
+    this.command.hidden = !answer;
+    const unused = Object.entries(answer?.unused ?? {}).filter(([name]) => name in place.settings);
     replace(
       this.view,
-      actions,
-      unused.length > 0 && note(`This run has no use for ${listed(unused)}.`),
-      ...(isRun
-        ? runsView(page, pinned?.page.kind === "run" ? pinned.page : undefined, () => void this.showPart())
-        : sweepPage(page, open)),
+      ...unused.map(([name, reason]) => note(`${name} is not used: ${inFieldTerms(reason, form.offers)}.`)),
+      ...this.pictures(),
+      answer?.output &&
+        html(
+          "details",
+          { class: "printed", open: "" },
+          html("summary", {}, "What the program printed"),
+          html("pre", {}, answer.output),
+        ),
     );
+    form.show(answer ? rowsIn(answer) : [], answer?.unused ?? {});
+  }
+
+  private pictures(): Child[] {
+    const answers = this.answers(),
+      [first] = answers;
+    if (first?.page.kind === "sweep")
+      return sweepPage(first.page, (row) => this.go(JSON.parse(String(row.given)) as Texts));
+    const runs = answers.flatMap(({ page }) => (page.kind === "run" ? [page] : [])),
+      hasAllParts = answers.every(({ has_all_parts }) => has_all_parts);
+    return first ? runsView(runs, first === this.pinned.outcome, hasAllParts, () => void this.showPart()) : [];
   }
 }
