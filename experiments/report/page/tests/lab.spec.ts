@@ -100,7 +100,7 @@ test("a newcomer sees the time, where it goes and six settings, and can make lis
   await expect(page.getByRole("checkbox", { name: "hypercube" })).toBeChecked();
   await press(page, "Open").last().click();
   await expect(time(page)).toBeInViewport();
-  await press(page, "Reset").click();
+  await press(page, "Reset settings").click();
   await expect(time(page)).toHaveText(first);
 });
 

@@ -32,7 +32,7 @@ export function textControl(offer: Offer, first: string, onChange: () => void): 
     if (nearest !== undefined && document.activeElement !== slider) slider.valueAsNumber = nearest;
     layOut();
   };
-  place(first ? first : offer.usual);
+  place(Number(first) || offer.usual);
   input.addEventListener("input", layOut);
   input.addEventListener("change", onChange);
   slider.addEventListener("input", () => {

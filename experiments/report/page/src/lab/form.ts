@@ -11,7 +11,7 @@ const plainLabels: Partial<Record<string, string>> = {
   algorithm: "Algorithm",
   n: "Problem size",
   p: "Processors",
-  topology: "Network",
+  topology: "Network topology",
   t_s: "Start-up time of a message",
   t_w: "Time for a word",
 };
@@ -36,8 +36,8 @@ class Field {
     const attributes = { id, "aria-label": name, "aria-describedby": `${id}-label` };
     for (const [attribute, value] of Object.entries(attributes)) this.control.input.setAttribute(attribute, value);
     const words = plain
-      ? [plain, " ", name !== "algorithm" && html("code", {}, name)]
-      : [html("code", {}, name), " ", html("small", {}, help)];
+      ? [plain, " ", choices.length === 0 && html("code", {}, name)]
+      : [html("code", {}, name), " ", !offer.is_parameter && html("small", {}, help)];
     const label = html("label", { for: id, id: `${id}-label` }, ...words);
     this.node = html("div", { class: "field" }, label, ...this.control.nodes);
   }

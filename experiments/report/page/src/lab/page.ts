@@ -60,7 +60,7 @@ export class Lab {
   private drawForm(settings: Texts): SettingsForm {
     const { data } = this,
       form = new SettingsForm(offersFor(data, subjectOf(data, settings)), settings, () => this.updateSoon());
-    const reset = button("Reset", () => this.go(startOf(data, settings)), { title: "Undo every change of a setting" });
+    const reset = button("Reset settings", () => this.go(startOf(data, settings)));
     replace(
       this.aside,
       controls(html("b", {}, data.title), reset),
