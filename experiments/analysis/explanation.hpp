@@ -40,7 +40,7 @@ struct ExplainedRun {
 /// Runs the point once, in a child process, and explains that run.
 ExplainedRun explain(Point point, const std::optional<std::string>& against);
 
-/// Adds `gap` and `explanation` to a record or a page's data, as docs/analysis.md describes them.
+/// Adds `gap` and `explanation` to a record or a page's data, as docs/reference/analysis.md describes them.
 void add_explanation(Json& object, const Explanation& explanation, const Result& result);
 
 /// The explanation in plain words: the verdict, and then each cause from the largest down.

@@ -21,7 +21,7 @@ struct ReferenceRun {
   }
 };
 
-// The table of docs/machine-model.md, which a model in exact fractions gave.
+// The table of docs/reference/model.md, which a model in exact fractions gave.
 constexpr auto linear = Trial::Mapping::linear;
 constexpr std::array<ReferenceRun, 9> reference_runs{{
     {"cannon", 3, "torus2d", linear, 48, 99.936, 99.936},

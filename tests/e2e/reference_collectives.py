@@ -1,4 +1,4 @@
-"""The collectives of docs/collectives.md, as the stages of one member. A line is a list of ranks, the root first."""
+"""docs/reference/collectives.md, as the stages of one member. A line is a list of ranks, the root first."""
 
 from reference_model import Compute, Pipe, Receive, Send
 

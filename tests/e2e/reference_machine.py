@@ -1,4 +1,4 @@
-"""The costs of docs/machine-model.md and the routes of docs/machines.md, in exact fractions."""
+"""The costs of docs/reference/model.md and the routes of docs/reference/machines.md, in exact fractions."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""docs/machine-model.md once more, in exact fractions and with one global clock. It shares no code with the program.
+"""docs/reference/model.md again, in exact fractions and with one global clock. It shares no code with the program.
 
 A processor is a generator of stages. A stage is a list of things begun together, and ends when they all have."""
 

@@ -1,4 +1,4 @@
-"""docs/algorithms.md once more, as programs for reference_model.py. An algorithm yields phases, each of stages."""
+"""docs/reference/algorithms.md, as programs for reference_model.py. An algorithm yields phases, each of stages."""
 
 from dataclasses import dataclass
 from itertools import accumulate, product

@@ -215,7 +215,7 @@ def test_every_shipped_machine_runs(meshmul):
 def test_blind_predictions_keep_their_limits_and_are_those_of_the_manual(meshmul):
     done = subprocess.run([meshmul.root / "tests/predictions/run", "--check"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    manual = (meshmul.root / "docs/calibration.md").read_text()
+    manual = (meshmul.root / "docs/reference/calibration.md").read_text()
     rows = [line for line in done.stdout.splitlines() if "%" in line]
     # The three rows with ARCHER2's Alltoall are checked on up to 4 nodes, and so have other figures.
     assert len(rows) == 15 and sum(row not in manual for row in rows) == 3

@@ -139,7 +139,7 @@ def test_analyze_formula_finds_the_formula(meshmul, subject):
 @every_subject
 def test_the_program_and_the_manual_state_the_formula(subject):
     header = subject.source.read_text().split("*/")[0].replace("\n *", "")
-    for text in header, (ROOT / "docs" / "course.md").read_text():
+    for text in header, (ROOT / "docs/reference/studies.md").read_text():
         assert subject.formula in re.sub(r"\s+", " ", text)
 
 

@@ -1,4 +1,4 @@
-"""The course's studies give the answers that docs/course.md states. Each runs once, by its name and with no options."""
+"""The course's studies give the answers in docs/reference/studies.md. Each runs once, by name and with no options."""
 import re
 
 from conftest import ROOT
@@ -22,7 +22,7 @@ def first_wins(rows, *rest, among=None):
 
 
 def test_the_manual_maps_every_study_to_a_chapter():
-    table = (ROOT / "docs" / "course.md").read_text().split("\n\n")[2]
+    table, = [part for part in (ROOT / "docs/teach.md").read_text().split("\n\n") if part.startswith("| Chapter |")]
     assert sorted(re.findall(r"`(.+?)`", table)) == sorted(file.stem for file in ROOT.glob("experiments/studies/*"))
 
 

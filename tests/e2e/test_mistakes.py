@@ -9,8 +9,8 @@ from mpi_programs import SOURCES, T_S, T_W, line_of, record_of, under_open_mpi
 from pytest import approx
 
 ALL = [0, 1, 2, 3]
-EXAMPLES = re.findall(r"^### (.*?)\n\n```diff\n(.*?)```\n\n> (.*?)\n", (ROOT / "docs" / "mistakes.md").read_text(),
-                      re.MULTILINE | re.DOTALL)
+EXAMPLES = re.findall(r"^### (.*?)\n\n```diff\n(.*?)```\n\n> (.*?)\n",
+                      (ROOT / "docs/reference/mistakes.md").read_text(), re.MULTILINE | re.DOTALL)
 RING = """
 #define W MPI_COMM_WORLD
   int next = (rank + 1) % p, before = (rank + p - 1) % p;

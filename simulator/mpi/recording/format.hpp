@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-// The file that holds the MPI calls of one run under a real MPI. docs/recording.md defines it.
+// The file that holds the MPI calls of one run under a real MPI. docs/reference/programs.md defines it.
 namespace simulator::recording {
 
 constexpr int most_ranks = 256;
