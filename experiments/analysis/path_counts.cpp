@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "experiments/running/run.hpp"
 #include "experiments/system/terminal.hpp"
@@ -40,6 +41,17 @@ double CountedRun::effort() const {
   const auto [sent, words, flops] = totals();
   if (!point.workload->runs_once()) return (sent + algorithm_rank * sample.p) / messages;
   return (sent + program_rank * sample.p) / messages + (flops + 4 * words) / operations;
+}
+
+// A region's time is a difference of clocks, and has the rounding of all that came before. Its path has none of that.
+bool CountedRun::follows(const CostFormula& formula) const {
+  const simulator::PathTerms& path = *result.path;
+  const PerCount counts = counts_in(path), each = costs();
+  const double time = result.measured.empty()
+                          ? *result.time
+                          : std::inner_product(counts.begin(), counts.end(), each.begin(),
+                                               path.hops * point.machine.costs.t_h + path.contention + path.other);
+  return std::abs(time_by(formula) - time) <= rounding_share * time;
 }
 
 std::string CountedRun::failure() const {

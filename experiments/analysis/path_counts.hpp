@@ -39,9 +39,7 @@ struct CountedRun {
   double effort() const;
   std::string failure() const;
   double time_by(const CostFormula& formula) const { return formula.time(sample, costs()); }
-  bool follows(const CostFormula& formula) const {
-    return std::abs(time_by(formula) - *result.time) <= rounding_share * *result.time;
-  }
+  bool follows(const CostFormula& formula) const;
 };
 using CountedRuns = std::vector<CountedRun>;
 

@@ -64,6 +64,27 @@ def test_a_program_gets_the_formula_derived_by_hand(meshmul, program, points, de
         assert value(found["formula"], n, p) == approx(value(derived, n, p), rel=1e-12)
 
 
+def test_the_rounding_of_a_long_preparation_refutes_no_formula_of_a_region(meshmul):
+    meshmul.write("late.c", """#include <meshmul.h>
+        #include <mpi.h>
+        #include <stdlib.h>
+        int main(int argc, char** argv) {
+          int p;
+          double own = 1, n = atoi(argv[1]);
+          MPI_Init(&argc, &argv);
+          MPI_Comm_size(MPI_COMM_WORLD, &p);
+          meshmul_flops(1e10 / 3);
+          MPI_Pcontrol(1);
+          meshmul_flops(n / p);
+          MPI_Bcast(&own, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+          MPI_Pcontrol(0);
+          return MPI_Finalize();
+        }""")
+    found = meshmul.json("analyze", "formula", *LINE, "--", "late.c", "{n}")
+    assert found["exact"]
+    assert_same_formula(found["formula"], "n/p*t_flop + ceil(log2(p))*(t_s + t_w)")
+
+
 def test_the_terms_that_differ_from_an_algorithm_are_named(meshmul):
     found = meshmul.json("analyze", "formula", "-a", "cannon", *SQUARES, "--last-shift",
                          "--", EXAMPLES / "cannon.c", "{n}")
