@@ -80,6 +80,7 @@ int list_everything(const Arguments& /*arguments*/) {
   for (const std::string& name : shipped_names("studies"))
     studies.add({name, read_experiment(resource_folder("studies") / (name + ".json")).title});
   fmt::print("\nMachines (--platform)\n{}\nStudies (meshmul sweep NAME)\n{}", machines.text("  "), studies.text("  "));
+  fmt::print("\nExample programs, and a homework to mark\n  {}\n", resource_folder("examples").string());
   return 0;
 }
 
@@ -87,7 +88,8 @@ int list_everything(const Arguments& /*arguments*/) {
 
 extern const Command list_command{
     .name = "list",
-    .summary = "Name the algorithms and collectives with their formulas, and the shipped machines and studies",
+    .summary =
+        "Name the algorithms and collectives with their formulas, and the shipped machines, studies and examples",
     .example = "meshmul list",
     .takes_settings = false,
     .run = list_everything,
