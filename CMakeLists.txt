@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+# CMake looks for programs and libraries along the PATH, from which .setup takes Windows' folders under WSL.
+execute_process(COMMAND bash -c ". ./.setup && printf %s \"$PATH\"" WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                OUTPUT_VARIABLE own_path COMMAND_ERROR_IS_FATAL ANY)
+set(ENV{PATH} "${own_path}")
 project(meshmul VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Simulator of parallel matrix multiplication on distributed-memory machines")
 

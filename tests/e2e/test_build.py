@@ -20,7 +20,7 @@ def configure(build, *words, **options):
 
 
 def script(path, text):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"#!/bin/bash\n{text}\n")
     path.chmod(0o755)
 
@@ -97,3 +97,49 @@ def test_other_commands_leave_mpi_out_until_it_has_been_built(targets_for, tmp_p
     (tmp_path / "build" / "resources" / "mpi").mkdir(parents=True)
     (tmp_path / "build" / "resources" / "mpi" / "libmeshmul.so").touch()
     assert targets_for(words) == "all"
+
+
+@pytest.fixture
+def wsl(tmp_path):
+    """The environment of WSL with two drives, whose folders are first on the PATH. `cd` only begins like a drive."""
+    windows = [tmp_path / "c" / "Program Files" / "nodejs", tmp_path / "my drives" / "d"]
+    for folder, program in zip(windows, ("npm", "node")):
+        script(folder / program, "exit 1")
+    tools = tmp_path / "cd"
+    script(tools / "wslpath", "")
+    (tmp_path / "mounts").write_text(f"/dev/sdc / ext4 rw 0 0\n/dev/sdd {tools} ext4 rw 0 0\n"
+                                     f"C:\\134 {tmp_path}/c 9p rw,aname=drvfs;path=C:\\134 0 0\n"
+                                     f"drvfs {tmp_path}/my\\040drives/d virtiofs rw 0 0\n")
+    script(tools / "findmnt", f'exec {shutil.which("findmnt")} --tab-file {tmp_path}/mounts "$@"')
+    return {**os.environ, "PATH": f"{windows[0]}/:{tools}:{windows[1]}:{os.environ['PATH']}"}
+
+
+def after_setup(command, environment):
+    return output("bash", "-euc", f". ./.setup; {command}", cwd=ROOT, env=environment).strip()
+
+
+def test_the_folders_of_windows_leave_the_path_under_wsl(wsl, tmp_path):
+    assert after_setup('echo "$PATH"', wsl) == f"{tmp_path}/cd:{after_setup('echo $PATH', os.environ)}"
+
+
+def test_a_program_that_only_windows_has_is_installed(wsl, tmp_path):
+    script(tmp_path / "c" / "Program Files" / "nodejs" / "windows-only", "")
+    script(tmp_path / "cd" / "apt-get", f'echo "$@" >>{tmp_path}/asked')
+    script(tmp_path / "cd" / "sudo", '"$@"')
+    after_setup("provide bash:command:bash its-package:command:windows-only", wsl)
+    assert (tmp_path / "asked").read_text().endswith("=0 its-package\n")
+
+
+@pytest.mark.skipif(shutil.which("wslpath"), reason="this is WSL")
+def test_the_shared_folders_of_another_virtual_machine_stay_on_the_path(wsl, tmp_path):
+    (tmp_path / "cd" / "wslpath").unlink()
+    assert after_setup('echo "$PATH"', wsl) == wsl["PATH"]
+
+
+def test_the_build_takes_nothing_from_windows_even_if_it_once_did(wsl, tmp_path):
+    # CMake also looks for a library beside each folder of the PATH.
+    (tmp_path / "my drives" / "d" / "fmt-config.cmake").write_text('message(FATAL_ERROR "this is for Windows")')
+    configure(tmp_path / "build", f"-DNPM={tmp_path}/c/Program Files/nodejs/npm", env=wsl)
+    commands = output("ninja", "-C", tmp_path / "build", "-t", "commands", "report_page")
+    assert "/npm ci" in commands and "/node bundle.js" in commands
+    assert "Program Files" not in commands and "my drives" not in commands
