@@ -1,12 +1,25 @@
 import { defineConfig } from "@playwright/test";
-import { existsSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
-const chromium = process.env.PATH?.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+const onPath = (program: string) =>
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+
+const chromium = onPath("chromium");
 if (!chromium) throw new Error("chromium is not on the PATH; install Debian's package chromium");
+
+// A browser that is a snap, as on Ubuntu, has a /tmp of its own, and shares only the home's folders that are not hidden.
+// Pages, downloads and both browsers' profiles all follow TMPDIR. Workers read this file too, and inherit the folder.
+const shared = join(homedir(), "meshmul-tests-");
+if (onPath("snap") && !tmpdir().startsWith(shared)) {
+  const folder = (process.env.TMPDIR = mkdtempSync(shared));
+  process.on("exit", (status) => {
+    if (status === 0) rmSync(folder, { recursive: true, force: true });
+  });
+}
 
 export default defineConfig({
   testDir: "tests",

@@ -3,17 +3,36 @@ import { expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { launch } from "puppeteer-core";
-import { flawsOfPage, test } from "./fixtures";
+import { flawsOfPage, type Meshmul, test } from "./fixtures";
+
+function launchFirefox(meshmul: Meshmul) {
+  const executablePath = meshmul.shell("command -v firefox-esr || command -v firefox").trim();
+  // The tests need no name but loopback, so Firefox looks up none.
+  const extraPrefsFirefox = { "network.dns.disabled": true };
+  return launch({ browser: "firefox", executablePath, extraPrefsFirefox, timeout: 100_000 });
+}
+
+// tests/e2e/test_snap_browsers.py runs this with browsers that are confined as snaps are.
+test("the browsers and the tests see the same files", async ({ page, meshmul }) => {
+  meshmul.write("page.html", `<a download href="data:,saved">opened</a>`);
+  await meshmul.open("page.html");
+  expect(await meshmul.download(page.getByText("opened"))).toBe("saved");
+  const firefox = await launchFirefox(meshmul);
+  try {
+    const other = await firefox.newPage();
+    await other.goto(meshmul.address("page.html"));
+    expect(await other.$eval("a", (link) => link.textContent)).toBe("opened");
+  } finally {
+    await firefox.close();
+  }
+});
 
 test("Firefox draws both pages and the lab, wide and narrow, and runs it again", async ({ meshmul }) => {
   meshmul.shell(
     "meshmul sweep -a fox,cannon -n 64,128 -p 4,16 --out out; meshmul run -a dns -n 4 -p 64 --report run.html",
   );
   const lab = await meshmul.serve(),
-    executablePath = meshmul.shell("command -v firefox-esr || command -v firefox").trim();
-  // The test needs no name but loopback, so Firefox looks up none.
-  const extraPrefsFirefox = { "network.dns.disabled": true };
-  const firefox = await launch({ browser: "firefox", executablePath, extraPrefsFirefox, timeout: 100_000 });
+    firefox = await launchFirefox(meshmul);
   try {
     const page = await firefox.newPage(),
       errors: unknown[] = [];
