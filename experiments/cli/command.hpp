@@ -50,6 +50,8 @@ struct Command {
   std::vector<Option> options;
   /// Whether it has a flag for every setting, and `--formula`. What follows `--` is the setting `program`.
   bool takes_settings = true;
+  /// The groups of settings that its help lists before the common ones.
+  std::vector<std::string_view> first_groups;
   /// Whether all that follows its name is for another program.
   bool takes_any_words = false;
   /// Gives the exit status. An InputError is status 2, and any other exception 1.

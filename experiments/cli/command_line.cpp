@@ -47,16 +47,23 @@ void add_setting_flag(CLI::App& app, const Setting& setting, const std::string& 
   }
 }
 
-void add_setting_flags(CLI::App& app) {
+// Help lists the groups in the order in which they get their first flags.
+void add_setting_flags(CLI::App& app, const std::vector<std::string_view>& first_groups) {
   const auto add_definitions = [&](const std::string& flag, const std::string& value_name, const std::string& help) {
     return app.add_option(flag, help)->type_name(value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   };
   add_definitions("--formula", "NAME=TEXT", "your own formula, to set beside the result; may be repeated");
   constexpr auto common =
       std::to_array<std::string_view>({"algorithm", "n", "p", "t_s", "t_w", "t_flop", "topology", "platform"});
+  const auto add_uncommon = [&](bool of_first_groups) {
+    for (const Setting& setting : all_settings())
+      if (std::ranges::count(common, setting.name) == 0 &&
+          (std::ranges::count(first_groups, setting.group) > 0) == of_first_groups)
+        add_setting_flag(app, setting, std::string(setting.group));
+  };
+  add_uncommon(true);
   for (const std::string_view name : common) add_setting_flag(app, setting_named(name), "Common settings");
-  for (const Setting& setting : all_settings())
-    if (std::ranges::count(common, setting.name) == 0) add_setting_flag(app, setting, std::string(setting.group));
+  add_uncommon(false);
   add_definitions("--param", "NAME=N",
                   "a number for {NAME} in your program's arguments, and for formulas; may be repeated")
       ->group(std::string(program_group));
@@ -94,7 +101,7 @@ void add_options(CLI::App& app, const Command& command) {
           ->type_name(name.starts_with('-') ? std::string(option.value_name) : "")
           ->required(option.required);
   }
-  if (command.takes_settings) add_setting_flags(app);
+  if (command.takes_settings) add_setting_flags(app, command.first_groups);
 }
 
 // `--lockstep yes,no` is read as `--lockstep=yes,no`.

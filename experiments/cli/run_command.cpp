@@ -84,6 +84,7 @@ extern const Command mpi_command{
                 {"--overwrite", "", "delete the results that the folder holds, and start afresh"},
                 reference_option,
                 gradescope_option},
+    .first_groups = {program_group, marking_group},
     .run = run_mpi_program,
 };
 

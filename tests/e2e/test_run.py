@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import re
 
 import pytest
 from pytest import approx
@@ -147,3 +148,12 @@ def test_the_version(meshmul):
                                      "calibrate", "list"])
 def test_help_has_an_example(meshmul, command):
     assert f"Example:\n  meshmul {command}" in meshmul(*command.split(), "--help").stdout
+
+
+def test_the_help_of_mpi_has_the_same_settings_with_the_programs_own_first(meshmul):
+    of_mpi, of_run = (meshmul(command, "--help").stdout.split("\n\n\n")[1:] for command in ("mpi", "run"))
+    assert [group.split(":")[0] for group in of_mpi[:3]] == [
+        "Your own MPI program", "Input, marking and limits", "Common settings"]
+    assert of_run[0].startswith("Common settings")
+    flag = re.compile(r"\n  (-\S+)")
+    assert sorted(flag.findall("".join(of_mpi))) == sorted(flag.findall("".join(of_run)))
