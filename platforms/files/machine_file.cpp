@@ -121,9 +121,7 @@ template <class Read>
 void read_elements(const XmlFile& file, pugi::xml_node parent, Read read) {
   for (const pugi::xml_node child : parent.children()) {
     if (child.type() == pugi::node_comment) continue;
-    file.at(child, [&](pugi::xml_node element) {
-      if (element.type() != pugi::node_element) throw InputError("stray text {}", in_quotes(trim(element.value())));
-    });
+    file.at(child, refuse_stray_text);
     read(child);
   }
 }

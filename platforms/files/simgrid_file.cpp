@@ -47,6 +47,7 @@ void read_platform_elements(const XmlFile& file, pugi::xml_node parent, int dept
   for (const pugi::xml_node child : parent.children()) {
     file.at(child, [&](pugi::xml_node element) {
       if (depth > limits::nesting) throw InputError("elements nest past the limit of {}", limits::nesting);
+      if (depth == 1) refuse_stray_text(element);
       read_profiles(element, platform);
       if (std::string_view(element.name()) == "link" && (lower(parent.attribute("routing").value()) == "wifi" ||
                                                          lower(element.attribute("sharing_policy").value()) == "wifi"))
@@ -86,9 +87,9 @@ SimGridFile read_platform(const XmlFile& file, const std::filesystem::path& fold
     }
   // The text is edited in place, so that the line numbers of SimGrid's own errors stay true.
   const auto end_of = [&](pugi::xml_node element) {
-    const pugi::xml_node next = element.next_sibling();
-    return std::min(file.text().size(),
-                    next ? file.text().rfind('<', next.offset_debug()) : file.text().rfind("</platform"));
+    if (const pugi::xml_node next = element.next_sibling()) return file.text().rfind('<', next.offset_debug() - 1);
+    const pugi::xml_node comment = file.root().next_sibling();
+    return file.text().rfind(fmt::format("</{}", file.root().name()), comment ? comment.offset_debug() - 1 : SIZE_MAX);
   };
   for (const pugi::xml_node config : file.root().children("config"))
     for (std::size_t at = config.offset_debug() - 1, end = end_of(config); at < end; ++at)

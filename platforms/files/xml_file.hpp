@@ -52,6 +52,11 @@ class XmlFile {
   pugi::xml_document document_;
 };
 
+inline void refuse_stray_text(pugi::xml_node node) {
+  if (node.type() != pugi::node_element && node.type() != pugi::node_comment)
+    throw InputError("stray text {}", in_quotes(trim(node.value())));
+}
+
 SimGridFile read_platform(const XmlFile& file, const std::filesystem::path& folder);
 
 }  // namespace platforms

@@ -49,6 +49,12 @@ TEST_CASE("a platform's config block is blanked and reported, and its lines stay
   CHECK(platform.text.ends_with("\n<zone/></platform>"));
 }
 
+TEST_CASE("only the config block is blanked, whatever follows it") {
+  for (const std::string rest : {"<!--<zone/>--></platform>", "</platform><!-- was </platform> -->"})
+    CHECK(machine_in<SimGridFile>("<platform version='4.1'><config/>" + rest).text ==
+          "<platform version='4.1'>         " + rest);
+}
+
 TEST_CASE("a bad machine file is refused with its line and the remedy") {
   std::string nested = "<platform version='4.1'>";
   for (const char* tag : {"<zone>", "</zone>"})
@@ -79,6 +85,7 @@ TEST_CASE("a bad machine file is refused with its line and the remedy") {
            {"<machine>\n<node id=1/>", "line 2: malformed XML"},
            {"<machine/>\n<machine/>", "line 2: malformed XML: a second root"},
            {"", "malformed XML"},
+           {"<platform version='4.1'>\n<config></config>cluster/></platform>", "line 2: stray text 'cluster/>'"},
            {"<platform version='3'/>", "convert it with simgrid_update_xml"},
            {"<platform version='4.1'><host speed_file='load.txt'/></platform>", "remove speed_file"},
            {"<platform version='4.1'><cluster radical='1-999999999,999999999-1'/></platform>", "past the limit"},
