@@ -31,6 +31,8 @@ std::vector<std::string> with_files_from(const std::filesystem::path& folder, st
 std::string command_from(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
   if (setting.name != "program" && setting.name != "build_with") return std::string(text);
   std::vector<std::string> words = command_words(text);
+  if (setting.name == "program" && (words.empty() || words[0].empty()))
+    throw InputError("the program's name is empty; give its file or its folder");
   if (setting.name == "build_with" ||
       (!words.empty() && is_on_path(words[0]) && !is_file(folder / words[0]) && !is_folder(folder / words[0])))
     words = with_files_from(folder, std::move(words));

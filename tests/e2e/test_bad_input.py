@@ -117,3 +117,8 @@ def test_bad_experiment_files(meshmul, text, cause):
 def test_input_past_a_limit_is_refused_in_little_memory(meshmul, words, cause):
     meshmul.write("nested.json", "[" * 100_000 + "]" * 100_000)
     assert cause in meshmul.refusal(*words, "-a", "fox", preexec_fn=within_a_gibibyte)
+
+
+def test_a_program_without_a_name_is_refused_before_it_is_marked(meshmul):
+    meshmul.write("solution.c", "")
+    assert "name is empty" in meshmul.refusal("sweep", "-p", 1, "--reference", "solution.c", "--", "")
