@@ -15,9 +15,9 @@ namespace {
 std::string plain_text(const Json& cell) {
   std::vector<std::string> items;
   for (const Json& item : cell)
-    items.push_back(item.is_string()           ? item.get<std::string>()
-                    : item.contains("message") ? item["message"].get<std::string>()
-                                               : json_line(item));
+    items.push_back(item.is_string()                        ? item.get<std::string>()
+                    : field_in(item, "message").is_string() ? item["message"].get<std::string>()
+                                                            : json_line(item));
   return fmt::format("{}", fmt::join(items, "; "));
 }
 

@@ -15,31 +15,51 @@ namespace {
 
 using platforms::InputError;
 
-Json parse_stored(std::string_view text, const std::string& place) {
+InputError foreign_error(const std::string& place) {
+  return InputError("{}: this is not what meshmul wrote; run the sweep again with --overwrite", place);
+}
+
+/// Gives the place to what `read` finds wrong, be it a field's type or its value.
+Json parse_stored(std::string_view text, const std::string& place, const std::function<void(const Json&)>& read) {
   const auto within_nesting = [&](int depth, Json::parse_event_t, Json&) {
     if (depth > platforms::limits::nesting)
       throw InputError("{}: brackets are nested deeper than the limit of {}", place, platforms::limits::nesting);
     return true;
   };
   Json stored = Json::parse(text, within_nesting, false);
-  if (!stored.is_object() || !stored["version"].is_number_integer())
-    throw InputError("{}: this is not what meshmul wrote; run the sweep again with --overwrite", place);
+  if (!stored.is_object() || !stored["version"].is_number_integer()) throw foreign_error(place);
   if (stored["version"] > format_version)
     throw InputError("{}: format version {} is newer than version {}, which this program reads; update meshmul", place,
                      stored["version"].dump(), format_version);
+  try {
+    read(stored);
+  } catch (const Json::exception&) {
+    throw foreign_error(place);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", place, error.what());
+  }
   return stored;
 }
+
+void check_types_of_about(const Json& about) {
+  for (const char* name : {"title", "description", "first_chart", "file"}) std::ignore = about.value(name, "");
+  for (const char* name : {"command", "formulas"}) std::ignore = about.value(name, std::vector<std::string>());
+  std::ignore = about.value("values", std::map<std::string, std::vector<std::string>>());
+}
+
+void check_types_of_marks(const Json& marks) { std::ignore = marks.value("written", std::vector<std::uint64_t>()); }
 
 }  // namespace
 
 Json read_about(const ResultsPaths& paths) {
   if (!std::filesystem::exists(paths.about())) return nullptr;
   return parse_stored(platforms::read_text_file(paths.about(), "results", platforms::limits::settings_file_bytes),
-                      paths.about().string());
+                      paths.about().string(), check_types_of_about);
 }
 
 Json read_marks(const ResultsPaths& paths) {
-  return exists(paths.marks()) ? parse_stored(read_bytes(paths.marks()), paths.marks().string()) : Json();
+  return exists(paths.marks()) ? parse_stored(read_bytes(paths.marks()), paths.marks().string(), check_types_of_marks)
+                               : Json();
 }
 
 ResultsFolder::ResultsFolder(const std::filesystem::path& folder) : paths_{folder}, first_chart_(chart_names[0]) {
@@ -61,7 +81,7 @@ void ResultsFolder::for_each_record(const std::function<void(const Json&)>& visi
   if (!file) throw InputError("{} cannot be read; check its permissions", name);
   std::string line;
   for (std::size_t number = 1; std::getline(file, line); ++number)
-    if (!platforms::trim(line).empty()) visit(parse_stored(line, fmt::format("{}, line {}", name, number)));
+    if (!platforms::trim(line).empty()) parse_stored(line, fmt::format("{}, line {}", name, number), visit);
 }
 
 std::optional<Column> ResultsFolder::for_each_sorted(const std::optional<std::string>& sort,

@@ -7,6 +7,7 @@
 #include "experiments/programs/recorded_run.hpp"
 #include "experiments/running/machines.hpp"
 #include "experiments/running/results.hpp"
+#include "experiments/settings/given.hpp"
 #include "experiments/settings/plan_of.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/workloads/multiplication.hpp"
@@ -100,7 +101,18 @@ Given skipped_settings(Given given) {
 }
 
 Symbols model_symbols(const Given& settings) {
-  return settings.contains("algorithm") ? Multiplication(plan_of(settings), {}).symbols() : Symbols();
+  if (!settings.contains("algorithm")) return {};
+  if (!settings.contains("p")) throw platforms::InputError("p is missing");
+  // A stored value may be damaged, or name an algorithm or a method that only another release has.
+  constexpr std::array of_problem{"algorithm", "n", "rows", "inner", "cols", "p", "ports"};
+  static const std::vector<Setting> of_variant = algorithms::variant_settings();
+  Given checked;
+  for (const auto& [name, value] : settings) {
+    if (std::ranges::count(of_problem, name) + std::ranges::count(of_variant, name, &Setting::name) == 0) continue;
+    const Value& parsed = checked[name] = parse_value(setting_named(name), value_text(value));
+    if (std::holds_alternative<Expression>(parsed)) throw platforms::InputError("{} is not a number", name);
+  }
+  return Multiplication(plan_of(checked), {}).symbols();
 }
 
 }  // namespace experiments

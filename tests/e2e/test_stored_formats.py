@@ -117,3 +117,17 @@ def test_a_newer_version_is_refused_by_name(meshmul, stored, file, old, command)
     message = meshmul.refusal(*command)
     assert path.name in message and "version" in message and "27" in message
     assert column(records(meshmul, "results"), "wall_seconds") == column(stored, "wall_seconds")
+
+
+@pytest.mark.parametrize("file, old, new, words", [
+    ("results.jsonl", '"algorithm":"cannon"', '"algorithm":"mine"', "results.jsonl, line 1: unknown algorithm 'mine'"),
+    ("results.jsonl", '"n":8', '"n":0', "results.jsonl, line 1: n is 0"),
+    ("results.jsonl", '"n":8', '"n":"2*p"', "results.jsonl, line 1: n is not a number"),
+    ("results.jsonl", '"p":4', '"p":null', "results.jsonl, line 1: p is missing"),
+    ("results.jsonl", '"n":8', '"n":[8]', "results.jsonl, line 1: this is not what meshmul wrote"),
+    (".sweep/about.json", '"title":""', '"title":1', "about.json: this is not what meshmul wrote"),
+])
+def test_a_stored_field_that_cannot_be_used_is_refused_with_its_place(meshmul, stored, file, old, new, words):
+    path = meshmul.folder / "named/results" / file
+    path.write_text(path.read_text().replace(old, new))
+    assert words in meshmul.refusal("report", "named/results")
