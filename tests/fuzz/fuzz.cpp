@@ -1,5 +1,4 @@
 // libFuzzer targets for the parsers. FUZZ_TARGET names the one to run.
-// A parser may refuse its text with an InputError; any other exception, and any accepted nonsense, is a finding.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,21 +11,22 @@
 #include "experiments/formats/graph_file.hpp"
 #include "experiments/formats/matrix_file.hpp"
 #include "experiments/formats/timing_file.hpp"
+#include "experiments/formulas/evaluate.hpp"
 #include "experiments/lab/request.hpp"
 #include "experiments/settings/given.hpp"
+#include "experiments/system/files.hpp"
+#include "experiments/system/subprocess.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/limits.hpp"
 #include "platforms/base/quantity.hpp"
+#include "platforms/base/text.hpp"
 #include "platforms/files/machine_file.hpp"
 #include "platforms/model/mapping.hpp"
 #include "simulator/mpi/recording/format.hpp"
 #include "simulator/simgrid/plain_cluster.hpp"
+#include "targets.hpp"
 
 namespace {
-
-void require(bool holds) {
-  if (!holds) std::abort();
-}
 
 std::filesystem::path as_file(std::string_view text) {
   static const int file = memfd_create("input", 0);
@@ -46,6 +46,13 @@ void fuzz_ranges(unsigned choice, std::string_view text) {
   const auto values = experiments::parse_values(setting, text);
   require(!values.empty() && std::ssize(values) <= platforms::limits::sweep_points);
   require(experiments::parse_value(setting, experiments::value_text(values.back())) == values.back());
+}
+
+void fuzz_formulas(unsigned choice, std::string_view text) {
+  constexpr std::array<std::string_view, 3> known{"n", "p", "t_s"};
+  experiments::Symbols symbols;
+  for (const std::string& name : experiments::symbols_in(text, known)) symbols[name] = choice;
+  require(std::isfinite(experiments::evaluate(text, symbols).value_or(0)));
 }
 
 void fuzz_requests(unsigned, std::string_view text) {
@@ -134,18 +141,63 @@ void fuzz_machines(unsigned size, std::string_view text) {
   for (const platforms::MessageTable* table : {&tables.messages, &tables.node_messages})
     require(table->empty() || table->time(side * side) >= side * side * table->byte_time() * (1 - 1e-9));
   require(tables.products.empty() || tables.products.time(platforms::Work::product(side, 3, side)) > 0);
+  // What `calibrate` writes of these parts must open again.
+  const std::string written = platforms::machine_file_text({}, "", tables, machine->parts.methods);
+  try {
+    const auto again = std::get<platforms::MachineFile>(platforms::read_machine_file(as_file(written))).parts;
+    require(again.methods.size() == machine->parts.methods.size());
+    require(again.tables.messages.rows().size() == tables.messages.rows().size());
+    require(again.tables.loaded_node.ranks == tables.loaded_node.ranks);
+  } catch (const platforms::InputError&) {
+    require(false);
+  }
+}
+
+void fuzz_platforms(unsigned, std::string_view text) {
+  const auto [xml, profile] = two_texts(text);
+  in_scratch("profile.txt", profile);
+  const auto file = platforms::read_machine_file(in_scratch("platform.xml", xml));
+  const auto* platform = std::get_if<platforms::SimGridFile>(&file);
+  if (!platform) return;
+  platform->describe_model();
+  // SimGrid is given this text. It must have the same lines, be XML still, and set no option.
+  require(std::ranges::count(platform->text, '\n') ==
+          std::ranges::count(platforms::read_text_file(in_scratch("platform.xml"), "platform", 1 << 20), '\n'));
+  try {
+    const auto again =
+        std::get<platforms::SimGridFile>(platforms::read_machine_file(in_scratch("platform.xml", platform->text)));
+    require(again.network_options.empty() && again.other_options.empty());
+  } catch (const platforms::InputError&) {
+    require(false);
+  }
 }
 
 }  // namespace
+
+std::filesystem::path in_scratch(std::string_view name) {
+  static const experiments::ScratchFolder folder;
+  return folder.path() / name;
+}
+
+std::filesystem::path in_scratch(std::string_view name, std::string_view text) {
+  const std::filesystem::path file = in_scratch(name);
+  create_directories(file.parent_path());
+  remove(file);  // truncating it would wait for the disk
+  experiments::write_bytes(file, text);
+  return file;
+}
 
 // The first byte chooses among the target's variants, and the rest is the text.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const auto target =
       std::map<std::string, void (*)(unsigned, std::string_view)>{
-          {"quantities", fuzz_quantities}, {"ranges", fuzz_ranges},         {"requests", fuzz_requests},
-          {"matrices", fuzz_matrices},     {"graphs", fuzz_graphs},         {"measurements", fuzz_measurements},
-          {"mappings", fuzz_mappings},     {"recordings", fuzz_recordings}, {"clusters", fuzz_clusters},
-          {"timings", fuzz_timings},       {"machines", fuzz_machines}}
+          {"quantities", fuzz_quantities},   {"ranges", fuzz_ranges},         {"requests", fuzz_requests},
+          {"matrices", fuzz_matrices},       {"graphs", fuzz_graphs},         {"measurements", fuzz_measurements},
+          {"mappings", fuzz_mappings},       {"recordings", fuzz_recordings}, {"clusters", fuzz_clusters},
+          {"timings", fuzz_timings},         {"machines", fuzz_machines},     {"platforms", fuzz_platforms},
+          {"formulas", fuzz_formulas},       {"answers", fuzz_answers},       {"commands", fuzz_commands},
+          {"assignments", fuzz_assignments}, {"students", fuzz_students},     {"executables", fuzz_executables},
+          {"results", fuzz_results},         {"journals", fuzz_journals}}
           .at(std::getenv("FUZZ_TARGET"));
   if (size == 0) return 0;
   try {
