@@ -4,7 +4,7 @@ execute_process(COMMAND bash -c ". ./.setup && printf %s \"$PATH\"" WORKING_DIRE
                 OUTPUT_VARIABLE own_path COMMAND_ERROR_IS_FATAL ANY)
 set(ENV{PATH} "${own_path}")
 project(meshmul VERSION 1.0.0 LANGUAGES C CXX
-        DESCRIPTION "Simulator of parallel matrix multiplication on distributed-memory machines")
+        DESCRIPTION "Simulator of parallel algorithms and MPI programs on distributed-memory machines")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -6,6 +6,7 @@
 
 #include "experiments/cli/command.hpp"
 #include "experiments/system/command_words.hpp"
+#include "experiments/system/resources.hpp"
 #include "platforms/base/errors.hpp"
 #include "platforms/base/text.hpp"
 
@@ -135,6 +136,9 @@ void refuse_leftovers(const CLI::App& app) {
   else
     for (const CLI::App* command : app.get_subcommands({}))
       if (!command->get_group().empty()) known.push_back(command->get_name());
+  if (known.empty() && app.get_option_no_throw("--program") && is_file(leftovers[0]))
+    throw InputError("unexpected {}; a program and its arguments come after --, as in meshmul mpi -p 16 -- fox.c 256",
+                     platforms::in_quotes(leftovers[0]));
   if (known.empty())
     throw InputError("unexpected {}; see meshmul {} --help", platforms::in_quotes(leftovers[0]), app.get_name());
   const std::string word = leftovers[0].substr(0, leftovers[0].find('='));

@@ -112,6 +112,24 @@ void check_may_write_marks(const ResultsPaths& paths, const std::vector<std::str
           file.string());
 }
 
+void check_keeps_class(const ResultsPaths& paths, const std::vector<std::string>& students,
+                       const std::vector<std::string>& command) {
+  const auto program_flag = [](const std::vector<std::string>& words) {
+    const auto found = std::ranges::find_if(words, [](const auto& word) { return word.starts_with("--program="); });
+    return found == words.end() ? "" : *found;
+  };
+  const Json marks = read_marks(paths), about = read_about(paths);
+  const Json& earlier = field_in(marks, "students");
+  if (earlier.size() < 2 || about.is_null() || program_flag(about.value("command", command)) == program_flag(command))
+    return;
+  if (std::ranges::any_of(earlier,
+                          [&](const Json& one) { return std::ranges::count(students, one.value("name", "")) == 0; }))
+    throw platforms::InputError(
+        "{} holds the marks of {} students, which these would replace; choose another folder with --out, or add "
+        "--overwrite",
+        paths.folder.string(), earlier.size());
+}
+
 void remove_marks(const ResultsPaths& paths) {
   const std::set<Key> written = keys_of_written_files(paths);
   if (written.empty()) return;

@@ -41,5 +41,8 @@ void check_may_write_marks(const ResultsPaths& paths, const std::vector<std::str
 void remove_marks(const ResultsPaths& paths);
 
 void write_marks(const ResultsPaths& paths, const MarkSheet& sheet);
+/// An InputError if a flag has put other programs in place of the class whose marks the folder holds.
+void check_keeps_class(const ResultsPaths& paths, const std::vector<std::string>& students,
+                       const std::vector<std::string>& command);
 
 }  // namespace experiments

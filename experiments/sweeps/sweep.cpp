@@ -111,6 +111,7 @@ class Sweep {
     for (const auto& own : {paths_.records(), paths_.csv(), paths_.report(), paths_.journal(), paths_.about()})
       files_.writes(own, "where the results go");
     if (!experiment_.reference.empty()) files_.reads(experiment_.reference, "the reference");
+    if (!options_.overwrite) check_keeps_class(paths_, students_.names(), options_.command);
     if (is_marked_) check_may_write_marks(paths_, students_.names());
     std::set<std::filesystem::path> folders{paths_.folder, paths_.state()};
     const std::filesystem::path own_folder = weakly_canonical(absolute(paths_.csv())).parent_path();

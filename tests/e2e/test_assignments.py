@@ -243,6 +243,20 @@ def test_folders_of_answers_and_results_are_no_students(meshmul):
         assert points(meshmul, "results/sweep") == {"ann": 1}
 
 
+def test_one_students_marks_do_not_replace_those_of_the_class(meshmul):
+    hand_in(meshmul, ann=RIGHT, bob=RIGHT)
+    meshmul.write("task.json", {"program": "class/*/", "expect": "answer.txt", "p": 2})
+    meshmul("sweep", "task.json")
+    assert "marks of 2 students" in meshmul.refusal("sweep", "task.json", "--", "class/ann")
+    assert points(meshmul, "results/task") == {"ann": 1, "bob": 1}
+    meshmul("sweep", "task.json", "--overwrite", "--", "class/ann")
+
+
+def test_a_program_without_the_dashes_before_it_gets_that_advice(meshmul):
+    meshmul.write("own.c", program(RIGHT))
+    assert "come after --" in meshmul.refusal("mpi", "-p", 2, "own.c", 100)
+
+
 def test_marks_that_were_edited_are_never_replaced(meshmul):
     hand_in(meshmul, ann=RIGHT, bob=RIGHT, cyd=RIGHT)
     sweep(meshmul, *MARK)

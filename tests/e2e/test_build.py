@@ -84,7 +84,7 @@ def targets_for(tmp_path):
 
 
 @pytest.mark.parametrize("words", [
-    "mpi -p 4 -- a.c", "cc a.c", "c++ a.cpp", "calibrate", "analyze formula -p 4 -- a.c", "run --program=a.c",
+    "mpi -p 4 -- a.c", "cc a.c", "c++ a.cpp", "calibrate", "serve", "analyze formula -p 4 -- a.c", "run --program=a.c",
     "run --engine MPI", "sweep --engine='s4u, mpi'", "sweep experiments/examples/homework.json", "sweep plain",
     "sweep real.json", "sweep <(cat real.json)"])
 def test_a_command_that_runs_mpi_gets_everything(targets_for, words):

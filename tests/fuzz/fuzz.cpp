@@ -56,7 +56,11 @@ void fuzz_formulas(unsigned choice, std::string_view text) {
 }
 
 void fuzz_requests(unsigned, std::string_view text) {
-  for (const auto& [name, values] : experiments::read_lab_request(std::string(text)).lists) {
+  static const experiments::LabProgram own{{{"program", "own.c {n} {steps}"}}, {{"steps", "2"}}};
+  const experiments::LabRequest request = experiments::read_lab_request(std::string(text), own);
+  for (const auto& [name, values] : request.lists) {
+    const auto own_text = request.program.settings.find(name);
+    if (own_text != request.program.settings.end() && own_text->second == request.texts.at(name)) continue;
     const auto kind = experiments::setting_named(name).kind;
     require(kind != platforms::Kind::file && kind != platforms::Kind::command);
     for (const auto& value : values)
