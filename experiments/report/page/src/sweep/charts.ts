@@ -4,6 +4,7 @@ import { type Child, controls, html, note, replace, section, select, table } fro
 import { listed } from "../format";
 import { distinct, groupBy } from "../lists";
 import { isLowerBound, numberAt, type Row, valueText } from "../settings";
+import { typeset } from "../typeset";
 import { breakdown } from "./breakdown";
 import { courseOf, fastestMap, type Race } from "./fastest";
 import { formulaText, isGiven, Theory } from "./formula";
@@ -37,7 +38,7 @@ function formulaTable(rows: Row[], formulas: string[]): Child {
         distinct(members.flatMap((row) => formulaText(row, name) ?? [])).map((text) => [
           valueText({ name: owner, kind: "name" }, whose),
           name,
-          html("code", {}, text),
+          typeset(text),
         ]),
       ),
   );

@@ -1,9 +1,6 @@
 // Evaluates a record's own formula texts, with the program's own definitions of the symbols.
-import { type Expression, Parser } from "expr-eval-fork";
-import { definitions } from "../definitions";
+import { evaluate, type Symbols } from "../expression";
 import { numberAt, type Row } from "../settings";
-
-export type Symbols = Record<string, number>;
 
 /** A symbol that follows from a record's numbers and the symbols before it. */
 export interface Definition {
@@ -13,28 +10,6 @@ export interface Definition {
 
 /** The prefix of the columns that hold the symbols of a point's cost model. */
 const ownPrefix = "symbols.";
-
-/** 64^(1/3) falls just short of 4, and must still round down to it. */
-const wholeIfNear = (x: number) =>
-  Math.abs(x - Math.round(x)) <= definitions.whole_tolerance * Math.abs(x) ? Math.round(x) : x;
-const ceil = (x: number) => Math.ceil(wholeIfNear(x));
-const floor = (x: number) => Math.floor(wholeIfNear(x));
-
-const parser = new Parser();
-Object.assign(parser.unaryOps, { ceil, floor });
-const parsed = new Map<string, Expression>();
-
-/** NaN where the text needs a symbol that is absent, or gives no finite number. */
-function evaluate(text: string, symbols: Symbols): number {
-  try {
-    const expression = parsed.get(text) ?? parser.parse(text);
-    parsed.set(text, expression);
-    const value = Number(expression.evaluate(symbols));
-    return Number.isFinite(value) ? value : NaN;
-  } catch {
-    return NaN;
-  }
-}
 
 /** Nothing where the record has no value for it, as when `exact` does not hold. */
 export function formulaText(row: Row, name: string): string | undefined {

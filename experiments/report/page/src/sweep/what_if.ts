@@ -2,10 +2,10 @@
 import { choose, chosen } from "../choices";
 import { definitions } from "../definitions";
 import { button, controls, html, note, replace } from "../dom";
+import type { Symbols } from "../expression";
 import { seconds } from "../format";
 import { distinct } from "../lists";
 import { numberAt, type Row } from "../settings";
-import type { Symbols } from "./formula";
 import type { SweepData } from "./records";
 
 const stepsPerDecade = 20,
