@@ -115,13 +115,13 @@ function operation(tree: Tree): Element {
   throw new SyntaxError(operator);
 }
 
-/** The text stays as the label and the tooltip. What is no formula is shown as it was typed. */
+/** The text stays as its tooltip, which is also its name for a screen reader. What is no formula is shown as it was typed. */
 export function typeset(text: string): Node {
   try {
     // Browsers break no line inside MathML, so each term is an element of its own.
     const terms = termsOf(treeOf(text)).map((term) => math("math", ...term));
     for (const term of terms.slice(1)) term.firstElementChild?.setAttribute("form", "infix");
-    return html("span", { class: "formula", role: "math", "aria-label": text, title: text }, ...terms);
+    return html("span", { class: "formula", role: "math", title: text }, ...terms);
   } catch {
     return html("code", {}, text);
   }

@@ -28,7 +28,7 @@ function readings(formulas: Element[]): [string, string][] {
     return forms[element.localName] ?? parts.join("");
   };
   return formulas.map((formula) => [
-    formula.getAttribute("aria-label") ?? "",
+    formula.getAttribute("title") ?? "",
     read(formula)
       .replace(/(log2|ln)\*(sqrt\(\w+\)|\w+)/g, "$1($2)")
       .replace(/(^|\()-/g, "$10-"),
