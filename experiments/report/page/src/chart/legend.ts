@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { svg } from "../dom";
-import { marksOf } from "./panels";
+import { marksOf } from "./marks";
 import { type Drawing, fitted, placed, textWidth } from "./text";
 
 /** A symbol, a line, or else a patch of colour. */

@@ -2,9 +2,9 @@
 import * as Plot from "@observablehq/plot";
 import { svg } from "../dom";
 import { most, range } from "../lists";
-import { ink } from "../palette";
 import type { Axis } from "./axes";
 import type { Room } from "./figure";
+import { marksOf } from "./marks";
 import { type Drawing, fitted, paragraph, placed, textWidth, wrapped } from "./text";
 
 /** The part of a panel that lies between its axes. */
@@ -29,14 +29,7 @@ export interface Panels {
 
 const labelSize = 20,
   gap = 8,
-  slant = 35;
-
-/** Plot's own SVG leans on a style sheet, which drawing programs and LaTeX ignore, so only its marks are kept. */
-export function marksOf(options: Plot.PlotOptions): SVGGElement {
-  const made = Plot.plot({ color: { type: "identity" }, symbol: { type: "identity" }, ...options, figure: false });
-  const marks = [...made.children].filter((child) => child.tagName !== "style");
-  return svg("g", { fill: ink, "text-anchor": "middle" }, ...marks);
-}
+  leastSlant = (35 * Math.PI) / 180;
 
 /** The ticks whose labels do not collide, where a label takes `sizeOf` pixels along the axis. */
 function spacedTicks(axis: Axis, length: number, usual: number, sizeOf: (text: string) => number): number[] {
@@ -51,15 +44,18 @@ function spacedTicks(axis: Axis, length: number, usual: number, sizeOf: (text: s
   return kept;
 }
 
-function bottomAxis(axis: Axis, width: number) {
+function bottomAxis(axis: Axis, width: number, left: number) {
   const ticks = spacedTicks(axis, width, 90, (text) => textWidth(text) + 10);
-  const text = (tick: number) => fitted(axis.text(tick), 130),
+  const text = (tick: number) => fitted(axis.text(tick), 150),
     widest = most([0, ...ticks.map((tick) => textWidth(text(tick)))]);
   const isSlanted = axis.isNamed && widest + 6 > width / ticks.length;
+  // Steep enough for the first name to end inside the picture.
+  const reach = (left + width / ticks.length / 2 - gap) / textWidth(text(ticks[0] ?? 0)),
+    slant = isSlanted ? Math.max(leastSlant, Math.acos(Math.min(1, reach))) : 0;
   return {
-    mark: Plot.axisX({ ticks, text, label: null, tickRotate: isSlanted ? -slant : 0, tickSize: 4 }),
+    mark: Plot.axisX({ ticks, text, label: null, tickRotate: (-slant * 180) / Math.PI, tickSize: 4 }),
     grid: axis.hasGrid ? Plot.gridX(ticks) : null,
-    height: ticks.length === 0 ? 4 : 24 + (isSlanted ? widest * Math.sin((slant * Math.PI) / 180) : 0),
+    height: ticks.length === 0 ? 4 : 24 + widest * Math.sin(slant),
   };
 }
 
@@ -84,7 +80,7 @@ export function drawPanels(room: Room, panels: Panels): Drawing & { area: Area &
   const pitch = (room.width - left) / columns,
     width = pitch - right;
 
-  const bottom = bottomAxis(x, width);
+  const bottom = bottomAxis(x, width, left);
   const titles = headings.map((heading) => paragraph(heading, width, { weight: "bold" })),
     top = most(titles.map(({ height }) => height)) + marginTop;
   const offered = (room.height - labelSize) / rows - top - bottom.height,
