@@ -49,9 +49,14 @@ double work_of_simulating(const algorithms::Plan& plan, bool contended) {
 // Enough for a thousand small runs, or for twenty of Cannon's on a large machine.
 double budget_for(int p) { return std::max(20e6, 320 * std::pow(p, 1.5)); }
 
-bool are_alike(const Result& one, const Result& other) {
+// An algorithm may be another at the end of its range, as dns-cannon is DNS. The report's map has the same rule.
+bool are_twins(const Result& one, const Result& other) {
   return std::abs(*one.time - *other.time) <= rounding_share * *one.time && one.messages == other.messages &&
-         one.words == other.words && one.memory_words == other.memory_words;
+         one.words == other.words;
+}
+
+bool are_alike(const Result& one, const Result& other) {
+  return are_twins(one, other) && one.memory_words == other.memory_words;
 }
 
 // The first alternative that resolves. What it was given for other algorithms does not matter.
@@ -89,7 +94,8 @@ class Search {
     if (!open_.empty()) best_.least_unsimulated = std::ranges::min(open_, {}, &Entry::bound).bound;
     best_.ranking = ranking();
     for (const auto& [order, placed] : fitting_)
-      if (placed.algorithm() != best_.ranking[0].algorithm()) keep_faster(best_.other_algorithm, placed);
+      if (placed.algorithm() != best_.ranking[0].algorithm() && !are_twins(placed.result, best_.ranking[0].result))
+        keep_faster(best_.other_algorithm, placed);
     return std::move(best_);
   }
 

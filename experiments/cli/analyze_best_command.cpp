@@ -123,6 +123,10 @@ std::string command_that_runs(const Point& point) {
   return command;
 }
 
+std::string numbered_command(int number, const RankedRun& placed) {
+  return fmt::format("{:3}  {}\n", number, printable(command_that_runs(placed.point)));
+}
+
 double words_of_a_processor(const Result& result) { return *result.words / *result.processors_used; }
 
 Json best_as_json(const Best& best) {
@@ -210,7 +214,7 @@ void print_ranking(const Best& best, const BestQuestion& question) {
     table.add({std::to_string(++place), choice_in_words(placed), placed.point.machine.describe(),
                format_seconds(placed.time()), format_bytes(placed.memory_bytes()), format_count(std::round(words)),
                bound > 0 ? format_ratio(words / bound, 2) : "-"});
-    commands += fmt::format("  {}  {}\n", place, printable(command_that_runs(placed.point)));
+    commands += numbered_command(place, placed);
   }
   for (const FormulaTime& rival : best.rivals)
     table.add(
@@ -222,6 +226,24 @@ void print_ranking(const Best& best, const BestQuestion& question) {
     fmt::print("With {} for each processor, {} would take {}.\n", format_bytes(best.too_large->memory_bytes()),
                choice_in_words(*best.too_large), format_seconds(best.too_large->time()));
   print_counts({&best, 1}, question);
+}
+
+// An algorithm wins with one of its variants, so its bare name does not give the time.
+void print_winners(const std::vector<Best>& searches) {
+  Table table("rrrlr");
+  table.add({"", "size", "p", "fastest", "time"});
+  std::string commands;
+  for (int line = 0; const Best& best : searches) {
+    const std::string size = sizes_in_words(best), p = format_count(best.problem.p);
+    for (const FormulaTime& rival : best.rivals)
+      if (rival.name == best.winner())
+        table.add({"", size, p, "your formula " + printable(rival.name), format_seconds(*rival.time)});
+    for (const RankedRun& placed : best.ranking) {
+      table.add({std::to_string(++line), size, p, choice_in_words(placed), format_seconds(placed.time())});
+      commands += numbered_command(line, placed);
+    }
+  }
+  if (!commands.empty()) fmt::print("\n{}\n{}\n", table.text("  "), commands);
 }
 
 // The searches come size by size, and within a size by p.
@@ -244,6 +266,7 @@ void print_map(const std::vector<Best>& searches, const BestQuestion& question, 
   }
   fmt::print("{}\n= ties with another algorithm, * leaves processors idle, and - means that nothing fits.\n",
              table.text("  "));
+  print_winners(searches);
   print_counts(searches, question);
 }
 

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 import shlex
 
 import pytest
@@ -141,7 +142,31 @@ def test_the_map_has_a_winner_for_each_size_and_p(meshmul):
         (8, 64, "dns"), (8, 729, "dns"), (4096, 64, "mine"), (4096, 729, "mine")]
     assert cells[2]["ranking"][0]["algorithm"] == "cannon"
     rows = [line.split() for line in meshmul(*arguments).stdout.splitlines() if line.lstrip().startswith("n =")]
-    assert [row[3:] for row in rows] == [["dns", "dns*"], ["mine", "mine"]]
+    assert [row[3:] for row in rows[:2]] == [["dns", "dns*"], ["mine", "mine"]]
+    # 2·4096³/64 flops of 1 ns, and 0.64 ms.
+    assert rows[2] == "n = 4,096 64 your formula mine 2.14812 s".split()
+
+
+def test_each_winner_of_a_map_has_its_variant_and_a_command_that_gives_its_time(meshmul):
+    said = meshmul("analyze", "best", "-n", "16,256", "-p", "8,16").stdout
+    winners = re.findall(r"^ +(\d+) +n = (\d+) +(\d+) +(\S.*?)  +([\d.]+) ([µm])s$", said, re.M)
+    commands = dict(re.findall(r"^ +(\d+)  meshmul (.*)$", said, re.M))
+    assert [(n, p) for _, n, p, *_ in winners] == [("16", "8"), ("16", "16"), ("256", "8"), ("256", "16")]
+    for number, n, p, choice, time, prefix in winners:
+        record = meshmul.json(*shlex.split(commands[number]))
+        algorithm, *variants = choice.split(", ")
+        assert (record["algorithm"], record["n"], record["p"]) == (algorithm, int(n), int(p))
+        assert record["time"] == approx(float(time) * {"µ": 1e-6, "m": 1e-3}[prefix], rel=1e-5)
+        for name, _, value in (variant.partition(" ") for variant in variants):
+            assert str(record[name]) == (value or "True")
+    assert "overlap" in winners[-1][3]
+
+
+def test_an_algorithm_does_not_tie_with_its_own_twin(meshmul):
+    # With as many copies as its side, dns-cannon is DNS.
+    said = meshmul("analyze", "best", "-a", "dns,dns-cannon", "-n", "32,64", "-p", "64", "--copies", "4",
+                   "--layout", "diagonal", "--broadcast", "tree", "--no-overlap").stdout
+    assert re.findall(r"^ +n = \d+ +(\S+)$", said, re.M) == ["dns", "dns"]
 
 
 def test_a_formula_races_an_algorithm(meshmul):
