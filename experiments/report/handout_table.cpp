@@ -22,6 +22,15 @@ struct Records {
   bool has_any(const Column& column) const {
     return std::ranges::any_of(rows, [&](const Json& row) { return !column.cell(row).is_null(); });
   }
+  /// A side of the matrices that varies, and that n does not give.
+  bool is_telling_side(const Column& column) const {
+    const auto is_not_n = [&](const Json& row) {
+      return !column.cell(row).is_null() && column.cell(row) != field_in(row, "n");
+    };
+    const auto differs = [&](const Json& row) { return column.cell(row) != column.cell(rows[0]); };
+    return (column.field == "rows" || column.field == "inner" || column.field == "cols") &&
+           std::ranges::any_of(rows, is_not_n) && std::ranges::any_of(rows, differs);
+  }
   std::set<std::string> baselines() const {
     std::set<std::string> names;
     for (const Json& row : rows)
@@ -45,7 +54,9 @@ std::vector<Column> usual_columns(const Records& records) {
     std::vector<std::string> longer = keys;
     for (std::size_t row = 0; row < keys.size(); ++row) longer[row] += json_line(column.cell(records.rows[row])) + ',';
     const std::size_t now_distinct = std::set(longer.begin(), longer.end()).size();
-    if (now_distinct == distinct && name != "algorithm" && name != "n" && name != "p") continue;
+    if (now_distinct == distinct && name != "algorithm" && name != "n" && name != "p" &&
+        !records.is_telling_side(column))
+      continue;
     columns.push_back(column);
     keys = std::move(longer);
     distinct = now_distinct;

@@ -56,8 +56,8 @@ Json setting_for_page(const Setting& setting) {
   if (const auto usual = setting.default_text.empty() ? std::nullopt : plain_value(setting, setting.default_text))
     described["usual"] = settings_as_json({{name, *usual}})[name];
   if (setting.group == setting_named("broadcast").group) described["is_variant"] = true;
-  if (setting.is_output || name == "arithmetic" || name == "serial" || is_set_by_marking(setting))
-    described["is_incidental"] = true;
+  const bool only_marks = setting.group == marking_group && name != "input" && name != "data";
+  if (setting.is_output || name == "arithmetic" || name == "serial" || only_marks) described["is_incidental"] = true;
   return described;
 }
 

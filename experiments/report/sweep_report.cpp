@@ -99,6 +99,7 @@ Json sweep_page(const std::filesystem::path& folder, const std::function<void(Js
     amend(record);
     columns.add(record);
   });
+  const Json about = read_about({folder});
   return {{"kind", "sweep"},
           {"title", results.title().empty() ? "A sweep" : results.title()},
           {"description", results.description()},
@@ -106,6 +107,7 @@ Json sweep_page(const std::filesystem::path& folder, const std::function<void(Js
           {"command", results.command()},
           {"user_formulas", results.user_formulas()},
           {"settings", settings_for_page()},
+          {"given_values", about.contains("values") ? about["values"] : Json::object()},
           {"symbols", symbols_for_page()},
           {"marks", read_marks({folder})},
           {"records", columns.as_json()}};

@@ -18,6 +18,10 @@ export interface Setting {
   is_incidental?: boolean;
   /** What an axis calls it, where that depends on the runs. */
   meaning?: string;
+  /** The experiment names it. The others are at their defaults, or follow from those that it names. */
+  is_given?: boolean;
+  /** The page makes it out of these, which it then shows in their place. See sweep/given.ts. */
+  stands_for?: string[];
 }
 
 export function flattened(record: object, prefix = ""): Row {
@@ -76,10 +80,13 @@ export function valueText({ kind }: Setting, value: Cell | undefined): string {
 }
 
 const selfEvident = ["case", "algorithm", "topology", "platform", "program", "switching"];
-const engineNames: Partial<Record<string, string>> = {
-  s4u: "simulated (s4u)",
-  smpi: "simulated (smpi)",
-  mpi: "real (mpi)",
+const phrases: Partial<Record<string, string>> = {
+  "engine s4u": "simulated (s4u)",
+  "engine smpi": "simulated (smpi)",
+  "engine mpi": "real (mpi)",
+  "ports one": "one port",
+  "tables none": "no tables",
+  "topology full": "fully connected",
 };
 
 /** Such as `fox`, `ring broadcast`, `no overlap` or `p = 64`. */
@@ -88,12 +95,17 @@ export function settingText(setting: Setting, value: Cell | undefined): string {
     text = valueText(setting, value);
   if (value === true) return name;
   if (value === false || value === null || value === undefined) return `no ${name}`;
+  if (setting.stands_for?.length === 1) return String(value);
   if (kind !== "name") return `${name} = ${text}`;
-  if (name === "engine") return engineNames[text] ?? text;
-  if (/^\d/.test(text) && !selfEvident.includes(name)) return `${name} ${text}`;
-  if (name === "ports") return text === "one" ? "one port" : "all ports";
-  return selfEvident.includes(name) ? text : `${text} ${name}`;
+  const usual = selfEvident.includes(name) ? text : /^\d/.test(text) ? `${name} ${text}` : `${text} ${name}`;
+  return phrases[`${name} ${text}`] ?? usual;
 }
+
+/** Without arguments such as `'{n}'`, whose values are settings of their own. Inside a word, the name stays. */
+export const shortProgram = (program: Cell) =>
+  String(program)
+    .replace(/ '?\{\w+\}'?(?= |$)/g, "")
+    .replace(/'?([^' ]*\{\w+\}[^' ]*)'?/g, (_, word: string) => word.replace(/\{(\w+)\}/g, "‹$1›"));
 
 /** Settings that the row does not have go unsaid, unless it has none of them. */
 export function labelOf(row: Row, settings: Setting[]): string {
@@ -102,24 +114,33 @@ export function labelOf(row: Row, settings: Setting[]): string {
 }
 
 /** Such as `n = 128 to 4,096`, or `torus2d or mesh3d`. */
-function rangeText(setting: Setting, values: Cell[]): string {
+export function rangeText(setting: Setting, values: Cell[]): string {
   const [first, last] = [values[0], values.at(-1)];
-  if (values.length > 1 && setting.kind !== "name")
-    return `${settingText(setting, first)} ${values.length > 2 ? "to" : "or"} ${valueText(setting, last)}`;
-  if (values.length > 1 && typeof first === "boolean") return `${setting.name} in some runs`;
-  const texts = values.map((value) => settingText(setting, value));
-  return texts.length > 3 ? `${texts.length} values of ${setting.name}` : listed(texts, "disjunction");
+  const texts = distinct(
+    values.map((value) => settingText(setting, setting.name === "program" ? shortProgram(value) : value)),
+  );
+  if (texts.length > 1 && setting.kind !== "name")
+    return `${settingText(setting, first)} ${texts.length > 2 ? "to" : "or"} ${valueText(setting, last)}`;
+  if (texts.length > 1 && typeof first === "boolean") return `${setting.name} in some runs`;
+  if (texts.length > 4) return `${texts.length} values of ${setting.name}`;
+  const end = ` ${setting.name}`;
+  return texts.every((text) => text.endsWith(end))
+    ? texts.map((text) => text.slice(0, -end.length)).join(" or ") + end
+    : texts.join(" or ");
 }
 
 /** The settings that the rows ran with, but for defaults and for those that the chart shows in some other way. */
 export function settingsText(rows: Row[], settings: Setting[], shown: string[] = [], held: string[] = []): string {
-  const repeatsN = (name: string) => sides.includes(name) && rows.every((row) => row[name] === row.n);
+  const repeatsN = (name: string) => sides.includes(name) && rows.every((row) => (row[name] ?? row.n) === row.n);
+  const replaced = settings.flatMap(({ stands_for = [] }) => stands_for);
   const texts = settings.flatMap((setting) => {
     const { name, kind, usual, is_incidental } = setting;
-    if (shown.includes(name) || repeatsN(name)) return [];
+    if (shown.includes(name) || replaced.includes(name) || repeatsN(name)) return [];
     const values = valuesOf(rows, setting).filter((value) => value !== null);
     const isTelling = values.some((value) => value !== usual || (kind === "cost" && value) || name === "network");
-    const isNoise = is_incidental || (name === "shape" && values.length > 1);
+    // Among products of other shapes, only a square one has an n.
+    const isStray = name === "n" && rows.some((row) => "rows" in row && !("n" in row));
+    const isNoise = is_incidental || isStray || (name === "shape" && values.length > 1);
     return values.length > 0 && (held.includes(name) || (isTelling && !isNoise)) ? rangeText(setting, values) : [];
   });
   return texts.join(", ");
@@ -127,3 +148,6 @@ export function settingsText(rows: Row[], settings: Setting[], shown: string[] =
 
 /** The settings that give the matrices' sides. */
 export const sides = ["rows", "inner", "cols"];
+
+/** Only runs of one problem can be ranked. */
+export const problemOf = (row: Row) => sides.map((side) => row[side] ?? row.n).join();

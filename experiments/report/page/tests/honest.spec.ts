@@ -1,6 +1,6 @@
 // A chart names its settings and all that it leaves out, and agrees with its controls.
 import { expect, type Page } from "@playwright/test";
-import { chart, tableOf, test, tips } from "./fixtures";
+import { chart, expectClose, tableOf, test, tips } from "./fixtures";
 
 const show = (page: Page, setting: string, role: string) =>
   page.locator(".panel").getByRole("combobox", { name: setting, exact: true }).selectOption(role);
@@ -151,4 +151,15 @@ test("a lower bound reads at least, and a speedup names its baseline", async ({ 
   meshmul.shell("meshmul mpi -p 2 --report run.html -- divisors.c");
   await meshmul.open("run.html");
   await expect(page.locator(".facts")).toContainText("at least 0");
+});
+
+test("a cost that follows from a slider's moves with it, as it does in the command", async ({ page, meshmul }) => {
+  await meshmul.sweep({ algorithm: "cannon", n: [64, 128], p: 16, network: "ideal", t_w: "t_s/1000" });
+  await page.getByLabel("t_s").fill("20");
+  await expect(page.locator("th").getByText("formula exact (what if)")).toBeAttached();
+  // W = 32.768 µs, and 8 messages of 100 µs + 256·100 ns.
+  expectClose((await tableOf(page))[0]?.["formula exact (what if)"], 1037.568e-6);
+  const command = await page.locator(".command").innerText();
+  meshmul.shell(command);
+  expectClose(meshmul.results(command.split(" ").at(-1) ?? "")[0]?.time, 1037.568e-6);
 });

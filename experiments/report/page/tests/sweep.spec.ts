@@ -114,6 +114,17 @@ test("settings that follow from others are not taken as swept", async ({ page, m
   await expect(chart(page, "fastest")).toHaveCount(0);
 });
 
+test("an expression is an effect, whichever setting has it, and bare records are still drawn", async ({
+  page,
+  meshmul,
+}) => {
+  await meshmul.sweep({ algorithm: "ring", n: [32, 64, 128], p: "n/16" });
+  await expect(chart(page, "time")).toContainText(/Time against n.*p = n\/16/);
+  meshmul.shell("mkdir bare; cp out/results.jsonl bare; meshmul report bare");
+  await meshmul.open("bare/report.html");
+  await expect(chart(page, "time").locator(".runs path")).toHaveCount(3);
+});
+
 test("the reader chooses the axis, and the map names the fastest", async ({ page, meshmul }) => {
   await meshmul.sweep({ ...foxAndCannon, p: [4, 16] });
   // Cannon's path has 2q messages and Fox's q·L + q − 1: 4 against 3 at q = 2, and 8 against 11 at q = 4.

@@ -43,11 +43,11 @@ export const linearAxis = (low: number, high: number, label: string, text: Axis[
   text,
 });
 
-/** Logarithmic when the values span more than a factor of 20, and otherwise from zero. */
-export function valueAxis(values: number[], label: string, text: Axis["text"]): Axis {
+/** Logarithmic when the values span more than a factor of `span`, and otherwise from zero. */
+export function valueAxis(values: number[], label: string, text: Axis["text"], span = 20): Axis {
   const low = least(values),
     high = most(values);
-  if (low <= 0 || high / low <= 20)
+  if (low <= 0 || high / low <= span)
     return linearAxis(Math.min(0, low * 1.08), high > 0 ? high * 1.08 : low < 0 ? 0 : 1, label, text);
   const domain = [low / 1.4, high * 1.4] as const;
   return {

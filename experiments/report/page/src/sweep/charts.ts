@@ -2,14 +2,15 @@
 import { type Control, menu, toggle } from "../controls";
 import { type Child, controls, html, note, replace, section, select, table } from "../dom";
 import { listed } from "../format";
-import { distinct, groupBy } from "../lists";
-import { isLowerBound, numberAt, type Row, valueText } from "../settings";
+import { groupBy } from "../lists";
+import { numberAt, rangeText, type Row, valuesOf, valueText } from "../settings";
 import { typeset } from "../typeset";
 import { breakdown } from "./breakdown";
-import { courseOf, fastestMap, type Race } from "./fastest";
-import { formulaText, isGiven, Theory } from "./formula";
-import { assignRole, firstLayout, type Layout, roleKey, rolesFor, withRole } from "./layout";
+import { fastestMap } from "./fastest";
+import { formulaText, hasOwnCosts, isGiven, Theory } from "./formula";
+import { assignRole, firstLayout, type Layout, roleKey, rolesFor, type Swept, withRole } from "./layout";
 import { errorChart, mainChart, type Measure, measuresFrom, smallCharts } from "./measures";
+import { courseOf, type Race } from "./race";
 import type { SweepData } from "./records";
 import { type Points, type View, viewOf } from "./view";
 import { costsText, WhatIf } from "./what_if";
@@ -30,19 +31,18 @@ function layoutControls(layout: Layout, rows: Row[], onChange: () => void): HTML
   return [html("b", {}, "Show"), ...menus];
 }
 
-function formulaTable(rows: Row[], formulas: string[]): Child {
-  const owner = ["case", "algorithm", "program"].find((name) => rows.some((row) => name in row)) ?? "";
-  const lines = [...groupBy(rows, (row) => row[owner] ?? row.algorithm ?? row.program ?? "")].flatMap(
-    ([whose, members]) =>
-      formulas.flatMap((name) =>
-        distinct(members.flatMap((row) => formulaText(row, name) ?? [])).map((text) => [
-          valueText({ name: owner, kind: "name" }, whose),
-          name,
-          typeset(text),
-        ]),
-      ),
+/** Each text once, with the values of the swept settings that it is for. */
+function formulaTable(rows: Row[], formulas: string[], swept: Swept[]): Child {
+  const whose = (members: Row[]) =>
+    swept
+      .filter((setting) => valuesOf(members, setting).length < setting.values.length)
+      .map((setting) => rangeText(setting, valuesOf(members, setting)));
+  const lines = formulas.flatMap((name) =>
+    [...groupBy(rows, (row) => formulaText(row, name))].flatMap(([text, members]) =>
+      text === undefined ? [] : [[whose(members).join(", ") || "every run", name, typeset(text)]],
+    ),
   );
-  const list = table([owner, "name", "time"], lines, 3);
+  const list = table(["for", "name", "time"], lines, 3);
   return lines.length > 0 && html("details", {}, html("summary", {}, "The formulas"), list);
 }
 
@@ -90,13 +90,15 @@ export class Charts {
     );
     const movable = formulas.filter((name) => !isGiven(ran, name)),
       boxes = [...this.boxes.values()].map(({ node }) => node);
-    const hasSpeedups = ran.some((row) => "speedup" in row);
+    const hasSliders = movable.length > 0 && !ran.every(hasOwnCosts);
+    // Where flops are free, every speedup is zero.
+    const hasSpeedups = ran.some((row) => numberAt(row, "speedup") > 0);
     this.measures = measuresFrom(hasSpeedups ? data.first_chart : "time");
     const others = listed(this.measures.slice(1).map(({ label }, at) => (at > 0 ? label.toLowerCase() : label)));
     const measures = [
       slots.main,
-      movable.length > 0 && this.whatIf.advice,
-      formulaTable(ran, movable),
+      hasSliders && this.whatIf.advice,
+      formulaTable(ran, movable, [...this.layout.keys()]),
       hasSpeedups && section("scaling", others, slots.scaling),
     ];
     const shares = section("breakdown", "Where the time goes", slots.breakdown);
@@ -106,7 +108,7 @@ export class Charts {
         { class: "panel" },
         slots.layout,
         boxes.length > 0 && controls(html("b", {}, "Formulas"), ...boxes),
-        movable.length > 0 && this.whatIf.node,
+        hasSliders && this.whatIf.node,
       ),
       ...(data.first_chart === "activity" ? [shares, ...measures] : [...measures, shares]),
       formulas.length > 0 && section("error", "Formula error", controls(this.against.node), slots.error),
@@ -124,14 +126,14 @@ export class Charts {
     replace(slots.layout, ...layoutControls(layout, points.ran, () => this.drawAll()));
     replace(slots.breakdown, view ? breakdown(view, this.data.first_chart === "activity") : noSuchPoint());
     replace(slots.error, view ? errorChart(view, formula) : noSuchPoint());
-    const timeOf = (row: Row) => (isLowerBound(row) ? NaN : numberAt(row, "time")),
-      map = this.mapOf({ name: "fastest", title: "The fastest run at each n and p", timeOf });
+    const timeOf = (row: Row) => numberAt(row, "time"),
+      map = this.mapOf({ name: "fastest", title: "The fastest run at each size and p", timeOf });
     replace(slots.fastest, map && section("fastest", "Which is fastest", map));
     this.drawTheory();
   }
 
   private mapOf(race: Race): Child {
-    const course = courseOf(this.layout);
+    const course = courseOf(this.layout, this.points.ran);
     return course && (this.view ? fastestMap(this.points, this.layout, course, race) : noSuchPoint());
   }
 
@@ -163,6 +165,7 @@ export class Charts {
       name: "fastest-what-if",
       title: `The fastest by the formula ${formula} at ${costsText(theory.costs)}`,
       timeOf: (row) => times.get(row) ?? NaN,
+      formula,
       replaced: Object.keys(theory.costs),
     };
   }

@@ -1,86 +1,28 @@
-// A map of which algorithm, or which variant of one, is fastest at each n and p.
+// A map of which algorithm, or which variant of one, is fastest at each size and p.
 import * as Plot from "@observablehq/plot";
 import { type Axis, namedAxis } from "../chart/axes";
 import { figure } from "../chart/figure";
 import type { Key } from "../chart/legend";
 import { type Area, drawPanels } from "../chart/panels";
 import { fitted } from "../chart/text";
-import { note } from "../dom";
-import { counted, listed, number, percent, relativeError, seconds } from "../format";
+import { listed } from "../format";
 import { cyclic, distinct, extremesOf, groupBy } from "../lists";
 import { grey, pale, seriesColours, textOn } from "../palette";
-import { labelOf, numberAt, type Row, settingsText, valuesOf } from "../settings";
+import { settingsText, valuesOf, valueText } from "../settings";
 import { axisLabel } from "./horizontal";
 import { type Layout, mostColours, type Swept } from "./layout";
 import { controlsHeight } from "./line_chart";
+import { type Course, type Race, type Verdict, verdictOf } from "./race";
 import { keyOf } from "./records";
 import { heldRows, type Points, thinned } from "./view";
 
 const mostCells = 4000,
   mostMaps = 8;
 
-/** What the map ranks by. */
-export interface Race {
-  name: string;
-  title: string;
-  timeOf: (row: Row) => number;
-  /** Settings whose values in the records do not count for these times. */
-  replaced?: string[];
-}
-
-export interface Course {
-  n: Swept;
-  p: Swept;
-  rivals: Swept[];
-  /** Each rival enters with its best combination of these. */
-  variants: Swept[];
-  /** One map for each combination of these. */
-  others: Swept[];
-}
-
-/** Algorithms race on one machine. Where there is only one, its variants do, or else whatever has the colours. */
-export function courseOf(layout: Layout): Course | undefined {
-  const swept = [...layout.keys()],
-    [n, p] = ["n", "p"].map((name) => swept.find((setting) => setting.name === name));
-  const free = swept.filter((setting) => typeof layout.get(setting) === "string");
-  const allVariants = free.filter(({ is_variant }) => is_variant);
-  const rivals = [
-    free.filter(({ name }) => ["case", "algorithm", "program"].includes(name)),
-    allVariants,
-    free.filter((setting) => setting.kind === "name" && setting.name !== "engine" && layout.get(setting) === "colours"),
-  ].find((settings) => settings.length > 0);
-  if (!n || !p || !rivals) return undefined;
-  const variants = rivals === allVariants ? [] : allVariants;
-  return {
-    n,
-    p,
-    rivals,
-    variants,
-    others: free.filter((setting) => ![n, p, ...rivals, ...variants].includes(setting)),
-  };
-}
-
-function verdictOf(rows: [Row, ...Row[]], { timeOf }: Race, { rivals, variants }: Course) {
-  const [row] = rows.sort((a, b) => timeOf(a) - timeOf(b)),
-    name = labelOf(row, rivals);
-  const entries = [...groupBy(rows, (one) => keyOf(one, rivals)).values()].map(([best]) => best);
-  const behind = (other?: Row) => (other ? relativeError(timeOf(other), timeOf(row)) : NaN),
-    lead = behind(entries[1]);
-  const title = entries.map((one) => `${labelOf(one, [...rivals, ...variants])}: ${seconds(timeOf(one))}`).join("\n");
-  const verdict = (outcome: string, ...lines: string[]) => ({ row, lead, title, outcome, lines });
-  if (entries.length === 1) return verdict("no rival", "only", name);
-  if (lead > 0) return verdict(name, name, lead >= 1 ? `${number(1 + lead, 2)}× as fast` : `by ${percent(lead, 2)}`);
-  const tied = entries.filter((one) => behind(one) === 0).map((one) => labelOf(one, rivals));
-  return verdict("tie", "tie", tied.join(", "));
-}
-type Verdict = ReturnType<typeof verdictOf>;
-
 export function fastestMap(points: Points, layout: Layout, course: Course, race: Race): HTMLElement {
-  const { n, p, rivals, variants, others } = course,
-    { rows: passing, leftOut, held } = heldRows(points, layout);
-  const rows = passing.filter((row) => Number.isFinite(race.timeOf(row)));
-  if (rows.length === 0) return note("None of the points shown has such a time.");
-  const all = [...groupBy(rows, (row) => keyOf(row, [n, p, ...others])).values()].map((members) =>
+  const { size, p, rivals, variants, others } = course,
+    { rows, leftOut, held } = heldRows(points, layout);
+  const all = [...groupBy(rows, (row) => keyOf(row, [size, p, ...others])).values()].map((members) =>
     verdictOf(members, race, course),
   );
   // Thinning keeps the largest lead of every winner.
@@ -94,7 +36,7 @@ export function fastestMap(points: Points, layout: Layout, course: Course, race:
       extremes,
     ),
     side = Math.floor(Math.sqrt(mostCells / maps.labels.length));
-  const across = thinned(maps.rows, [n], side, extremes),
+  const across = thinned(maps.rows, [size], side, extremes),
     up = thinned(across.rows, [p], side, extremes);
   const kept = new Set(up.rows),
     cells = all.filter(({ row }) => kept.has(row));
@@ -107,19 +49,21 @@ export function fastestMap(points: Points, layout: Layout, course: Course, race:
     ...[
       { label: "tie", colour: grey },
       { label: "no rival", colour: pale },
+      { label: "unknown", colour: grey, hollow: true },
     ].filter(({ label }) => outcomes.includes(label)),
   ];
-  const colourOf = ({ outcome }: Verdict) => legend.find(({ label }) => label === outcome)?.colour;
-  const [ns, ps] = [valuesOf(up.rows, n), valuesOf(up.rows, p)];
+  const colourOf = ({ outcome }: Verdict) =>
+    outcome === "unknown" ? "white" : legend.find(({ label }) => label === outcome)?.colour;
+  const [ns, ps] = [valuesOf(up.rows, size), valuesOf(up.rows, p)];
   const axisOf = (setting: Swept, values: typeof ns): Axis => ({
     ...namedAxis(
-      values.map((value) => number(Number(value))),
+      values.map((value) => valueText(setting, value)),
       axisLabel(setting),
     ),
-    isNamed: false,
+    isNamed: setting.kind === "name",
   });
-  const x = ({ row }: Verdict) => ns.indexOf(numberAt(row, "n")),
-    y = ({ row }: Verdict) => ps.indexOf(numberAt(row, "p"));
+  const x = ({ row }: Verdict) => ns.indexOf(row[size.name] ?? null),
+    y = ({ row }: Verdict) => ps.indexOf(row.p ?? null);
   const marks = (panel: number, area: Area) => {
     const own = cells.filter(({ row }) => maps.indexOf(row) === panel),
       width = area.width / ns.length;
@@ -128,7 +72,14 @@ export function fastestMap(points: Points, layout: Layout, course: Course, race:
     const edge = (place: typeof x, by: number) => (cell: Verdict) => place(cell) + by;
     const corners = { x1: edge(x, -0.5), x2: edge(x, 0.5), y1: edge(y, -0.5), y2: edge(y, 0.5) };
     return [
-      Plot.rect(own, { ...corners, fill: colourOf, title: "title", inset: isRoomy ? 1 : 0, className: "cells" }),
+      Plot.rect(own, {
+        ...corners,
+        fill: colourOf,
+        stroke: ({ outcome }: Verdict) => (outcome === "unknown" ? grey : "none"),
+        title: "title",
+        inset: isRoomy ? 1 : 0,
+        className: "cells",
+      }),
       Plot.text(isRoomy ? own : [], {
         x,
         y,
@@ -142,7 +93,8 @@ export function fastestMap(points: Points, layout: Layout, course: Course, race:
     ];
   };
   const names = (settings: Swept[]) => settings.map(({ name }) => name);
-  const shown = [...names([n, p, ...rivals, ...variants, ...others]), ...(race.replaced ?? [])];
+  const shown = [...names([size, p, ...rivals, ...variants, ...others]), ...(race.replaced ?? [])];
+  const twins = distinct(cells.flatMap((cell) => cell.twins));
   return figure({
     ...race,
     settings: settingsText(rows, points.settings, shown, held),
@@ -150,18 +102,19 @@ export function fastestMap(points: Points, layout: Layout, course: Course, race:
     notes: [
       "A lead is how much longer the next rival takes.",
       variants.length > 0 && `Each enters with its best ${listed(names(variants))}.`,
+      twins.length > 0 && `Where ${listed(twins, "disjunction")}, the two count as one.`,
+      outcomes.includes("unknown") &&
+        (race.formula
+          ? `The winner is unknown where ${race.formula} does not cover every rival. Simulate these costs to see.`
+          : "The winner is unknown where the least time leaves out work that was not counted."),
       coloured.length >= mostColours && "Colours repeat: point at a cell to see its winner.",
     ],
-    leftOut: [
-      ...leftOut,
-      rows.length < passing.length && `${counted(passing.length - rows.length, "run")} with no such time`,
-      ...[maps, across, up].flatMap((step) => step.leftOut),
-    ],
+    leftOut: [...leftOut, ...[maps, across, up].flatMap((step) => step.leftOut)],
     draw: ({ width, height }) =>
       drawPanels(
         { width, height: height - controlsHeight },
         {
-          x: axisOf(n, ns),
+          x: axisOf(size, ns),
           y: axisOf(p, ps),
           headings: maps.labels,
           heights: [Math.min(32 * ps.length, 200), 50 * ps.length],

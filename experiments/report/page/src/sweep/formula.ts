@@ -10,6 +10,8 @@ export interface Definition {
 
 /** The prefix of the columns that hold the symbols of a point's cost model. */
 const ownPrefix = "symbols.";
+/** The prefix of those that hold the text of a cost that follows from others, such as `t_s/10`. */
+export const expressionPrefix = "expressions.";
 
 /** Nothing where the record has no value for it, as when `exact` does not hold. */
 export function formulaText(row: Row, name: string): string | undefined {
@@ -22,6 +24,9 @@ export const isGiven = (rows: Row[], name: string) =>
   rows.every((row) => Number.isFinite(Number(formulaText(row, name) ?? 0)));
 
 export const formulaLabel = (rows: Row[], name: string) => (isGiven(rows, name) ? name : `formula ${name}`);
+
+/** A SimGrid platform, which alone has no topology, takes no costs but its own. */
+export const hasOwnCosts = (row: Row) => row.network === "simgrid" && !("topology" in row);
 
 /** The formulas, at the costs that the sliders have moved. */
 export class Theory {
@@ -44,6 +49,10 @@ export class Theory {
       if (typeof cell === "number") symbols[name] = cell;
     for (const name in row) if (name.startsWith(ownPrefix)) symbols[name.slice(ownPrefix.length)] = numberAt(row, name);
     Object.assign(symbols, this.costs);
+    const following = Object.keys(symbols).filter((name) => expressionPrefix + name in row && !(name in this.costs));
+    // As often as there are such costs, since one may follow from another.
+    for (const name of following.flatMap(() => following))
+      symbols[name] = evaluate(String(row[expressionPrefix + name]), symbols);
     for (const { name, text } of this.definitions) {
       const value = evaluate(text, symbols);
       if (!Number.isNaN(value)) symbols[name] = value;
@@ -51,10 +60,10 @@ export class Theory {
     return symbols;
   }
 
-  /** NaN where the row lacks the formula. */
+  /** NaN where the row lacks the formula, or cannot have these costs. */
   time(row: Row, name: string): number {
     const text = formulaText(row, name);
-    if (text === undefined) return NaN;
+    if (text === undefined || (this.isMoved && hasOwnCosts(row))) return NaN;
     return this.isMoved ? evaluate(text, this.symbolsOf(row)) : numberAt(row, `formulas.${name}`);
   }
 }

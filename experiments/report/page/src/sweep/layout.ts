@@ -15,18 +15,22 @@ export type Layout = Map<Swept, Role>;
 export const mostColours = seriesColours.length,
   mostPanels = 12;
 
-// Where two settings change together, the earlier here is taken as the cause.
+// Where two settings change together, one that was given is the cause, and otherwise the earlier here.
 const causes = ["case", "algorithm", "program", "engine", "platform", "p", "n"];
 const effects = ["shape", "grid", "panel", "copies", "rows", "inner", "cols"];
-const precedence = ({ name }: Setting) =>
-  causes.includes(name) ? causes.indexOf(name) - causes.length : effects.indexOf(name) + 1;
+function precedence({ name, stands_for }: Setting): number {
+  if (stands_for) return causes.indexOf("p") - causes.length - 0.5;
+  return causes.includes(name) ? causes.indexOf(name) - causes.length : effects.indexOf(name) + 1;
+}
 
 /** The settings that tell rows apart. The others follow from them, as the topology does from the algorithm. */
 export function sweptSettings(rows: Row[], settings: Setting[]): Swept[] {
+  const replaced = settings.flatMap(({ stands_for = [] }) => stands_for);
+  const isCause = ({ name, is_given }: Setting) => Number(is_given === true && !replaced.includes(name));
   const varying = settings
     .map((setting) => ({ ...setting, values: valuesOf(rows, setting) }))
     .filter(({ values }) => values.length > 1)
-    .sort((a, b) => precedence(a) - precedence(b));
+    .sort((a, b) => isCause(b) - isCause(a) || precedence(a) - precedence(b));
   const combinations = (some: Swept[]) => groupBy(rows, (row) => keyOf(row, some)).size;
   const swept: Swept[] = [];
   let told = 1;
@@ -73,7 +77,9 @@ function bestAxis(swept: Swept[]): Swept | undefined {
 }
 
 function defaultLayout(rows: Row[], swept: Swept[]): Layout {
-  const axis = bestAxis(swept);
+  // What one asks of a program is how it scales.
+  const scaled = rows.some((row) => row.program) && swept.find(({ name, values }) => name === "p" && values.length > 2);
+  const axis = scaled || bestAxis(swept);
   const layout: Layout = new Map(swept.map((setting) => [setting, "axis"]));
   const fits = (role: Role, setting: Swept, limit: number) =>
     groupBy(rows, (row) => keyOf(row, [...withRole(layout, role), setting])).size <= limit;
@@ -84,7 +90,7 @@ function defaultLayout(rows: Row[], swept: Swept[]): Layout {
     ...others.filter(({ kind }) => kind !== "name"),
   ]) {
     // Sizes and costs get panels of their own; variants share a panel, to be compared.
-    const isVariant = setting.kind === "name" || setting.values.includes(null);
+    const isVariant = (setting.kind === "name" && !setting.stands_for) || setting.values.includes(null);
     // Named cases are the series that their author chose.
     const hasCases = withRole(layout, "colours").some(({ name }) => name === "case");
     if (isFree("colours") || (isVariant && !hasCases && fits("colours", setting, 6))) layout.set(setting, "colours");

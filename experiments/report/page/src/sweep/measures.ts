@@ -5,7 +5,7 @@ import { type Child, html, note } from "../dom";
 import { counted, percent, resultColumn, signed, someOf } from "../format";
 import { cyclic, distinct, extremesOf, least, most, range } from "../lists";
 import { brokenDashes, formulaDashes, givenSymbols, grey, ink, quiet } from "../palette";
-import { isLowerBound, numberAt, overBaselines, type Row, sides } from "../settings";
+import { isLowerBound, numberAt, overBaselines, problemOf, type Row } from "../settings";
 import { formulaLabel, formulaText, isGiven, type Theory } from "./formula";
 import { type Horizontal, horizontalOf } from "./horizontal";
 import { type Dot, type Line, lineChart } from "./line_chart";
@@ -78,15 +78,30 @@ function lacking({ rows }: View, formula: string): string | false {
 }
 
 /** Only runs of one problem on one machine's costs can be ranked. */
-function fastestRuns(view: View, runs: ReturnType<typeof dotsOf>): Dot[] {
+function fastestRuns(view: View, runs: ReturnType<typeof dotsOf>) {
   const isContest = ({ rows }: Series) =>
     view.axis.kind !== "cost" &&
     rows.length > 1 &&
     !rows.some(isLowerBound) &&
-    ["n", ...sides].every((name) => rows.every((row) => row[name] === rows[0]?.[name]));
+    distinct(rows.map(problemOf)).length === 1;
   return view.series.filter(isContest).flatMap((series) => {
     const own = runs.filter((run) => run.series === series);
     return own.filter(({ y }) => y <= least(own.map((run) => run.y)) * (1 + 1e-9));
+  });
+}
+
+/** A colour whose every run has the time of a later colour's cannot be seen. */
+function hiddenSeries({ series, legend, axis }: View): string[] {
+  if (axis.kind === "name") return [];
+  const spots = legend.map((_, index) =>
+    series
+      .filter((one) => one.index === index)
+      .flatMap(({ panel, rows }) => rows.map((row) => [panel, row[axis.name], row.time].join()))
+      .join(" "),
+  );
+  return legend.flatMap(({ label }, index) => {
+    const top = spots.lastIndexOf(spots[index] ?? "");
+    return top > index ? `The runs of “${label}” lie under those of “${legend[top]?.label ?? ""}”.` : [];
   });
 }
 
@@ -135,12 +150,19 @@ function measureChart(view: View, theory: Theory, formulas: string[], measure: M
     measure === time && "time_min" in row ? [numberAt(row, "time_min"), numberAt(row, "time_max")] : undefined;
   const heights = [...runs, ...given, ...lines.flatMap(({ spots }) => spots)].map(({ y }) => y).filter(Number.isFinite);
   heights.push(...runs.flatMap(({ row }) => spreadOf(row) ?? []), ...(measure === efficiency ? [0, 1] : []));
-  if (measure === speedup && view.axis.name === "p") {
+  const hasIdeal = measure === speedup && view.axis.name === "p";
+  // Over a logarithmic p, only a logarithmic speedup keeps the joins of the runs below the ideal.
+  const isLog = hasIdeal && horizontal.axis.scale.type === "log";
+  if (isLog) heights.push(1);
+  if (hasIdeal) {
     lines.push(...perfectSpeedup(view));
     legend.push({ label: "speedup = p", colour: grey, dash: "none", strokeWidth: 1 });
   }
   const ringed = measure === time ? fastestRuns(view, runs) : [],
-    [fastest] = view.panels.length === 1 ? extremesOf(ringed, ({ y }) => y) : [];
+    [fastest] =
+      view.panels.length === 1 && distinct(ringed.map(({ row }) => problemOf(row))).length === 1
+        ? extremesOf(ringed, ({ y }) => y)
+        : [];
   if (ringed.length > 0) legend.push({ label: "fastest of its colour", colour: ink, symbol: "circle", hollow: true });
   const bounds = runs.filter(({ row }) => isLowerBound(row)),
     places = distinct(bounds.map(({ row }) => String(row.uncounted)));
@@ -150,7 +172,7 @@ function measureChart(view: View, theory: Theory, formulas: string[], measure: M
     name,
     title: `${label} against ${view.axis.name}`,
     x: horizontal.axis,
-    y: valueAxis(heights, label, (value) => format(value)),
+    y: valueAxis(heights, label, (value) => format(value), isLog ? 1 : undefined),
     runs: runs.filter(({ row }) => !isLowerBound(row)).map((run) => ({ ...run, spread: spreadOf(run.row) })),
     lines,
     given: [...given, ...bounds.map((run): Dot => ({ ...run, symbol: "triangle" }))],
@@ -159,6 +181,7 @@ function measureChart(view: View, theory: Theory, formulas: string[], measure: M
     mostHeight,
     notes: [
       isJoined && drawn.length > 0 && "Solid lines join the runs, and hide a formula that agrees with them.",
+      ...hiddenSeries(view),
       measure !== time && overBaselines(view.rows) && `Speedups are${overBaselines(view.rows)}.`,
       bounds.length > 0 && `A hollow triangle leaves out work that was not counted: ${someOf(places, 2)}.`,
       fastest && `The fastest ringed run is ${fastest.title}.`,

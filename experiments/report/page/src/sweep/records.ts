@@ -1,5 +1,5 @@
 import { distinct } from "../lists";
-import type { Cell, Row, Setting } from "../settings";
+import { type Cell, type Row, type Setting, shortProgram } from "../settings";
 import type { Definition } from "./formula";
 import type { Marks } from "./marks";
 
@@ -13,6 +13,8 @@ export interface SweepData {
   command: string[];
   user_formulas: string[];
   settings: Setting[];
+  /** The texts of the values that the experiment gave, by setting. */
+  given_values: Partial<Record<string, string[]>>;
   symbols: Definition[];
   marks: Marks | null;
   records: { count: number; texts: string[]; columns: Record<string, string> };
@@ -33,12 +35,11 @@ export function rowsOf({ count, texts, columns }: SweepData["records"]): Row[] {
   return rows;
 }
 
-/** Drops arguments such as `'{n}'`, whose values are settings of their own, unless they tell two programs apart. */
+/** Unless their placeholders tell two programs apart. */
 export function shortenPrograms(rows: Row[]): void {
-  const shorter = (program: Cell) => String(program).replace(/ '\{\w+\}'(?= |$)/g, "");
   const programs = distinct(rows.flatMap((row) => row.program ?? []));
-  if (distinct(programs.map(shorter)).length < programs.length) return;
-  for (const row of rows) if (row.program) row.program = shorter(row.program);
+  if (distinct(programs.map(shortProgram)).length < programs.length) return;
+  for (const row of rows) if (row.program) row.program = shortProgram(row.program);
 }
 
 /** The keys of a nested field, such as the formulas' names. */

@@ -3,9 +3,10 @@ import { choose, chosen } from "../choices";
 import { definitions } from "../definitions";
 import { button, controls, html, note, replace } from "../dom";
 import type { Symbols } from "../expression";
-import { seconds } from "../format";
+import { counted, seconds } from "../format";
 import { distinct } from "../lists";
 import { numberAt, type Row } from "../settings";
+import { hasOwnCosts } from "./formula";
 import type { SweepData } from "./records";
 
 const stepsPerDecade = 20,
@@ -73,6 +74,7 @@ export class WhatIf {
   costs: Symbols = {};
   private readonly sliders: Slider[];
   private readonly words: string[];
+  private readonly fixed: number;
   private folder: string | undefined;
 
   constructor(
@@ -80,6 +82,7 @@ export class WhatIf {
     private readonly data: SweepData,
     onChange: () => void,
   ) {
+    this.fixed = rows.filter(hasOwnCosts).length;
     // A machine's measured tables would overrule the costs.
     const hasTables = rows.some(({ tables = "none" }) => tables !== "none");
     this.words = hasTables
@@ -121,7 +124,13 @@ export class WhatIf {
     else {
       const text = commandFor(this.words, (this.folder ??= folderOf(this.data)), this.costs);
       const command = html("code", { class: "command" }, text);
-      replace(this.advice, note("Only the formulas' lines have moved. To simulate these costs, run:"), command);
+      replace(
+        this.advice,
+        note("Only the formulas' lines have moved. To simulate these costs, run:"),
+        command,
+        this.fixed > 0 &&
+          note(`It skips ${counted(this.fixed, "point")} on a SimGrid platform, whose costs are fixed.`),
+      );
     }
   }
 }
