@@ -56,6 +56,16 @@ void meshmul_note_operations(const char* place, double operations) {
   add_steps(slot, place, operations * steps_in_an_operation);
 }
 
+const ScopeWatcher* meshmul_scope_watcher = nullptr;
+
+std::uint64_t meshmul_note_entry(std::uint64_t is_loop) {
+  return meshmul_scope_watcher ? meshmul_scope_watcher->enter(is_loop != 0, __builtin_return_address(0)) : 0;
+}
+
+void meshmul_note_exit(std::uint64_t outer_scope) {
+  if (meshmul_scope_watcher) meshmul_scope_watcher->leave(outer_scope);
+}
+
 void meshmul_take_uncounted(VisitWork visit, void* context) {
   if (!has_new_steps.load(std::memory_order_relaxed)) return;
   has_new_steps = false;

@@ -13,7 +13,7 @@ tree external_variable(const std::string& name, tree type) {
   return variable;
 }
 
-gimple* runtime_call(const char* name, const std::vector<tree>& arguments) {
+gimple* runtime_call(const char* name, const std::vector<tree>& arguments, tree result) {
   static std::map<std::string, tree> known;
   tree& function = known[name];
   auto_vec<tree> values, types;
@@ -22,12 +22,14 @@ gimple* runtime_call(const char* name, const std::vector<tree>& arguments) {
     types.safe_push(is_pointer(argument) ? ptr_type_node : TREE_TYPE(argument));
   }
   if (!function) {
-    function = build_fn_decl(
-        name, build_function_type_array(void_type_node, static_cast<int>(types.length()), types.address()));
+    function = build_fn_decl(name, build_function_type_array(result ? TREE_TYPE(result) : void_type_node,
+                                                             static_cast<int>(types.length()), types.address()));
     SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
     DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), nullptr, nullptr);
   }
-  return gimple_build_call_vec(function, values);
+  gcall* call = gimple_build_call_vec(function, values);
+  gimple_call_set_lhs(call, result);
+  return call;
 }
 
 void edit_function(cgraph_node* node, const std::function<void()>& edit) {

@@ -12,8 +12,8 @@ inline tree text_constant(const std::string& text) { return build_string_literal
 /// A variable that another file defines. Equal names give the same declaration.
 tree external_variable(const std::string& name, tree type);
 
-/// A call of a function of meshmul's libraries that returns nothing.
-gimple* runtime_call(const char* name, const std::vector<tree>& arguments);
+/// A call of a function of meshmul's libraries. `result` is the variable for what it returns, if anything.
+gimple* runtime_call(const char* name, const std::vector<tree>& arguments, tree result = nullptr);
 
 /// Makes `node` GCC's current function while `edit` changes its statements, and then tells GCC of the changes.
 void edit_function(cgraph_node* node, const std::function<void()>& edit);

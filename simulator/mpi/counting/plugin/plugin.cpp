@@ -1,6 +1,7 @@
 // A plugin for GCC that makes a program count its flops. It sees every function before any is optimised or inlined.
 #include "simulator/mpi/counting/plugin/callees.hpp"
 #include "simulator/mpi/counting/plugin/given_elements.hpp"
+#include "simulator/mpi/counting/plugin/scopes.hpp"
 #include "simulator/mpi/counting/plugin/uncounted_work.hpp"
 #include "simulator/mpi/gcc/runtime_calls.hpp"
 
@@ -66,7 +67,8 @@ void hand_in_before(gimple* statement, tree local) {
   insert_before(statement, gimple_build_assign(local, counter_value(0)));
 }
 
-void count_flops(const std::vector<gimple*>& statements, std::map<gimple*, tree> flops, const Findings& found) {
+void count_flops(const std::vector<gimple*>& statements, std::map<gimple*, tree> flops, const Findings& found,
+                 const std::set<gimple*>& scope_notes) {
   for (const auto& [statement, count] : found.flops) flops[statement] = counter_value(count);
   if (flops.empty()) return;
   tree local = new_local_counter();
@@ -74,6 +76,8 @@ void count_flops(const std::vector<gimple*>& statements, std::map<gimple*, tree>
     if (flops.contains(statement)) add_before(statement, local, flops.at(statement));
     if (is_a<greturn*>(statement) || may_read_counts(statement)) hand_in_before(statement, local);
   }
+  for (gimple* statement : statements_of(cgraph_node::get(cfun->decl)))
+    if (scope_notes.contains(statement)) hand_in_before(statement, local);
 }
 
 // Only the program's own calls are counted, and not those that MPI or Python make.
@@ -90,7 +94,7 @@ void redirect_to_counting_library(gimple* call) {
   gimple_call_set_fndecl(call, stand_in);
 }
 
-void add_counting(const Versions& versions, cgraph_node* node, const Findings& found) {
+void add_counting(const Versions& versions, Scopes& scopes, cgraph_node* node, const Findings& found) {
   edit_function(node, [&] {
     for (const auto& special : found.specialised_calls)
       gimple_call_set_fndecl(special.first, versions.target_of(special.first)->decl);
@@ -100,7 +104,8 @@ void add_counting(const Versions& versions, cgraph_node* node, const Findings& f
       if (is_gimple_call(statement)) update_stmt(statement);
     }
     note_uncounted_work(statements, found);
-    count_flops(statements, versions.given().pass_on(statements, found), found);
+    const std::set<gimple*> scope_notes = scopes.add_notes(statements, found);
+    count_flops(statements, versions.given().pass_on(statements, found), found, scope_notes);
   });
 }
 
@@ -117,7 +122,10 @@ class CountingPass : public simple_ipa_opt_pass {
       node->set_pure_flag(false, false);
     }
     declare_counted_functions();
-    for (const auto& [node, arguments] : versions.all()) add_counting(versions, node, findings_for(node, arguments));
+    Scopes scopes;
+    for (const auto& [node, arguments] : versions.all()) scopes.examine(node, findings_for(node, arguments));
+    for (const auto& [node, arguments] : versions.all())
+      add_counting(versions, scopes, node, findings_for(node, arguments));
     return 0;
   }
 };
