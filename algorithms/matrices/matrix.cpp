@@ -17,4 +17,8 @@ void RandomMatrix::read(Index row, Index first_col, Index count, double* into) c
   draw_elements(random_, row * cols() + first_col, count, into);
 }
 
+void SmallWholeMatrix::read(Index row, Index first_col, Index count, double* into) const {
+  for (Index k = 0; k < count; ++k) into[k] = static_cast<double>(random_.bits(row * cols() + first_col + k) % 5);
+}
+
 }  // namespace algorithms

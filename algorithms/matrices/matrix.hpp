@@ -53,4 +53,16 @@ class RandomMatrix final : public MatrixSource {
   platforms::RandomStream random_;
 };
 
+/// Likewise, with whole numbers from 0 to 4.
+class SmallWholeMatrix final : public MatrixSource {
+ public:
+  SmallWholeMatrix(Index rows, Index cols, platforms::RandomStream random)
+      : MatrixSource(rows, cols), random_(random) {}
+
+  void read(Index row, Index first_col, Index count, double* into) const override;
+
+ private:
+  platforms::RandomStream random_;
+};
+
 }  // namespace algorithms

@@ -48,6 +48,7 @@ std::vector<Setting> make_table() {
   add("Arithmetic",
       {{"arithmetic", yes_no, "multiply and check real matrices; the times are the same without", "yes"},
        {"seed", count, "for generated matrices, the random mapping and noise", "1", {}, 0, largest_seed},
+       {"whole_numbers", yes_no, "fill the generated matrices with whole numbers from 0 to 4, to multiply by hand"},
        {"matrix_a", file, "a file with A, or with n, A and B"},
        {"matrix_b", file, "a file with B"},
        {.name = "matrix_c", .kind = file, .help = "the file to write the product to", .is_output = true}});

@@ -108,12 +108,15 @@ std::vector<std::filesystem::path> Multiplication::outputs() const {
 }
 
 std::pair<Multiplication::Source, Multiplication::Source> Multiplication::operands(std::uint64_t seed) const {
-  using algorithms::RandomMatrix;
   if (!numbers_.arithmetic) return {};
   if (numbers_.operands) return numbers_.operands();
   const auto [rows, inner, cols] = plan_.sizes;
-  return {std::make_shared<RandomMatrix>(RandomMatrix(rows, inner, {seed, platforms::matrix_a_stream})),
-          std::make_shared<RandomMatrix>(RandomMatrix(inner, cols, {seed, platforms::matrix_b_stream}))};
+  const auto random = [&](algorithms::Index height, algorithms::Index width, platforms::Stream stream) -> Source {
+    const platforms::RandomStream numbers(seed, stream);
+    if (numbers_.are_whole) return std::make_shared<algorithms::SmallWholeMatrix>(height, width, numbers);
+    return std::make_shared<algorithms::RandomMatrix>(height, width, numbers);
+  };
+  return {random(rows, inner, platforms::matrix_a_stream), random(inner, cols, platforms::matrix_b_stream)};
 }
 
 Run Multiplication::run(const Point& point, const RunOptions& options) const {
@@ -162,7 +165,8 @@ std::vector<Fact> Multiplication::facts(const Result& result) const {
 std::shared_ptr<const Workload> Multiplication::dry_run(simulator::TraceLevel trace_level) const {
   const bool is_shown = trace_level == simulator::TraceLevel::contents && numbers_fit_on_page(plan_);
   return std::make_shared<Multiplication>(
-      plan_, is_shown ? Numbers{numbers_.arithmetic, numbers_.semiring, numbers_.operands} : Numbers{});
+      plan_,
+      is_shown ? Numbers{numbers_.arithmetic, numbers_.semiring, numbers_.operands, numbers_.are_whole} : Numbers{});
 }
 
 Idealised Multiplication::idealised(bool against_exact) const {

@@ -16,6 +16,8 @@ class Multiplication final : public Workload, public CostModel {
     const algorithms::Semiring* semiring = &algorithms::plus_times;
     /// Gives A and B. Without it they are random.
     std::function<std::pair<Source, Source>()> operands;
+    /// Whether random ones have small whole numbers.
+    bool are_whole = false;
     /// Where a product that has passed its check goes: to a file, or to whoever squares it next.
     std::optional<std::filesystem::path> product_file;
     std::function<void(const algorithms::Matrix&)> take_product;

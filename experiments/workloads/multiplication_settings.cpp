@@ -49,6 +49,9 @@ std::shared_ptr<const Workload> resolve_multiplication(platforms::SettingReader&
   if (b && !a) throw platforms::InputError("matrix_b is given without matrix_a; give both");
   if (numbers.product_file && !numbers.arithmetic)
     throw platforms::UnsupportedSetting("matrix_c needs arithmetic, without which there is no product");
+  if (!a && numbers.arithmetic) numbers.are_whole = settings.take("whole_numbers") == Value(true);
+  if (!numbers.are_whole) settings.forget("whole_numbers");
+  settings.leave_out({"whole_numbers"}, a ? "matrix_a gives the numbers" : "a run without arithmetic has no numbers");
   if (!a) return std::make_shared<Multiplication>(plan_of(settings, point.p), std::move(numbers));
 
   const FilePair files{*a, b};
