@@ -11,42 +11,41 @@ namespace experiments {
 namespace {
 
 /// The links of a delayed message, and when its words were on them.
-struct Crossing {
+struct Transit {
   std::set<platforms::LinkId> links;
   double begin = 0, end = 0;
 };
 
 // A pipe is as many events as it has start-ups, and `last` is the last of them.
-Crossing crossing_of(const simulator::Trace& trace, int last, const platforms::Machine& machine) {
+Transit transit_of(const simulator::Trace& trace, int last, const platforms::Machine& machine) {
   const simulator::Event& event = trace.events[last];
-  Crossing crossing{{}, event.start, event.end};
+  Transit transit{{}, event.start, event.end};
   std::vector<platforms::LinkId> links;
   for (const simulator::Event& stretch : std::span(trace.events).subspan(last + 1 - event.startups, event.startups)) {
     const platforms::RouteCost cost = machine.route_cost(stretch.from, stretch.to, stretch.amount);
-    crossing.begin += cost.transfers == 1 ? cost.flow(stretch.amount).wait : machine.costs().t_s;
+    transit.begin += cost.transfers == 1 ? cost.flow(stretch.amount).wait : machine.costs().t_s;
     machine.append_links(stretch.from, stretch.to, links);
   }
-  crossing.links.insert(links.begin(), links.end());
-  return crossing;
+  transit.links.insert(links.begin(), links.end());
+  return transit;
 }
 
 struct BusyLink {
   std::vector<std::pair<double, double>> uses;
   LinkLoss loss;
 
-  std::ptrdiff_t messages_during(const Crossing& crossing) const {
-    const double margin = rounding_share * crossing.end;
-    return std::ranges::count_if(uses, [&](const auto& use) {
-      return use.first < crossing.end - margin && use.second > crossing.begin + margin;
-    });
+  std::ptrdiff_t messages_during(const Transit& transit) const {
+    const double margin = rounding_share * transit.end;
+    return std::ranges::count_if(
+        uses, [&](const auto& use) { return use.first < transit.end - margin && use.second > transit.begin + margin; });
   }
 };
 using BusyLinks = std::map<platforms::LinkId, BusyLink>;
 
-void blame_busiest(BusyLinks& links, const Crossing& crossing, double lost, std::string_view phase) {
+void blame_busiest(BusyLinks& links, const Transit& transit, double lost, std::string_view phase) {
   std::map<std::ptrdiff_t, std::vector<LinkLoss*>> by_load;
-  for (const platforms::LinkId id : crossing.links)
-    by_load[links[id].messages_during(crossing)].push_back(&links[id].loss);
+  for (const platforms::LinkId id : transit.links)
+    by_load[links[id].messages_during(transit)].push_back(&links[id].loss);
   if (by_load.empty()) return;
   const auto& [messages, busiest] = *by_load.rbegin();
   for (LinkLoss* loss : busiest) {
@@ -56,50 +55,55 @@ void blame_busiest(BusyLinks& links, const Crossing& crossing, double lost, std:
   }
 }
 
-std::vector<LinkLoss> worst_links(const simulator::Trace& trace, const platforms::Machine& machine) {
+}  // namespace
+
+std::vector<LinkLoss> links_that_delayed(const simulator::Trace& trace, const platforms::Machine& machine) {
   const auto is_delayed = [&](int index) {
     return trace.events[index].contention > 0 && trace.events[index].startups > 0;
   };
   BusyLinks links;
   for (const int index : trace.critical_path)
     if (is_delayed(index))
-      for (const platforms::LinkId id : crossing_of(trace, index, machine).links) links[id];
+      for (const platforms::LinkId id : transit_of(trace, index, machine).links) links[id];
   for (int index = 0; index < std::ssize(trace.events) && !links.empty(); ++index) {
     if (!is_delayed(index)) continue;
-    const Crossing crossing = crossing_of(trace, index, machine);
-    for (const platforms::LinkId id : crossing.links)
+    const Transit transit = transit_of(trace, index, machine);
+    for (const platforms::LinkId id : transit.links)
       if (const auto link = links.find(id); link != links.end())
-        link->second.uses.emplace_back(crossing.begin, crossing.end);
+        link->second.uses.emplace_back(transit.begin, transit.end);
   }
   for (const int index : trace.critical_path)
     if (const simulator::Event& event = trace.events[index]; is_delayed(index))
-      blame_busiest(links, crossing_of(trace, index, machine), event.contention, trace.frames[event.frame].name);
+      blame_busiest(links, transit_of(trace, index, machine), event.contention, trace.frames[event.frame].name);
 
   std::vector<LinkLoss> worst;
   for (const auto& [id, link] : links)
     if (link.loss.time > 0) worst.emplace_back(link.loss).name = machine.link_name(id);
   std::ranges::sort(worst, {}, [](const LinkLoss& link) { return std::pair(-link.time, link.name); });
-  constexpr std::size_t most_links = 8;
-  worst.resize(std::min(worst.size(), most_links));
   return worst;
 }
-
-}  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhaseLoss, phase, contention, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkLoss, name, phase, messages, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviationLoss, cause, time, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathAccount, phases, links, deviations, resent_words, sentences)
 
-namespace {
-
-std::string worst_place(const MachineSetup& machine, const simulator::Trace& trace, platforms::Deviation cause) {
+std::optional<std::pair<platforms::Rank, platforms::Rank>> worst_ranks(const simulator::Trace& trace,
+                                                                       platforms::Deviation cause) {
   std::map<std::pair<int, int>, double> lost;
   for (const int index : trace.critical_path)
     if (const simulator::Event& event = trace.events[index]; event.cause == cause)
       lost[{event.from, event.to}] += std::abs(event.other);
-  if (lost.empty()) return "";
-  const auto [from, to] = std::ranges::max_element(lost, {}, [](const auto& place) { return place.second; })->first;
+  if (lost.empty()) return std::nullopt;
+  return std::ranges::max_element(lost, {}, [](const auto& place) { return place.second; })->first;
+}
+
+namespace {
+
+std::string worst_place(const MachineSetup& machine, const simulator::Trace& trace, platforms::Deviation cause) {
+  const auto ranks = worst_ranks(trace, cause);
+  if (!ranks) return "";
+  const auto [from, to] = *ranks;
   const std::vector<platforms::Node> nodes = machine.nodes();
   const auto name_of = [&](platforms::Rank rank) {
     return machine.simgrid ? machine.simgrid->hosts[nodes[rank]].name : fmt::format("node {}", nodes[rank]);
@@ -111,7 +115,9 @@ std::string worst_place(const MachineSetup& machine, const simulator::Trace& tra
 
 PathAccount account_of(const MachineSetup& machine, const Run& run) {
   const simulator::Trace& trace = run.outcome.trace;
-  PathAccount account{.links = worst_links(trace, *run.machine), .sentences = run.sentences};
+  PathAccount account{.links = links_that_delayed(trace, *run.machine), .sentences = run.sentences};
+  constexpr std::size_t most_links = 8;
+  account.links.resize(std::min(account.links.size(), most_links));
   std::map<std::string_view, std::size_t> places;
   for (const auto& [name, time] : run.outcome.phases)
     places.emplace(name, places.size()), account.phases.push_back({name});

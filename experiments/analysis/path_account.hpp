@@ -39,6 +39,13 @@ struct PathAccount {
   std::vector<std::string> sentences;
 };
 
+/// Every link on which the critical path lost time, the worst first.
+std::vector<LinkLoss> links_that_delayed(const simulator::Trace& trace, const platforms::Machine& machine);
+
+/// The ends of the events by which the critical path lost most to that cause.
+std::optional<std::pair<platforms::Rank, platforms::Rank>> worst_ranks(const simulator::Trace& trace,
+                                                                       platforms::Deviation cause);
+
 /// The run must have recorded its delays, or more.
 PathAccount account_of(const MachineSetup& machine, const Run& run);
 

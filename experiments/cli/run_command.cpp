@@ -31,8 +31,15 @@ int run_once(const Arguments& arguments) {
     status = print_result(point, result, arguments.has("--json"));
     std::fflush(stdout);
   };
-  Json page =
-      run_and_draw(point, {.wants_page = report.has_value(), .trace = arguments.get("--trace"), .on_result = print});
+  Json page;
+  try {
+    page =
+        run_and_draw(point, {.wants_page = report.has_value(), .trace = arguments.get("--trace"), .on_result = print});
+  } catch (const std::exception&) {
+    if (std::error_code absent; report && std::filesystem::is_regular_file(*report, absent))
+      print_notice(fmt::format("{} is left as it was, and does not show this run", *report));
+    throw;
+  }
   if (page.is_null()) return status;
   const std::string left_out = page["left_out"];
   write_page(*report, std::move(page));

@@ -35,26 +35,6 @@ void add_headers_beside(const Path& source, const std::set<Path>& own_stems, std
       files.push_back(file);
 }
 
-/// What a sandboxed program may read: its file or script, the headers beside it, and what `build_with` names.
-std::vector<Path> own_files(const Path& file, const std::vector<std::string>& build_with) {
-  std::vector<Path> files;
-  // A student's link could lead to the reference, or to another's work.
-  if (std::error_code absent; !is_folder(file) && !is_symlink(file, absent)) files.push_back(file);
-  std::set<Path> own_stems{file.stem()};
-  std::vector<Path> sources{file};
-  for (const std::string& word : build_with) {
-    const Path named = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
-    // The folder that a class shares is no one's own.
-    if (is_file(named) || (is_folder(named) && !lies_in(real_path(file), real_path(named)))) files.push_back(named);
-    if (is_folder(named)) add_headers_beside(named / "", own_stems, files);
-    own_stems.insert(named.stem());
-    sources.push_back(named);
-  }
-  for (const Path& source : sources)
-    if (language_of(source)) add_headers_beside(source, own_stems, files);
-  return files;
-}
-
 using platforms::SettingReader;
 
 // The record then names the very file, and a stored row depends on it.
@@ -117,6 +97,25 @@ Sandbox sandbox_for(SettingReader& settings, const Point& point, const Marking& 
 }
 
 }  // namespace
+
+std::vector<Path> own_files(const Path& file, const std::vector<std::string>& build_with) {
+  std::vector<Path> files;
+  // A student's link could lead to the reference, or to another's work.
+  if (std::error_code absent; !is_folder(file) && !is_symlink(file, absent)) files.push_back(file);
+  std::set<Path> own_stems{file.stem()};
+  std::vector<Path> sources{file};
+  for (const std::string& word : build_with) {
+    const Path named = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
+    // The folder that a class shares is no one's own.
+    if (is_file(named) || (is_folder(named) && !lies_in(real_path(file), real_path(named)))) files.push_back(named);
+    if (is_folder(named)) add_headers_beside(named / "", own_stems, files);
+    own_stems.insert(named.stem());
+    sources.push_back(named);
+  }
+  for (const Path& source : sources)
+    if (language_of(source)) add_headers_beside(source, own_stems, files);
+  return files;
+}
 
 Marking resolve_marking(SettingReader& settings, Point& point) {
   for (const Setting& setting : all_settings())

@@ -49,6 +49,10 @@ struct Marking {
   void check(const Point& point) const;
 };
 
+/// What a sandboxed program may read: its file or script, the headers beside it, and what `build_with` names.
+std::vector<std::filesystem::path> own_files(const std::filesystem::path& file,
+                                             const std::vector<std::string>& build_with);
+
 /// Takes the settings of `marking_group` and the parameters, and sets the point's limits. The names of files may have
 /// placeholders. A sandbox that this system cannot give is an InputError.
 Marking resolve_marking(platforms::SettingReader& settings, Point& point);

@@ -64,7 +64,7 @@ std::vector<Mistake> mistakes_in(simulator::ProgramLog& log, const Sites& sites)
   for (const FoundMistake& found : joined_by_line(log.mistakes, sites)) {
     mistakes.push_back(in_words(found, sites));
     for (const auto& [rank, time] : found.times)
-      log.outcome.trace.mistakes.push_back({rank, time, mistakes.back().message});
+      log.outcome.trace.mistakes.push_back({rank, time, mistakes.back().message, found.site});
   }
   return mistakes;
 }

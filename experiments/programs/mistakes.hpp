@@ -23,6 +23,8 @@ struct Failure {
   std::string reason;
   /// Set for a deadlock, and for a call that MPI refuses.
   std::optional<Mistake> mistake;
+  /// For the ranks that ended the run or returned an error.
+  std::vector<simulator::MistakeMark> marks;
 };
 
 /// Nothing if every rank has ended well.

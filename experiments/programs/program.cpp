@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <ctime>
+#include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "algorithms/matrices/blas.hpp"
+#include "experiments/programs/compiler.hpp"
 #include "experiments/running/machines.hpp"
 #include "experiments/running/point.hpp"
 #include "experiments/settings/plan_of.hpp"
+#include "experiments/settings/program_file.hpp"
 #include "experiments/settings/table.hpp"
 #include "experiments/system/command_words.hpp"
 #include "experiments/system/terminal.hpp"
@@ -91,7 +95,8 @@ Program::Setup resolve_program(platforms::SettingReader& settings, Point& point)
     setup.host_speed = host_speed_from(*settings.text("host_speed"));
   settings.leave_out({"host_speed"}, "it applies to compute timed");
   settings.take("n");
-  settings.leave_out({"arithmetic", "matrix_a", "matrix_b", "matrix_c"}, "your program has its own matrices");
+  settings.leave_out({"arithmetic", "whole_numbers", "matrix_a", "matrix_b", "matrix_c"},
+                     "your program has its own matrices");
   settings.leave_out({"repetitions", "launcher"}, "it applies to engine mpi");
   return setup;
 }
@@ -156,6 +161,27 @@ HostCost Program::host_cost(const Point& point) const {
 std::vector<std::filesystem::path> Program::outputs() const {
   if (setup_.building.record_to.empty()) return {};
   return {setup_.building.record_to};
+}
+
+// Only those that a sandbox would let it read, since debugging information can name any file.
+std::vector<SourceFile> Program::sources(const Point& point) const {
+  const std::vector<std::string> words = program_words(point);
+  const std::filesystem::path program = *program_file_in(words);
+  std::vector<SourceFile> files;
+  if (is_folder(program))
+    for (const auto& name : entries_in(program, Links::only_within)) files.push_back({program / name, name});
+  for (const auto& file : own_files(program, setup_.building.build_with)) files.push_back({file, file.filename()});
+  std::set<std::filesystem::path> seen;
+  std::erase_if(files, [&](const SourceFile& file) {
+    const bool is_source = language_of(file.path) || is_header(file.path) || file.path.extension() == ".py";
+    return !is_source || !is_file(file.path) || !seen.insert(real_path(file.path)).second;
+  });
+  std::map<std::string, int> uses;
+  for (const SourceFile& file : files) ++uses[file.name];
+  const std::filesystem::path home = is_folder(program) ? real_path(program) : real_path(program).parent_path();
+  for (SourceFile& file : files)
+    if (uses[file.name] > 1) file.name = real_path(file.path).lexically_proximate(home);
+  return files;
 }
 
 std::vector<Fact> Program::facts(const Result& result) const {

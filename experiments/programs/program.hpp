@@ -40,6 +40,7 @@ class Program final : public Workload {
   std::string_view built(const Point& point) const override;
   HostCost host_cost(const Point& point) const override;
   std::vector<std::filesystem::path> outputs() const override;
+  std::vector<SourceFile> sources(const Point& point) const override;
   /// Without an input file the program gets this process's streams. A deadlock, abort, crash or wrong answer gives a
   /// failed result.
   Run run(const Point& point, const RunOptions& options) const override;
@@ -57,7 +58,7 @@ class Program final : public Workload {
   /// In this process.
   Run simulate(const Point& point, const RunOptions& options) const;
   void measure(Run& run, const Point& point, simulator::ProgramLog& log, const std::vector<simulator::Site>& sites,
-               Runnable& loaded, bool may_lack_region, bool has_finished) const;
+               Runnable& loaded, const RunOptions& options, bool has_finished) const;
   void add_what_only_programs_have(Result& result, const Point& point, const simulator::ProgramLog& log,
                                    const Runnable& loaded, double flops) const;
 

@@ -138,12 +138,12 @@ bool may_be_memory_error(const ProgramLog& log) {
 
 Failure sudden_end(const ProgramLog& log, const Sites& sites, double timeout) {
   Failure failure{describe_sudden_end(log, sites, timeout)};
+  const RankStatus& culprit = log.ranks[log.culprit];
+  if (!is_explained(log))
+    failure.marks = {{log.culprit, culprit.time, failure.reason, culprit.is_inside ? culprit.site : log.last_site}};
   if (const auto& kind = log.error_kind; kind && !is_explained(log)) {
-    failure.mistake = {std::string(kind->name),
-                       failure.reason,
-                       std::string(kind->remedy),
-                       {log.culprit},
-                       {sites[log.ranks[log.culprit].site]}};
+    failure.mistake = {
+        std::string(kind->name), failure.reason, std::string(kind->remedy), {log.culprit}, {sites[culprit.site]}};
     failure.reason += fmt::format("\n  {}", kind->remedy);
   }
   if (may_be_memory_error(log)) failure.reason += fmt::format("\n  {}", sanitizer_advice);
@@ -171,8 +171,11 @@ std::optional<Failure> failure_of(const ProgramLog& log, const Sites& sites, con
                                   const platforms::Costs& costs) {
   using enum ProgramLog::Ending;
   if (log.ending != finished && log.ending != deadlock) return sudden_end(log, sites, program.timeout);
-  if (std::ranges::any_of(log.ranks, [](const RankStatus& rank) { return rank.exit_status.value_or(0) != 0; }))
-    return Failure{"the program failed: " + who_is_where(log, sites)};
+  std::vector<simulator::MistakeMark> errors;
+  for (int rank = 0; rank < std::ssize(log.ranks); ++rank)
+    if (const RankStatus& status = log.ranks[rank]; status.exit_status.value_or(0) != 0)
+      errors.push_back({rank, status.time, "the rank " + doing(status, sites)});
+  if (!errors.empty()) return Failure{"the program failed: " + who_is_where(log, sites), {}, std::move(errors)};
   return log.ending == deadlock ? std::optional(deadlock_of(log, sites, costs)) : std::nullopt;
 }
 

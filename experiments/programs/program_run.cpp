@@ -51,7 +51,7 @@ ProgramLog host(const platforms::Machine& machine, const Point& point, const sim
   constexpr std::size_t most_events = 50'000;
   simulator::Job job = job_on(point.machine);
   job.trace_level = simulator::TraceLevel::events;
-  if (options.trace_level == simulator::TraceLevel::nothing) job.most_events = most_events;
+  if (!program.is_traced) job.most_events = most_events;
   job.may_have_region = program.cuts != simulator::HostedProgram::Cuts::nowhere;
   job.progress = options.progress ? &options.progress->simulation : nullptr;
   simulator::Backend backend = simgrid_backend(machine, job, simulator::simgrid_actors(simulator::rank_stack_bytes));
@@ -146,13 +146,13 @@ void Program::add_what_only_programs_have(Result& result, const Point& point, co
 
 // A run that has not finished has only its picture.
 void Program::measure(Run& run, const Point& point, ProgramLog& log, const std::vector<simulator::Site>& sites,
-                      Runnable& loaded, bool may_lack_region, bool has_finished) const {
+                      Runnable& loaded, const RunOptions& options, bool has_finished) const {
   Measured measured;
   try {
     measured = measure_region(log, sites, has_finished ? setup_.region : "all");
   } catch (const platforms::RunFailure& no_such_region) {
     run.result.reason = no_such_region.what();
-    if (!may_lack_region) return;
+    if (!options.measures_all_without_region) return;
     loaded.notices.push_back(run.result.reason + ". The whole run is measured instead");
     measured = measure_region(log, sites, "all");
   }
@@ -171,7 +171,8 @@ void Program::measure(Run& run, const Point& point, ProgramLog& log, const std::
       run.result.notices.emplace_back(
           "the run is too long to follow each rank's own timers, so its phases are its kinds of call; name them with "
           "meshmul_phase");
-    run.sentences = path_sentences(measured, log, point.machine.costs);
+    run.sentences =
+        path_sentences(measured, log, point.machine.costs, options.trace_level != simulator::TraceLevel::nothing);
     if (!run.result.uncounted.empty())
       run.sentences.insert(run.sentences.begin(), fmt::format("The shares leave out work that was not counted: {}.",
                                                               fmt::join(run.result.uncounted, "; ")));
@@ -202,7 +203,8 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
                                          .nodes = node_names(point.machine),
                                          .checks = setup_.checks,
                                          .is_replay = loaded.recording != nullptr,
-                                         .order_seed = setup_.order_seed};
+                                         .order_seed = setup_.order_seed,
+                                         .is_traced = options.trace_level != simulator::TraceLevel::nothing};
   if (program.is_replay && program.order_seed > 0)
     throw platforms::UnsupportedSetting("a recording holds one order of messages, so order_seed does not apply");
   std::optional<ScratchFolder> homes;
@@ -210,6 +212,7 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
   const OtherOrders other_orders(program.is_replay ? 0 : setup_.orders, [&](Order order) {
     simulator::HostedProgram reordered = program;
     reordered.order_seed = order.seed;
+    reordered.is_traced = false;
     if (order.has_other_clocks) reordered.clock_step = 1.2345678;
     return run_trial(point, reordered, options,
                      homes->path() / fmt::format("{}-{}", order.seed, order.has_other_clocks));
@@ -219,15 +222,16 @@ Run Program::simulate(const Point& point, const RunOptions& options) const {
   if (log.ending == ProgramLog::Ending::cannot_load)
     throw platforms::InputError("cannot load the program {}: {}", program.arguments[0], printable(log.error));
 
-  const std::vector<simulator::Site> sites = with_source_lines(log.sites, program.image);
+  std::vector<simulator::Site> sites = with_source_lines(log.sites, program.image);
+  for (simulator::Site& site : sites)
+    site.computes |= site.call == "meshmul_flops" && program.compute == Compute::declared;
   const std::vector<Mistake> mistakes = mistakes_in(log, sites);
   const auto failure = failure_of(log, sites, program, point.machine.costs);
   run.result = {.settings = point.settings, .status = Status::failed, .reason = failure ? failure->reason : ""};
   if (failure && failure->mistake) run.result.mistakes = {*failure->mistake};
-  if (log.error_kind && failure->mistake)
-    log.outcome.trace.mistakes.push_back({log.culprit, log.outcome.time, failure->mistake->message});
-  if (!failure || log.error_kind || log.ending == ProgramLog::Ending::deadlock)
-    measure(run, point, log, sites, loaded, options.measures_all_without_region, !failure);
+  if (failure) std::ranges::copy(failure->marks, std::back_inserter(log.outcome.trace.mistakes));
+  if (!failure || (program.is_traced && log.ending != ProgramLog::Ending::timed_out))
+    measure(run, point, log, sites, loaded, options, !failure);
   if (program.is_replay && setup_.checks != simulator::Checks::off)
     loaded.notices.emplace_back(
         "a recording does not show buffers, datatypes, operations or races, so mistakes in those are not checked");

@@ -34,6 +34,8 @@ void move_to_region_time(simulator::Trace& trace, const Intervals& intervals) {
   };
   for (Event& event : trace.events) move(event.start), move(event.end);
   for (simulator::MistakeMark& mistake : trace.mistakes) move(mistake.time);
+  for (simulator::RankSpan& span : trace.outside) move(span.start), move(span.end);
+  std::erase_if(trace.outside, [](const simulator::RankSpan& span) { return span.end <= span.start; });
 }
 
 // Follows the path back from the interval's end. What it meets that is not wholly within the region becomes a pause.
@@ -127,6 +129,18 @@ double comm_time_within(const simulator::ProgramLog& log, const std::vector<Inte
   return total / static_cast<double>(region.size());
 }
 
+std::vector<simulator::RankSpan> spans_outside(const std::vector<Intervals>& region) {
+  std::vector<simulator::RankSpan> spans;
+  for (simulator::Rank rank = 0; rank < std::ssize(region); ++rank) {
+    spans.push_back({rank, 0, HUGE_VAL});
+    for (const auto& [begin, end] : region[rank]) {
+      spans.back().end = begin->time;
+      spans.push_back({rank, end->time, HUGE_VAL});
+    }
+  }
+  return spans;
+}
+
 std::string names_of_parts(const Stretches& stretches) {
   std::vector<std::string> names;
   for (const auto& [name, time] : stretches.times()) names.push_back(platforms::in_quotes(name));
@@ -145,7 +159,9 @@ std::optional<Region> cut_to_region(simulator::ProgramLog& log, const Stretches&
                        const Stretches::Choice& is_chosen) -> std::optional<Region> {
     Region region{std::move(description), stretches.longest(is_chosen)};
     if (region.intervals.empty()) return std::nullopt;
-    log.outcome.comm_time = comm_time_within(log, stretches.of_each_rank(is_chosen));
+    const std::vector<Intervals> of_each_rank = stretches.of_each_rank(is_chosen);
+    log.outcome.comm_time = comm_time_within(log, of_each_rank);
+    log.outcome.trace.outside = spans_outside(of_each_rank);
     std::erase_if(log.uncounted, [&](const simulator::UncountedWork& work) {
       return !is_chosen(stretches.part_at(work.mark, work.time));
     });

@@ -34,8 +34,9 @@ struct Measured {
 Measured measure_region(simulator::ProgramLog& log, std::vector<simulator::Site> sites, std::string_view region);
 
 /// Where the critical path's time goes, by the program's own calls and lines. The largest shares come first.
+/// Only a run that `is_traced` can tell which of several ranks holds up the others, and how long they wait.
 std::vector<std::string> path_sentences(const Measured& measured, const simulator::ProgramLog& log,
-                                        const platforms::Costs& costs);
+                                        const platforms::Costs& costs, bool is_traced);
 
 /// The places of the uncounted work, the busiest first, if some rank does too much of it for `time` to be trusted.
 std::vector<std::string> places_of_much_work(const std::vector<simulator::UncountedWork>& work, double time,

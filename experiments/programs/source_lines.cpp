@@ -17,11 +17,13 @@ namespace {
 /// The sites that lack a line, by an address within their call.
 using SitesByAddress = std::multimap<Dwarf_Addr, simulator::Site*>;
 
+bool is_scope(std::string_view call) { return call == simulator::counting_loop || call == simulator::counting_call; }
+
 /// Passes over our header and the system's.
 void take_place(simulator::Site& site, const char* path, int line) {
   if (!path || line < 1 || lies_in(std::filesystem::path(path).lexically_normal(), "/usr/include")) return;
   if (const std::string file = std::filesystem::path(path).filename(); file != "meshmul.h")
-    site = {site.call, file, line};
+    site = {site.call, file, line, path, site.computes};
 }
 
 int attribute_of(Dwarf_Die& entry, unsigned name) {
@@ -53,11 +55,15 @@ void find_lines(std::string image, const SitesByAddress& sites) {
       elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, dwarf_end);
   Dwarf_Die root;
   for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;) {
+    Dwarf_Attribute attribute;
+    const char* const folder = dwarf_formstring(dwarf_attr(&root, DW_AT_comp_dir, &attribute));
     if (Dwarf_Files* files = nullptr; dwarf_getsrcfiles(&root, &files, nullptr) == 0)
       take_inlined_calls(root, files, sites);
     for (const auto& [address, site] : sites) {
-      Dwarf_Line* const row = dwarf_haspc(&root, address) > 0 ? dwarf_getsrc_die(&root, address) : nullptr;
+      if (dwarf_haspc(&root, address) <= 0) continue;
+      Dwarf_Line* const row = dwarf_getsrc_die(&root, address);
       if (int line = 0; dwarf_lineno(row, &line) == 0) take_place(*site, dwarf_linesrc(row, nullptr, nullptr), line);
+      if (folder && site->line > 0) site->path = (std::filesystem::path(folder) / site->path).lexically_normal();
     }
   }
 }
@@ -69,7 +75,8 @@ std::vector<simulator::Site> with_source_lines(const std::vector<simulator::Call
   SitesByAddress unknown;
   for (std::size_t at = 0; at < calls.size(); ++at) {
     const simulator::CallSite& call = calls[at];
-    sites[at] = {std::string(call.call), std::filesystem::path(call.file).filename(), call.line};
+    sites[at] = {std::string(call.call), std::filesystem::path(call.file).filename(), call.line, call.file,
+                 call.is_reduction || is_scope(call.call)};
     if (call.address != 0 && call.line <= 0) unknown.emplace(call.address - 1, &sites[at]);  // it is a return address
   }
   if (!unknown.empty()) find_lines(std::string(image), unknown);
@@ -79,8 +86,10 @@ std::vector<simulator::Site> with_source_lines(const std::vector<simulator::Call
 std::string at_line(const std::vector<simulator::Site>& sites, int site) {
   if (site == simulator::no_site || sites[site].line == 0) return "";
   const simulator::Site& own = sites[site];
-  const bool has_other_files =
-      std::ranges::any_of(sites, [&](const auto& other) { return other.line > 0 && other.file != own.file; });
+  // Only a traced run has scopes, and its other messages must read the same.
+  const bool has_other_files = std::ranges::any_of(sites, [&](const auto& other) {
+    return other.line > 0 && other.file != own.file && (is_scope(own.call) || !is_scope(other.call));
+  });
   return fmt::format(" at line {}{}", own.line, has_other_files ? " of " + printable(own.file) : "");
 }
 

@@ -16,14 +16,16 @@ namespace {
 
 // Each list of fields serves both to write and to read.
 auto fields_of(simulator::Event& event) {
-  auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, other, cause,
-         is_detached, is_only_on_path, site, receiver_site] = event;
-  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, other,
+  auto& [from, to, frame, previous, start, end, amount, contention, buffer, startups, hops, transfers, split, other,
+         cause, is_detached, is_only_on_path, site, receiver_site] = event;
+  return std::tie(from, to, frame, previous, start, end, amount, contention, startups, hops, transfers, split, other,
                   is_detached, site, receiver_site);
 }
-auto fields_of(simulator::Site& site) { return std::tie(site.call, site.file, site.line); }
-auto fields_of(simulator::Stuck& stuck) { return std::tie(stuck.rank, stuck.since, stuck.site); }
-auto fields_of(simulator::MistakeMark& mark) { return std::tie(mark.rank, mark.time, mark.text); }
+auto fields_of(simulator::Site& site) { return std::tie(site.call, site.file, site.line, site.path, site.computes); }
+auto fields_of(simulator::Stuck& stuck) { return std::tie(stuck.rank, stuck.since, stuck.site, stuck.is_deadlocked); }
+auto fields_of(simulator::MistakeMark& mark) { return std::tie(mark.rank, mark.time, mark.text, mark.site); }
+auto fields_of(simulator::EventPart& part) { return std::tie(part.site, part.caller, part.share); }
+auto fields_of(simulator::RankSpan& span) { return std::tie(span.rank, span.start, span.end); }
 
 template <class Item>
 Json list_of_fields(std::vector<Item>& items) {
@@ -47,7 +49,11 @@ Json trace_as_json(simulator::Outcome& outcome) {
   std::vector<int> causes;
   for (const simulator::Event& event : trace.events)
     causes.push_back(event.cause ? static_cast<int>(*event.cause) : -1);
+  Json splits = Json::array();
+  for (auto& parts : trace.splits) splits.push_back(list_of_fields(parts));
   return {{"time", outcome.time},
+          {"splits", std::move(splits)},
+          {"outside", list_of_fields(trace.outside)},
           {"frames", frames},
           {"events", list_of_fields(trace.events)},
           {"causes", causes},
@@ -80,6 +86,8 @@ void read_trace(const Json& json, Run& run) {
   read_fields(json.at("sites"), trace.sites);
   read_fields(json.at("stuck"), trace.stuck);
   read_fields(json.at("mistakes"), trace.mistakes);
+  read_fields(json.at("outside"), trace.outside);
+  for (const Json& parts : json.at("splits")) read_fields(parts, trace.splits.emplace_back());
 }
 
 /// The worker runs a plain program, and learns nothing of the answers.

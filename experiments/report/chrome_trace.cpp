@@ -36,7 +36,7 @@ class TraceWriter {
       return std::tuple(event.start, event.end, event.from, event.to);
     });
     for (const int index : order) write_event(index, is_critical[index]);
-    for (const auto& [rank, time, text] : trace_.mistakes)
+    for (const auto& [rank, time, text, site] : trace_.mistakes)
       emit(R"("ph":"i","s":"p","pid":{},"cat":"mistake","name":{},"ts":{})", rank + 1, json_line(text),
            nanoseconds(time) / 1e3);
     out_ << "\n]}\n";

@@ -44,10 +44,10 @@ Json drawings_of(const Point& point, const Run& run, const DrawingRequest& reque
   const Traffic traffic = traffic_of(trace);
   Json drawings = Json::object();
   if (request.wants(PagePart::traffic)) drawings["traffic"] = senders_and_receivers(traffic, processors);
-  if (request.wants(PagePart::machine)) drawings["machine"] = link_loads_of(point.machine, *run.machine, traffic);
+  if (request.wants(PagePart::machine)) drawings["machine"] = link_loads_of(point.machine, run, traffic);
   if (request.wants(PagePart::timeline) && (run.outcome.time > 0 || has_marks(trace))) {
-    Json timeline = timeline_of(run.outcome, processors);
-    if (run.outcome.time > 0 && (timeline["rows"] < processors || !timeline["cut_at"].is_null()))
+    Json timeline = timeline_of(run, processors);
+    if (run.outcome.time > 0 && (std::ssize(timeline["ranks"]) < processors || !timeline["omitted"].empty()))
       drawings["activity"] = activity_of(run.outcome, processors);
     drawings["timeline"] = std::move(timeline);
   }
@@ -94,6 +94,7 @@ Json page_of(Point point, const Result& result, TracedRun traced, const std::str
   const auto formula = formula_to_explain(point, std::nullopt);
   if (traced.account) add_explanation(page, explanation_of(point, result, *traced.account, formula), result);
   for (const auto& [part, drawing] : traced.drawings.items()) page[part] = std::move(drawing);
+  if (page.contains("timeline")) add_sources(page["timeline"], point.workload->sources(point));
   return page;
 }
 
@@ -105,11 +106,17 @@ std::string what_is_left_out(const Point& point, const Result& result, TraceLeve
 }
 
 Json draw_once(const Point& point, const DrawingRequest& request) {
-  TracedRun traced = trace_run(point, std::min(TraceLevel::events, trace_level_needed(request)), request);
+  TracedRun traced;
+  try {
+    traced = trace_run(point, std::min(TraceLevel::events, trace_level_needed(request)), request);
+  } catch (const platforms::RunFailure& failure) {
+    // A program can take its process down with it.
+    if (!request.wants_page || !point.workload->runs_once()) throw;
+    traced.result = {.settings = point.settings, .status = Status::failed, .reason = failure.what()};
+  }
   const Result result = traced.result;
   request.on_result(result);
-  const bool has_page = request.wants_page && (result.time || !traced.drawings.empty());
-  return has_page ? page_of(point, result, std::move(traced), "") : Json();
+  return request.wants_page ? page_of(point, result, std::move(traced), "") : Json();
 }
 
 }  // namespace
@@ -130,7 +137,8 @@ Json run_and_draw(const Point& point, const DrawingRequest& request) {
       traces && result.time ? std::min(needed, affordable_trace_level(point, result)) : TraceLevel::nothing;
   if (request.trace && result.time) check_can_trace(events_at_least(point, result), trace_level >= TraceLevel::events);
   request.on_result(result);
-  if (!result.time || (!traces && !request.wants_page)) return nullptr;
+  if (!request.wants_page && (!traces || !result.time)) return nullptr;
+  if (!result.time) return page_of(point, result, {}, "");
   if (!traces)
     return page_of(point, result, {},
                    "the report has no explanation, timeline, links or step-through, as this engine records no events");

@@ -25,8 +25,9 @@ struct DrawingRequest {
   bool wants(PagePart part) const { return wants_page && only.value_or(part) == part; }
 };
 
-/// Runs the point, and gives the data of its page, or null. A workload that runs only once is traced as it runs, and so
-/// is a small run for one part. Any other is traced in a dry run afterwards, when the size of the trace is known.
+/// Runs the point, and gives the data of its page if one is wanted, also for a run that fails. A workload that runs
+/// only once is traced as it runs, and so is a small run for one part. Any other is traced in a dry run afterwards,
+/// when the size of the trace is known.
 Json run_and_draw(const Point& point, const DrawingRequest& request);
 
 }  // namespace experiments

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "experiments/analysis/path_account.hpp"
 #include "experiments/report/drawings.hpp"
 
 namespace experiments {
@@ -54,18 +55,29 @@ Json senders_and_receivers(const Traffic& traffic, int processors) {
   return {{"processors", processors}, {"group", group}, {"pairs", std::move(pairs)}};
 }
 
-Json link_loads_of(const MachineSetup& setup, const platforms::Machine& machine, const Traffic& traffic) {
+Json link_loads_of(const MachineSetup& setup, const Run& run, const Traffic& traffic) {
+  const platforms::Machine& machine = *run.machine;
   const std::map<LinkId, Load> loads = loads_on_links(machine, traffic);
   std::vector<std::pair<LinkId, Load>> busiest(loads.begin(), loads.end());
   std::ranges::stable_sort(busiest, std::greater(), [](const auto& link) { return link.second.words; });
+  // The links that the explanation names come first, in its order.
+  const std::vector<LinkLoss> losses = links_that_delayed(run.outcome.trace, machine);
+  std::map<std::string, std::size_t> named;
+  for (const LinkLoss& loss : losses) named.emplace(loss.name, named.size());
+  std::map<LinkId, std::size_t> places;
+  for (const auto& [id, load] : loads)
+    if (const auto place = load.delay > 0 ? named.find(machine.link_name(id)) : named.end(); place != named.end())
+      places[id] = place->second;
+  const auto place_of = [&](LinkId id) { return places.contains(id) ? places.at(id) : losses.size(); };
+  std::ranges::stable_sort(busiest, {}, [&](const auto& link) { return place_of(link.first); });
   busiest.resize(std::min(busiest.size(), most_links_drawn));
 
   const auto regular = setup.topology ? std::optional(setup.regular()) : std::nullopt;
   std::set<platforms::Node> switches;
   Json links = Json::array();
   for (const auto& [id, load] : busiest) {
-    links.push_back(
-        {machine.link_name(id), load.words, load.messages, load.delay, load.words * machine.link_word_time(id)});
+    links.push_back({machine.link_name(id), load.words, load.messages, load.delay,
+                     load.words * machine.link_word_time(id), places.contains(id) ? losses[places.at(id)].time : 0});
     const auto [from, to] = regular ? regular->link_ends(id) : platforms::Link{};
     if (from != to) links.back().push_back({from, to});
     for (const platforms::Node end : {from, to})

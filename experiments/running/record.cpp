@@ -44,8 +44,8 @@ Json mistakes_as_json(const std::vector<Mistake>& mistakes) {
   for (const auto& [kind, message, remedy, ranks, calls] : mistakes) {
     list.push_back(
         {{"kind", kind}, {"message", message}, {"remedy", remedy}, {"ranks", ranks}, {"calls", Json::array()}});
-    for (const auto& [call, file, line] : calls)
-      list.back()["calls"].push_back({{"call", call}, {"file", file}, {"line", line}});
+    for (const simulator::Site& site : calls)
+      list.back()["calls"].push_back({{"call", site.call}, {"file", site.file}, {"line", site.line}});
   }
   return list;
 }

@@ -55,6 +55,12 @@ struct Fact {
   std::string label, text;
 };
 
+struct SourceFile {
+  std::filesystem::path path;
+  /// Within the program's folder, or else without folders.
+  std::string name;
+};
+
 /// The serial time that a speedup is measured against.
 struct Baseline {
   std::string name;
@@ -110,6 +116,9 @@ class Workload {
   virtual HostCost host_cost(const Point& point) const = 0;
   /// The files that a run writes.
   virtual std::vector<std::filesystem::path> outputs() const = 0;
+
+  /// The source files that are its own, and that a page may show.
+  virtual std::vector<SourceFile> sources(const Point& /*point*/) const { return {}; }
 
   /// It may start SimGrid, so call it in a child process.
   virtual Run run(const Point& point, const RunOptions& options) const = 0;

@@ -85,6 +85,10 @@ Outcome Run::run(const std::function<void(Rank)>& body) {
     running_ranks_ = true;
     return goes_on;
   });
+  return close();
+}
+
+Outcome Run::close() {
   for (Rank rank = 0; rank < job_.processors; ++rank) ledger_.end_rank(rank, clock(rank), ranks_[rank].comm.total());
   return ledger_.close();
 }

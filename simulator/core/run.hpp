@@ -44,6 +44,8 @@ class Run {
   /// Runs `body` as every rank, until all have returned, none can go on, or one calls `stop`. The outcome covers what
   /// has happened until then. Rethrows the first exception that left `body`.
   Outcome run(const std::function<void(Rank)>& body);
+  /// The same outcome, if a signal has cut `run` short.
+  Outcome close();
   bool has_finished(Rank rank) const { return ranks_[rank].has_finished; }
   /// Negative outside any rank.
   Rank running() const { return actors_.running(); }

@@ -24,13 +24,12 @@ LoadedProgram::LoadedProgram(const ProgramCopies& copies, int rank)
       omp_get_level_(reinterpret_cast<decltype(omp_get_level_)>(copies.find("omp_get_level", rank))),
       main_(reinterpret_cast<decltype(main_)>(copies.find("main", rank))) {}
 
-// Constructors are not timed.
-int LoadedProgram::run(int count, char** arguments) const {
+void LoadedProgram::construct(int count, char** arguments) const {
   for (const auto constructor : items_in<void (*)(int, char**, char**)>(start_, copies_.elf.constructors))
     constructor(count, arguments, environ);
-  take_counted_flops();
-  return main_(count, arguments, environ);
 }
+
+int LoadedProgram::run_main(int count, char** arguments) const { return main_(count, arguments, environ); }
 
 void LoadedProgram::run_all(Destructors& destructors) {
   while (!destructors.empty()) {

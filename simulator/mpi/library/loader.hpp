@@ -14,8 +14,8 @@ class LoadedProgram {
  public:
   LoadedProgram(const ProgramCopies& copies, int rank);
 
-  /// Runs its constructors, and then its main function.
-  int run(int count, char** arguments) const;
+  void construct(int count, char** arguments) const;
+  int run_main(int count, char** arguments) const;
   /// Runs its destructors, first those of its thread-local variables.
   void destroy();
   void add_destructor(void (*destructor)(void*), void* object, bool is_thread_local) {
@@ -33,7 +33,8 @@ class LoadedProgram {
   bool holds(std::uintptr_t address) const { return address - start_ < copies_.elf.size_in_memory; }
   /// The flops that it has counted since the last time, if it was built to count them.
   std::uint64_t take_counted_flops() const { return counted_flops_ ? std::exchange(*counted_flops_, 0) : 0; }
-  /// Likewise, visits each place where it has done work that is not counted.
+  std::uint64_t counted_flops() const { return counted_flops_ ? *counted_flops_ : 0; }
+  /// Visits each place where it has done work that is not counted, since the last time.
   void take_uncounted_work(counting::VisitWork visit, void* context) const {
     if (take_uncounted_) take_uncounted_(visit, context);
   }

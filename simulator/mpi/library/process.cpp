@@ -65,9 +65,13 @@ void Process::run_program() {
     problem = failure.what();
   }
   if (!problem.empty()) world().stop(ProgramLog::Ending::cannot_load, problem);
+  if (world().scopes) FlopScopes::watch(*world().copies);
   std::string uncaught = "an exception that nothing caught";
   try {
-    exit(copy_.emplace(*world().copies, rank).run(static_cast<int>(arguments.size()), pointers.data()));
+    const auto count = static_cast<int>(arguments.size());
+    copy_.emplace(*world().copies, rank).construct(count, pointers.data());
+    take_counted_flops();  // constructors are not timed
+    exit(copy_->run_main(count, pointers.data()));
   } catch (const std::exception& error) {
     uncaught += fmt::format(": {}", error.what());
   }
@@ -131,11 +135,16 @@ void Process::check_is_initialized() const {
   if (stage == Stage::finalized) fail(MPI_ERR_OTHER, "MPI_Finalize has already been called");
 }
 
+std::pair<double, int> Process::take_counted_flops() {
+  const std::uint64_t counted = copy_->take_counted_flops();
+  return {static_cast<double>(counted), world().scopes ? world().scopes->close(scope, counted) : no_split};
+}
+
 void Process::charge_computation() {
   const Compute rule = world().program.compute;
   if (rule == Compute::counted) log_uncounted_work();
-  if (const auto counted = static_cast<double>(copy_->take_counted_flops()); rule == Compute::counted && counted > 0)
-    compute(counted);
+  if (const auto [counted, split] = take_counted_flops(); rule == Compute::counted && counted > 0)
+    compute(counted, split);
   if (rule != Compute::timed && !where.is_polling) return;
   host_seconds_outside_ = host_seconds() - left_at_;
   if (rule == Compute::timed && stage == Stage::initialized && !gives_own_host_time)
@@ -164,8 +173,9 @@ Timestamp& Process::now() {
   return clock;
 }
 
-void Process::compute(double flops) {
+void Process::compute(double flops, int split) {
   world().run.compute(now(), rank, {flops}, origin());
+  if (split != no_split) world().run.ledger().trace().events.back().split = split;
   polls_in_a_row_ = 0;
   world().note_progress();
   catch_up();

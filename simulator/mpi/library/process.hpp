@@ -34,7 +34,7 @@ class Process {
   Origin origin() const { return {last_mark_, where.site}; }
   PostContext context() { return {rank, now(), origin(), history}; }
 
-  void compute(double flops);
+  void compute(double flops, int split = no_split);
   void compute_for_host_seconds(double seconds);
   void pause(double seconds);
   void mark(Mark::Kind kind);
@@ -68,6 +68,8 @@ class Process {
 
  private:
   MPI_Aint stack_bottom() const;
+  /// The flops that it has counted since the last time, and their split.
+  std::pair<double, int> take_counted_flops();
   void charge_computation();
   void log_uncounted_work();
   void catch_up();
@@ -111,6 +113,8 @@ class Process {
 
   int thread_support = MPI_THREAD_SINGLE;
   int phase = Mark::no_phase;
+  /// See `FlopScopes`.
+  std::uint64_t scope = 0;
   FreshData fresh_data;
   std::span<std::byte> attached_buffer;
   /// With the size of each, and the sum of those.

@@ -41,6 +41,7 @@ World::World(const platforms::Machine& machine, const Job& job, Backend& backend
   backend.actors->prefetch_own = [this](Rank rank) { process(rank).prefetch_own(rank); };
   backend.actors->prefetch_rest = [this](Rank rank) { process(rank).prefetch_rest(); };
   run.ledger().part_of = [this](const Event& event) { return part_of(event); };
+  if (program.is_traced && program.compute == Compute::counted) scopes.emplace();
   if (program.order_seed == 0) return;
   held.emplace(program.order_seed, job.processors);
   run.when_idle = [this] { return held->release_one(); };
@@ -59,32 +60,39 @@ void World::run_all() {
   installed_ = nullptr;
   host_descriptors_.restore();
   host_libc_.restore();
-  if (signal != 0) {
-    if (signal == SIGVTALRM)
-      blame(Ending::error,
-            "it seems to wait for a window's memory in a loop with no MPI call, where no other rank can run; call "
-            "MPI_Win_sync in the loop",
-            0);
-    else
-      blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
-    const auto frames = frames_at_signal();
-    const auto own = std::ranges::find_if(frames, [this](void* frame) { return running_->offset_of(frame) != 0; });
-    // The frame that was interrupted holds the instruction itself, and each of the others the one after a call.
-    constexpr int interrupted = 2;
-    if (own != frames.end())
-      log.last_site = site_at_address("", running_->offset_of(*own) + (own - frames.begin() == interrupted));
-    if (signal == SIGSEGV || signal == SIGBUS) check_crash();
-    return;
-  }
+  if (signal != 0) blame_for_signal(signal);
+  // A timeout may come in the middle of adding an event.
+  if (signal != 0 && (log.ending != Ending::crashed || !program.is_traced)) return;
+  if (signal != 0) log.outcome = run.close();
+  for (const auto& process : processes_) process->where.time = run.clock(process->rank).time;
   const auto has_finished = [this](const auto& process) { return run.has_finished(process->rank); };
   if (log.ending == Ending::finished && !std::ranges::all_of(processes_, has_finished)) log.ending = Ending::deadlock;
   if (log.ending == Ending::finished || log.ending == Ending::deadlock) check_end_of_run();
   if (log.ending == Ending::finished) return;
   // A collective may have gone on without its rank's clock.
   for (const Event& event : log.outcome.trace.events) log.outcome.time = std::max(log.outcome.time, event.end);
+  const bool is_deadlock = log.ending == Ending::deadlock;
   for (const auto& process : processes_)
-    if (log.ending == Ending::deadlock && !process->where.exit_status)
-      log.outcome.trace.stuck.push_back({process->rank, run.clock(process->rank).time, process->where.site});
+    if (const RankStatus& where = process->where;
+        !where.exit_status && (is_deadlock || (blocked[process->rank] && process->rank != log.culprit)))
+      log.outcome.trace.stuck.push_back({process->rank, where.time, where.site, is_deadlock});
+}
+
+void World::blame_for_signal(int signal) {
+  if (signal == SIGVTALRM)
+    blame(Ending::error,
+          "it seems to wait for a window's memory in a loop with no MPI call, where no other rank can run; call "
+          "MPI_Win_sync in the loop",
+          0);
+  else
+    blame(signal == SIGALRM ? Ending::timed_out : Ending::crashed, "", signal);
+  const auto frames = frames_at_signal();
+  const auto own = std::ranges::find_if(frames, [this](void* frame) { return running_->offset_of(frame) != 0; });
+  // The frame that was interrupted holds the instruction itself, and each of the others the one after a call.
+  constexpr int interrupted = 2;
+  if (own != frames.end())
+    log.last_site = site_at_address("", running_->offset_of(*own) + (own - frames.begin() == interrupted));
+  if (signal == SIGSEGV || signal == SIGBUS) check_crash();
 }
 
 void World::resume(Process& process) {

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "simulator/mpi/library/flop_scopes.hpp"
 #include "simulator/mpi/library/held_messages.hpp"
 #include "simulator/mpi/library/process.hpp"
 #include "simulator/mpi/library/spin_watch.hpp"
@@ -65,6 +66,8 @@ class World {
   Heap heap;
   /// Set if the run has another order.
   std::optional<HeldMessages> held;
+  /// Set if the run is traced, and its flops are counted.
+  std::optional<FlopScopes> scopes;
   /// How many calls of the library the running rank is within.
   int depth = 0;
   /// Messages and reductions that will end by themselves.
@@ -74,6 +77,7 @@ class World {
 
  private:
   void blame(ProgramLog::Ending ending, std::string_view error, int code);
+  void blame_for_signal(int signal);
   /// Gives what was printed since the last time to the rank that has the streams.
   void note_output();
   PartOfRun::result_type part_of(const Event& event) const;

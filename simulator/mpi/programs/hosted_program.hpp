@@ -52,7 +52,12 @@ struct HostedProgram {
   std::optional<int> trial_output;
   /// In such a trial each reading of a clock is so many seconds after the last, so that most printed times agree.
   double clock_step = 1e-3;
+  /// Whether every event is kept, to be explained or drawn.
+  bool is_traced = false;
 };
+
+/// What a site has in place of a call's name, if it is a loop or a call in which flops are counted.
+constexpr std::string_view counting_loop = "the loop", counting_call = "the call";
 
 /// Where a call was made: at an address within the image, or at a line that the program named itself.
 struct CallSite {
@@ -112,6 +117,8 @@ struct RankStatus {
   int poll_site = no_site;
   Awaited awaited;
   std::optional<int> exit_status;
+  /// Its clock when the run ended.
+  double time = 0;
 };
 
 struct UnreceivedMessage {
@@ -135,7 +142,7 @@ struct ProgramLog {
   int last_site = no_site;
   std::vector<RankStatus> ranks;
 
-  /// Its trace has no frames. It is empty after a crash or a timeout.
+  /// Its trace has no frames. It is empty after a timeout, and after a crash unless the run is traced.
   Outcome outcome;
   std::vector<CallSite> sites;
   std::vector<Mark> marks;

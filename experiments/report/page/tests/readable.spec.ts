@@ -11,6 +11,7 @@ async function expectOnOneScreen(page: Page, section: string): Promise<void> {
 test("the busiest link is named and marked, and its ends have numbers", async ({ page, meshmul }) => {
   for (const topology of ["full", "ring", "hypercube", "switch"]) {
     await meshmul.run(`-a cannon -n 16 -p 64 --topology ${topology} --scatter`);
+    await page.getByLabel("Load").selectOption("Words carried");
     const all = await tips(chart(page, "machine").locator(".links")),
       words = (tip: string) => Number(tip.split(": ")[1]?.replace(",", ""));
     const busiest = all.filter((tip) => words(tip) === Math.max(...all.map(words)));

@@ -17,6 +17,21 @@ test("Cannon on the torus: the gap, the timeline and the links", async ({ page, 
   await page.getByLabel("Message arrows").check();
   await expect(chart(page, "timeline").locator(".arrows path:not(marker path)")).toHaveCount(1008);
 
+  const [, link = ""] = /loses most on link (\S+),/.exec(await page.locator("#explanation").innerText()) ?? [];
+  await expect(chart(page, "machine")).toContainText(
+    new RegExp(`worst links? (is|are) ${link.replace("→", " → ")}\\b`),
+  );
+  const losses = (await tips(chart(page, "machine").locator(".links"))).map((tip) => {
+    const [, time, unit] = /: ([\d.]+) (µs|ns)$/.exec(tip) ?? [];
+    return Number(time) * (unit === "ns" ? 1e-3 : 1);
+  });
+  expectClose(
+    losses.reduce((a, b) => a + b),
+    277.163 - 266.496,
+    5e-3,
+  );
+
+  await page.getByLabel("Load").selectOption("Words carried");
   // Row 0 never aligns, and shifts 7 blocks of 256 words. Row 3 also sends 3 blocks over each link as it aligns.
   const links = await tips(chart(page, "machine").locator(".links"));
   expect(links).toEqual(expect.arrayContaining(["1 → 0: 1,792", "0 → 7: 1,792", "25 → 24: 2,560"]));

@@ -13,34 +13,63 @@ export type RawEvent = [
   critical: boolean,
   site?: number,
   receiverSite?: number,
-  pause?: "" | "sleep" | "overhead" | "gap",
+  pause?: "" | "sleep" | "overhead" | "gap" | "outside",
+  parts?: [site: number, caller: number, share: number][],
 ];
 
-/** A rank of a deadlocked program. */
+/** A rank of a failed program, in a call that never returns. */
 export interface Stuck {
   rank: number;
   since: number;
-  call: string;
+  site: number;
+  /** False if another rank ended the run. */
+  deadlocked: boolean;
 }
 
 export interface MistakeMark {
   rank: number;
   time: number;
   text: string;
+  site: number;
+}
+
+/** A program's call, or a loop that computes. The times are those on the critical path. */
+export interface Site {
+  /** Such as "MPI_Send at fox.c:41". */
+  name: string;
+  /** Indexes the timeline's sources. */
+  file: number | null;
+  line: number;
+  messages: number;
+  pauses: number;
+  /** It has one of these: the work of its own line, or all since the rank's last call that no line accounts for. */
+  computation?: number;
+  before?: number;
+  /** The work of other sites that it led to. */
+  called: number;
+  mistakes: string[];
 }
 
 export interface Timeline {
-  /** The first so many processors have all their events here, up to `cut_at`. So has the critical path. */
-  rows: number;
+  /** These have all their events here, but for the omitted stretches. So has the critical path. */
+  ranks: number[];
+  /** Those that the page's text speaks of. */
+  named: number[];
   processors: number;
   end: number;
-  cut_at: number | null;
+  omitted: [start: number, end: number][];
   frames: string[];
   events: RawEvent[];
-  /** A program's calls, such as "MPI_Send at fox.c:41". */
-  sites?: string[];
-  stuck?: Stuck[];
-  mistakes?: MistakeMark[];
+  /** The site is that of the message that ends the wait. */
+  waits: [rank: number, start: number, end: number, site: number][];
+  /** When ranks are outside the measured region. */
+  outside: [rank: number, start: number, end: number][];
+  sites: Site[];
+  /** A file that does not fit in `most_source_bytes` has no text. */
+  sources: { name: string; text: string | null }[];
+  most_source_bytes: number;
+  stuck: Stuck[];
+  mistakes: MistakeMark[];
 }
 
 export interface Activity {
@@ -70,7 +99,15 @@ export interface Topology {
 }
 
 /** A SimGrid platform's links, and a node's memory, have no ends. */
-export type Link = [name: string, words: number, messages: number, delay: number, busy: number, ends?: Ends];
+export type Link = [
+  name: string,
+  words: number,
+  messages: number,
+  delay: number,
+  busy: number,
+  pathLoss: number,
+  ends?: Ends,
+];
 
 export interface Machine {
   name: string;
@@ -126,6 +163,8 @@ export interface Explanation {
   coefficients: { cost: string; formula: number | null; path: number }[];
   phases: { name: string; time: number; baseline: number; contention: number }[];
   links: { name: string; phase: string; messages: number; time: number }[];
+  /** The split of the path's time that the costs and contention leave. */
+  departures: { name: string; time: number }[];
 }
 
 export interface RunRecord {

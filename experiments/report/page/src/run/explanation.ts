@@ -6,21 +6,22 @@ import { keysOf } from "../chart/legend";
 import { type Area, drawPanels } from "../chart/panels";
 import { textWidth } from "../chart/text";
 import { type Child, html, note, table } from "../dom";
-import { number, percent, relativeError, seconds, signed } from "../format";
+import { listed, number, percent, relativeError, seconds, signed } from "../format";
 import { least, most, sum } from "../lists";
 import { activityColours, blue, green, grey, quiet, termColours, textOn, vermilion } from "../palette";
-import { numberAt, type Row } from "../settings";
+import { numberAt, type Row, timeText } from "../settings";
 import { meanTimes, pathTimes } from "../terms";
-import type { Explanation, Gap, Run } from "./data";
+import { typeset } from "../typeset";
+import type { Explanation, Gap, Run, RunData } from "./data";
 
-export function formulaTable(row: Row, names: string[]): Child {
+function formulaTable(row: Row, names: string[]): Child {
   const rows = names.map((name) => {
     const time = numberAt(row, `formulas.${name}`),
       error = relativeError(numberAt(row, "time"), time);
     const why = name === "exact" && row.no_exact_because;
     return [
       name,
-      why ? `no closed form: ${why}` : html("code", {}, String(row[`formula_texts.${name}`])),
+      why ? `no closed form: ${why}` : typeset(String(row[`formula_texts.${name}`])),
       Number.isFinite(time) ? seconds(time, 6) : "none",
       Number.isFinite(error) && signed(error, percent(error)),
     ];
@@ -28,7 +29,23 @@ export function formulaTable(row: Row, names: string[]): Child {
   return rows.length > 0 && table(["Formula", "Text", "Time", "The run is off by"], rows, 2);
 }
 
-export function timeSplit({ row, settings }: Run): Child {
+/** Such as "The run takes 2 ms: 75% for arithmetic and 25% for words." */
+function headline(row: Row, explanation?: Explanation): string {
+  const total = numberAt(row, "time"),
+    { other, ...costs } = pathTimes(row);
+  const others = explanation?.departures.map(({ name, time }) => [name, time] as const) ?? [
+    ["other causes", other] as const,
+  ];
+  const terms = [...Object.entries(costs), ...others]
+    .filter(([, time]) => Math.abs(time) > 1e-9 * total)
+    .sort(([, a], [, b]) => b - a);
+  const shareOf = (time: number) => (time < total / 100 ? "under 1%" : percent(Math.round((100 * time) / total) / 100));
+  // A term below zero would leave the others more than the whole.
+  const shares = terms.some(([, time]) => time < 0) ? [] : terms.map(([term, time]) => `${shareOf(time)} for ${term}`);
+  return `The run takes ${timeText(row)}${shares.length > 0 ? `: ${listed(shares)}` : ""}.`;
+}
+
+function timeSplit({ row, settings }: Run): Child {
   const total = numberAt(row, "time"),
     colours: Record<string, string> = { ...termColours, ...activityColours, communicating: "#f3cf80" };
   const bars = Object.entries({ "Critical path": pathTimes(row), "Average processor": meanTimes(row) })
@@ -82,7 +99,7 @@ const causeNames: Partial<Record<string, string>> = {
 function waterfall({ row, settings }: Run, { terms }: Gap, formula: NonNullable<Explanation["formula"]>): HTMLElement {
   const simulated = numberAt(row, "time");
   let reached = formula.time;
-  const causes = terms.map(({ cause, time }) => ({
+  const steps = terms.map(({ cause, time }) => ({
     label: causeNames[cause] ?? cause.replaceAll("_", " "),
     from: reached,
     to: (reached += time),
@@ -90,7 +107,7 @@ function waterfall({ row, settings }: Run, { terms }: Gap, formula: NonNullable<
     text: Math.abs(time) > 1e-9 * simulated ? signed(time, seconds(time)) : "0",
   }));
   const total = (label: string, to: number, colour: string) => ({ label, from: 0, to, colour, text: seconds(to, 6) });
-  const bars = [total(`formula ${formula.name}`, formula.time, grey), ...causes, total("simulated", simulated, blue)];
+  const bars = [total(`formula ${formula.name}`, formula.time, grey), ...steps, total("simulated", simulated, blue)];
   const ends = bars.map(({ to }) => to),
     place = (_: unknown, at: number) => at;
   const marks = () => [
@@ -109,7 +126,6 @@ function waterfall({ row, settings }: Run, { terms }: Gap, formula: NonNullable<
     name: "gap",
     title: `From the formula ${formula.name} to the simulated time`,
     settings,
-    notes: [`The formula is ${formula.text}.`],
     draw: (room) =>
       drawPanels(room, {
         x: { ...timeAxis(Math.min(0, least(ends)), most(ends)), hasGrid: true },
@@ -125,11 +141,11 @@ function waterfall({ row, settings }: Run, { terms }: Gap, formula: NonNullable<
   });
 }
 
-export function explanationParts(run: Run, explanation: Explanation, gap?: Gap | null): Child[] {
+function causes(run: Run, explanation: Explanation, gap?: Gap | null): Child[] {
   const { formula, coefficients, phases, links } = explanation,
     [verdict, ...reasons] = explanation.sentences;
   const counts = coefficients.map((count) => [
-    count.cost,
+    typeset(count.cost),
     formula?.linear && count.formula !== null ? number(count.formula, 6) : "–",
     number(count.path, 6),
   ]);
@@ -139,17 +155,29 @@ export function explanationParts(run: Run, explanation: Explanation, gap?: Gap |
   ]);
   const linkRows = links.map((link) => [link.name, link.phase, number(link.messages), seconds(link.time)]);
   return [
-    html("p", { class: "lead" }, html("b", {}, verdict)),
+    !!gap && html("p", { class: "lead" }, html("b", {}, verdict)),
+    !!formula && html("p", {}, `The formula ${formula.name} is `, typeset(formula.text)),
     ...reasons.map((reason) => html("p", {}, reason)),
+    !gap && note(verdict ?? ""), // without a formula it only adds counts to the headline
     (gap && formula && numberAt(run.row, "time") > 0 && waterfall(run, gap, formula)) || undefined,
     html(
       "div",
       { class: "pair" },
-      table(["Coefficient of", "In the formula", "On the critical path"], counts),
-      table(["Phase", "On the critical path", "Idealised", "Contention"], phaseRows),
+      counts.length > 0 && table(["Coefficient of", "In the formula", "On the critical path"], counts),
+      phases.length > 0 && table(["Phase", "On the critical path", "Idealised", "Contention"], phaseRows),
     ),
     formula?.linear === false && note("The formula is not a sum of the costs, so it has no coefficients."),
     links.length > 0 &&
       table(["Link that delayed the critical path", "Phase", "Messages sharing it", "Time lost"], linkRows, 2),
+  ];
+}
+
+/** The time and where it goes come first, and then how it compares with the formulas. */
+export function explanationParts(run: Run, { record, explanation, gap }: RunData): Child[] {
+  return [
+    html("p", { class: "headline" }, headline(run.row, explanation)),
+    timeSplit(run),
+    ...(explanation ? causes(run, explanation, gap) : []),
+    formulaTable(run.row, Object.keys(record.formulas ?? {})),
   ];
 }

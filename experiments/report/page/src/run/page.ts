@@ -2,7 +2,7 @@ import { type Child, html, note, section } from "../dom";
 import { chooseTimeUnits, resultColumn, sentence } from "../format";
 import { costsOf, flattened, numberAt, type Row, settingsText, timeText, withParameters } from "../settings";
 import type { Run, RunData } from "./data";
-import { explanationParts, formulaTable, timeSplit } from "./explanation";
+import { explanationParts } from "./explanation";
 import { machineParts } from "./machine/loads";
 import { StepThrough } from "./steps/player";
 import { activityChart } from "./timeline/activity";
@@ -41,18 +41,13 @@ interface Part {
 
 /** The summary of a run, and the parts that it has. Those are drawn only when asked for. */
 export function partsOfRun(data: RunData, longest = 0): { summary: Child[]; parts: Part[] } {
-  const { record, gap, explanation, timeline, activity, traffic, machine, steps } = data,
+  const { record, timeline, activity, traffic, machine, steps } = data,
     row = flattened(record);
   chooseTimeUnits(costsOf([row], data.settings));
   const run: Run = { row, settings: settingsText([row], withParameters([row], data.settings)), longest };
   const part = (id: Part["id"], make: Part["make"]): Part => ({ id, make });
   const parts = [
-    "time" in row &&
-      part("explanation", () => [
-        ...(explanation ? explanationParts(run, explanation, gap) : []),
-        timeSplit(run),
-        formulaTable(row, Object.keys(record.formulas ?? {})),
-      ]),
+    "time" in row && part("explanation", () => explanationParts(run, data)),
     timeline &&
       part("timeline", () => [activity && activityChart(activity, run), new TimelineView(timeline, run).node]),
     traffic && traffic.pairs.length > 0 && part("traffic", () => trafficParts(traffic, run)),

@@ -26,11 +26,20 @@ export interface Measure {
   name: string;
   of: (link: Link) => number;
   format: (amount: number) => string;
+  /** For the links that have most of it, if "busiest" would mislead. */
+  superlative?: string;
 }
 
 const inSeconds = (time: number) => seconds(time, 3);
 const timeInUse: Measure = { name: "Time in use", of: ([, , , , busy]) => busy, format: inSeconds };
-const measures: [Measure, ...Measure[]] = [
+/** The first that a run has is shown first, so the page opens on the links that the explanation names. */
+const measures: Measure[] = [
+  {
+    name: "Time that the critical path lost",
+    of: ([, , , , , pathLoss]) => pathLoss,
+    format: inSeconds,
+    superlative: "worst",
+  },
   { name: "Words carried", of: ([, words]) => words, format: number },
   { name: "Messages carried", of: ([, , messages]) => messages, format: number },
   { name: "Time that its messages lost on their way", of: ([, , , delay]) => delay, format: inSeconds },
@@ -42,7 +51,7 @@ function loadsOf({ links }: Machine, measure: Measure): Load[] {
   const amounts = links.map((link) => rounded(measure.of(link))),
     top = distinct(amounts).length > 1 ? most(amounts) : NaN;
   return links
-    .map(([name, , , , , ends], at) => ({
+    .map(([name, , , , , , ends], at) => ({
       name: name.replace("→", " → "),
       ends,
       amount: amounts[at] ?? 0,
@@ -54,11 +63,11 @@ function loadsOf({ links }: Machine, measure: Measure): Load[] {
 
 const nameOf = ({ name, topology }: Machine) => (topology ? `the ${name}` : name);
 
-function verdict(loads: Load[], { format }: Measure): string {
+function verdict(loads: Load[], { format, superlative = "busiest" }: Measure): string {
   const names = loads.filter(({ isBusiest }) => isBusiest).map(({ name }) => name),
     amount = format(loads[0]?.amount ?? 0);
   if (names.length === 0) return `Every link drawn has the same load, ${amount}.`;
-  return `The busiest ${names.length > 1 ? "links are" : "link is"} ${someOf(names, 4)}, with ${amount}.`;
+  return `The ${superlative} ${names.length > 1 ? "links are" : "link is"} ${someOf(names, 4)}, with ${amount}.`;
 }
 
 function busiestLinks(machine: Machine, loads: Load[], measure: Measure, run: Run): HTMLElement {
@@ -68,7 +77,7 @@ function busiestLinks(machine: Machine, loads: Load[], measure: Measure, run: Ru
     fill = ({ isBusiest }: Load) => (isBusiest ? vermilion : blue);
   return figure({
     name: "busiest-links",
-    title: `${measure.name}, for the busiest links of ${nameOf(machine)}`,
+    title: `${measure.name}, for the ${measure.superlative ?? "busiest"} links of ${nameOf(machine)}`,
     settings: run.settings,
     notes: [verdict(loads, measure)],
     leftOut: [machine.used > bars.length && `the other ${counted(machine.used - bars.length, "link")} in use`],
@@ -104,7 +113,7 @@ function chartsOf(machine: Machine, measure: Measure, run: Run): Child[] {
       settings: run.settings,
       notes: [verdict(loads, measure)],
       leftOut: [
-        "links with no load",
+        "links that have none of it",
         unlisted > 0 && `the ${counted(unlisted, "link")} in use that carry the fewest words`,
         cables.length < loads.length && "what passes inside a node, which the next chart has",
       ],
@@ -121,8 +130,10 @@ export function machineParts(machine: Machine, run: Run): Child[] {
     (measure) => machine.links.some((link) => measure.of(link) > 0) && (measure !== timeInUse || speeds.length > 1),
   );
   const charts = html("div", {});
-  const draw = () =>
-    replace(charts, ...chartsOf(machine, offered.find(({ name }) => name === choice.value()) ?? measures[0], run));
+  const draw = () => {
+    const measure = offered.find(({ name }) => name === choice.value());
+    if (measure) replace(charts, ...chartsOf(machine, measure, run));
+  };
   const choice = menu(
     "Load",
     offered.map(({ name }) => name),

@@ -93,7 +93,12 @@ function nodeMarks(topology: Topology, { place, beside, spacing }: Geometry, mar
 }
 
 /** `loads` have the heaviest first. */
-export function drawMap(room: Room, topology: Topology, loads: Load[], { format }: Measure): Drawing & Caption {
+export function drawMap(
+  room: Room,
+  topology: Topology,
+  loads: Load[],
+  { format, superlative = "busiest" }: Measure,
+): Drawing & Caption {
   const geometry = geometryOf(
     room,
     topology,
@@ -152,7 +157,7 @@ export function drawMap(room: Room, topology: Topology, loads: Load[], { format 
     strokeWidth: Math.max(3, widthOf(shade.limit)),
   }));
   if (busiest.length > 0)
-    legend.push({ label: `${format(top)}, the busiest`, colour: vermilion, dash: "none", strokeWidth: 6 });
+    legend.push({ label: `${format(top)}, the ${superlative}`, colour: vermilion, dash: "none", strokeWidth: 6 });
   if (slow.length + topology.slow_nodes.length > 0) legend.push({ label: "has a cost of its own", colour: purple });
   return {
     node,

@@ -1,81 +1,27 @@
-// The bars, arrows and critical path of the timeline.
+// The marks of the timeline: bars, arrows and the critical path.
 import * as Plot from "@observablehq/plot";
 import { fitted, textWidth } from "../../chart/text";
-import { counted, seconds } from "../../format";
-import { blue, grey, ink, orange, purple, quiet, sky, vermilion } from "../../palette";
-import type { MistakeMark, RawEvent, Stuck, Timeline } from "../data";
+import { grey, ink, quiet, textOn, vermilion } from "../../palette";
+import type { MistakeMark } from "../data";
+import { type Bar, type Event, wholeRow } from "./bars";
+import type { Rows } from "./rows";
 import type { Stretch } from "./zoom";
 
-export const barColours = {
-  computing: blue,
-  sending: orange,
-  receiving: sky,
-  "lost to shared links": vermilion,
-  sleeping: grey,
-  "waiting for ever": purple,
-};
-
-const pauseWords = { sleep: "asleep", overhead: "the overhead o of a send", gap: "waiting out the gap g" };
-
-export function eventOf(raw: RawEvent, { frames, sites = [] }: Timeline) {
-  const [from, to, frame, start, end, amount, contention, critical, site = -1, receiverSite = -1, pause] = raw;
-  const isMessage = from !== to,
-    isPause = Boolean(pause),
-    phase = frames[frame] ?? "",
-    [call, receiverCall] = [sites[site], sites[receiverSite]];
-  // Most events are never drawn, so their words wait until they are.
-  const title = () => {
-    const what = isMessage
-      ? `${from} → ${to}, ${counted(amount, "word")}`
-      : `processor ${from}, ${pause ? pauseWords[pause] : counted(amount, "flop")}`;
-    const lost = contention > 0 ? `, ${seconds(contention)} of it lost to shared links` : "";
-    const calls = [call && `${isMessage ? "sent by" : "up to"} ${call}`, receiverCall && `received by ${receiverCall}`];
-    const times = `from ${seconds(start, 6)} to ${seconds(end, 6)}`;
-    return [`${phase && `${phase}: `}${what}, ${times}${lost}`, ...calls].filter(Boolean).join("\n");
-  };
-  return { from, to, phase, start, end, contention, critical, isMessage, isPause, call, receiverCall, title };
-}
-export type Event = ReturnType<typeof eventOf>;
-
-export interface Bar {
-  rank: number;
-  x1: number;
-  x2: number;
-  y1: number;
-  y2: number;
-  fill: string;
-  title: string;
-  label?: string;
-}
-
-/** Sending is the upper half of a row and receiving the lower, so both show over a computation. */
-export function barsOf(event: Event): Bar[] {
-  const { from, to, start, end, contention } = event,
-    title = event.title();
-  if (!event.isMessage)
-    return [
-      { rank: from, x1: start, x2: end, y1: from - 0.42, y2: from + 0.42, fill: event.isPause ? grey : blue, title },
-    ];
-  const halves = [
-    { rank: from, y1: from - 0.32, y2: from, fill: orange, label: event.call },
-    { rank: to, y1: to, y2: to + 0.32, fill: sky, label: event.receiverCall },
-  ];
-  return halves.flatMap((half) => [
-    { ...half, x1: start, x2: end, title },
-    ...(contention > 0 ? [{ ...half, x1: end - contention, x2: end, fill: vermilion, title, label: undefined }] : []),
-  ]);
-}
-
-export function stuckBar({ rank, since, call }: Stuck, until: number): Bar {
-  const title = `processor ${rank} waits for ever in ${call}, from ${seconds(since, 6)}`;
-  return { rank, x1: since, x2: until, y1: rank - 0.42, y2: rank + 0.42, fill: purple, title, label: call };
+/** What the marks are drawn in. */
+export interface Frame {
+  rows: Rows;
+  stretch: Stretch;
+  width: number;
+  height: number;
+  /** Set while a line of the source is chosen. */
+  isMarked?: (bar: Bar) => boolean;
 }
 
 /** One that is made after the last event stands at the end. */
-export const mistakeMarks = (mistakes: MistakeMark[], end: number) =>
+export const mistakeMarks = (mistakes: MistakeMark[], end: number, { rows }: Frame) =>
   Plot.dot(mistakes, {
     x: ({ time }: MistakeMark) => Math.min(time, end),
-    y: "rank",
+    y: ({ rank }: MistakeMark) => rows.placeOf(rank),
     title: "text",
     symbol: "triangle",
     r: 6,
@@ -84,43 +30,79 @@ export const mistakeMarks = (mistakes: MistakeMark[], end: number) =>
     className: "mistakes",
   });
 
+const boxIn = ({ rows }: Frame) => ({
+  x1: "x1",
+  x2: "x2",
+  y1: ({ rank, top }: Bar) => rows.placeOf(rank) + top,
+  y2: ({ rank, bottom }: Bar) => rows.placeOf(rank) + bottom,
+  clip: true,
+});
+
+export function barMarks(bars: Bar[], frame: Frame, className: string): Plot.Markish {
+  const { isMarked, width } = frame;
+  return Plot.rect(bars, {
+    ...boxIn(frame),
+    fill: "fill",
+    fillOpacity: isMarked && ((bar: Bar) => (isMarked(bar) ? 1 : 0.13)),
+    title: ({ title }: Bar) => title(),
+    className,
+    stroke: "white",
+    strokeWidth: bars.length > 4 * width ? 0 : 0.4,
+  });
+}
+
+/** An outline shows even a bar that is thinner than a pixel. */
+export const outlines = (bars: Bar[], frame: Frame, className: string, look: Plot.RectOptions) =>
+  Plot.rect(bars, { ...boxIn(frame), pointerEvents: "none", className, ...look });
+
 /** A bar that has room names its call. */
-export function barMarks(bars: Bar[], [low, high]: Stretch, width: number, rowHeight: number): Plot.Markish[] {
+export function barLabels(bars: Bar[], { rows, stretch: [low, high], width, height, isMarked }: Frame): Plot.Markish {
   const start = ({ x1 }: Bar) => Math.max(low, x1),
     lengthOf = (bar: Bar) => ((Math.min(high, bar.x2) - start(bar)) / (high - low)) * width;
   const font = { size: 11 },
-    labelled = bars.filter((bar) => bar.label && lengthOf(bar) > 50 && (bar.y2 - bar.y1) * rowHeight >= 11);
-  return [
-    Plot.rect(bars, {
-      x1: "x1",
-      x2: "x2",
-      y1: "y1",
-      y2: "y2",
-      fill: "fill",
-      title: "title",
-      clip: true,
-      className: "bars",
-      stroke: "white",
-      strokeWidth: bars.length > 4 * width ? 0 : 0.4,
-    }),
-    Plot.text(labelled, {
+    hasRoom = (bar: Bar) => lengthOf(bar) > 50 && ((bar.bottom - bar.top) * height) / rows.ranks.length >= 11;
+  return Plot.text(
+    bars.filter((bar) => bar.label && hasRoom(bar) && (isMarked?.(bar) ?? true)),
+    {
       x: start,
-      y: ({ y1, y2 }: Bar) => (y1 + y2) / 2,
+      y: ({ rank, top, bottom }: Bar) => rows.placeOf(rank) + (top + bottom) / 2,
       text: (bar: Bar) => fitted(bar.label ?? "", lengthOf(bar) - 6, font),
+      fill: ({ fill }: Bar) => textOn(fill),
       textAnchor: "start",
       dx: 3,
       fontSize: font.size,
       pointerEvents: "none",
       className: "calls",
-    }),
+    },
+  );
+}
+
+/** A stretch without its events must not look idle. */
+export function omittedMarks(omitted: Stretch[], { stretch: [low, high], width }: Frame): Plot.Markish[] {
+  const parts = omitted
+    .map(([x1, x2]) => ({ x1: Math.max(low, x1), x2: Math.min(high, x2) }))
+    .filter(({ x1, x2 }) => x2 > x1);
+  return [
+    Plot.rect(parts, { x1: "x1", x2: "x2", fill: "white", fillOpacity: 0.8, stroke: grey, strokeDasharray: "3 3" }),
+    Plot.text(
+      parts.filter(({ x1, x2 }) => ((x2 - x1) / (high - low)) * width > textWidth("not drawn")),
+      { x: ({ x1, x2 }: Bar) => (x1 + x2) / 2, frameAnchor: "middle", text: () => "not drawn", fill: quiet },
+    ),
   ];
 }
 
-const link = { x1: "start", y1: "from", x2: "end", y2: "to", clip: true, pointerEvents: "none" };
+const linkIn = ({ rows }: Frame) => ({
+  x1: "start",
+  y1: ({ from }: Event) => rows.placeOf(from),
+  x2: "end",
+  y2: ({ to }: Event) => rows.placeOf(to),
+  clip: true,
+  pointerEvents: "none",
+});
 
-export const arrowMarks = (messages: Event[]) =>
+export const arrowMarks = (messages: Event[], frame: Frame) =>
   Plot.link(messages, {
-    ...link,
+    ...linkIn(frame),
     stroke: quiet,
     strokeWidth: 0.8,
     strokeOpacity: 0.75,
@@ -129,28 +111,28 @@ export const arrowMarks = (messages: Event[]) =>
   });
 
 /** The path goes round a computation's bar and not over it, which would hide the bar. */
-export function pathMarks(path: Event[]): Plot.Markish[] {
-  const look = { stroke: ink, strokeWidth: 1.6, className: "path" };
+export function pathMarks(path: Event[], frame: Frame): Plot.Markish[] {
+  const { rows } = frame,
+    look = { ...linkIn(frame), stroke: ink, strokeWidth: 1.6, className: "path" };
   return [
     Plot.rect(
-      path.filter(({ isMessage }) => !isMessage),
+      path.filter(({ isMessage, hasBar, from }) => !isMessage && hasBar && rows.has(from)),
       {
-        ...link,
         ...look,
-        y1: ({ from }: Event) => from - 0.42,
-        y2: ({ from }: Event) => from + 0.42,
+        y1: ({ from }: Event) => rows.placeOf(from) + wholeRow.top,
+        y2: ({ from }: Event) => rows.placeOf(from) + wholeRow.bottom,
         inset: -0.8,
       },
     ),
     Plot.link(
-      path.filter(({ isMessage }) => isMessage),
-      { ...link, ...look },
+      path.filter(({ isMessage, from, to }) => isMessage && (rows.has(from) || rows.has(to))),
+      look,
     ),
   ];
 }
 
 /** The critical path's phases, as a strip over the rows. */
-export function phaseStrip(path: Event[], [low, high]: Stretch, width: number): Plot.Markish[] {
+export function phaseStrip(path: Event[], { stretch: [low, high], width }: Frame): Plot.Markish[] {
   const spans: { phase: string; start: number; end: number }[] = [];
   for (const { phase, start, end } of path) {
     const last = spans.at(-1);

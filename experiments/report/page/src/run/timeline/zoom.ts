@@ -10,6 +10,8 @@ export class Zoom {
   stretch: Stretch;
   /** Where the axis of time lies on the screen. */
   span: () => { left: number; width: number } = () => ({ left: 0, width: 1 });
+  /** Gets the time, and the height on the screen. */
+  onTap: (time: number, y: number) => void = () => undefined;
   private readonly band = html("div", { class: "band", hidden: "" });
   private readonly fingers = new Map<number, { from: number; to: number }>();
 
@@ -23,7 +25,7 @@ export class Zoom {
     node.addEventListener("keydown", (event) => this.press(event));
     node.addEventListener("pointerdown", (event) => this.touch(event));
     node.addEventListener("pointermove", (event) => this.drag(event));
-    node.addEventListener("pointerup", () => this.release());
+    node.addEventListener("pointerup", (event) => this.release(event));
     node.addEventListener("pointercancel", () => this.forgetFingers());
   }
 
@@ -42,6 +44,13 @@ export class Zoom {
     return html("span", { class: "buttons" }, ...buttons);
   }
 
+  /** Moves sideways, if nothing of this stretch is in view. The caller draws. */
+  reach(start: number, end: number): void {
+    const [low, high] = this.stretch,
+      first = Math.max(0, Math.min(this.whole[1] - (high - low), start - (high - low) / 2));
+    if (end < low || start > high) this.stretch = [first, first + high - low];
+  }
+
   /** The new ends, as fractions of what is shown. It stays within the run. */
   private show(from: number, to: number): void {
     const [low, high] = this.stretch,
@@ -55,6 +64,7 @@ export class Zoom {
   private press(event: KeyboardEvent): void {
     const found = this.moves.find(({ keys }) => keys.includes(event.key));
     if (!found || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.shiftKey && event.key.startsWith("Arrow")) return; // these choose bars
     event.preventDefault();
     found.move();
   }
@@ -80,7 +90,7 @@ export class Zoom {
     this.band.style.width = `${width * Math.abs(finger.to - finger.from)}px`;
   }
 
-  private release(): void {
+  private release({ clientY }: PointerEvent): void {
     const [one, other] = this.fingers.values();
     this.forgetFingers();
     if (one && other) {
@@ -89,6 +99,9 @@ export class Zoom {
       if (scale > 0 && Number.isFinite(scale)) this.show(one.from - scale * one.to, one.from + scale * (1 - one.to));
     } else if (one && Math.abs(one.to - one.from) * this.span().width > 5) {
       this.show(Math.min(one.from, one.to), Math.max(one.from, one.to));
+    } else if (one) {
+      const [low, high] = this.stretch;
+      this.onTap(low + one.from * (high - low), clientY);
     }
   }
 
