@@ -22,7 +22,7 @@ using platforms::InputError;
 
 Given graph_settings(const Arguments& arguments) {
   Given given = single_values(arguments.settings);
-  for (const char* name : {"n", "rows", "inner", "cols", "matrix_a", "matrix_b", "program"})
+  for (const char* name : {"n", "rows", "inner", "cols", "whole_numbers", "matrix_a", "matrix_b", "program"})
     if (given.contains(name))
       throw InputError("{} means nothing here, since the graph is what is multiplied; leave it out", name);
   if (given.contains("matrix_c")) throw InputError("matrix_c means nothing for a graph; use --distances");

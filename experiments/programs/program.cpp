@@ -166,10 +166,16 @@ std::vector<std::filesystem::path> Program::outputs() const {
 // Only those that a sandbox would let it read, since debugging information can name any file.
 std::vector<SourceFile> Program::sources(const Point& point) const {
   const std::vector<std::string> words = program_words(point);
-  const std::filesystem::path program = *program_file_in(words);
+  // An interpreter may be given by its path, as that of a virtual environment is.
+  const bool names_python = std::filesystem::path(words[0]).filename().string().starts_with("python");
+  const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
+  const bool runs_script = names_python && !language_of(words[0]) && !is_folder(words[0]) && script != words.end();
+  const std::filesystem::path program = *(runs_script ? script : program_file_in(words));
   std::vector<SourceFile> files;
   if (is_folder(program))
     for (const auto& name : entries_in(program, Links::only_within)) files.push_back({program / name, name});
+  else
+    files.push_back({program, program.filename(), true});
   for (const auto& file : own_files(program, setup_.building.build_with)) files.push_back({file, file.filename()});
   std::set<std::filesystem::path> seen;
   std::erase_if(files, [&](const SourceFile& file) {

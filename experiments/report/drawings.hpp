@@ -20,7 +20,7 @@ std::vector<platforms::Rank> named_ranks(const Run& run, int processors);
 /// A program's sites, each with its time on the critical path and its mistakes.
 Json sites_of(const simulator::Trace& trace);
 
-/// Adds the text of those of `own` that the timeline's sites lie in, and gives each site its file in place of its path.
+/// Adds the text of the main file, and of those of `own` that have sites. Each site gets its file in place of its path.
 void add_sources(Json& timeline, const std::vector<SourceFile>& own);
 
 /// For groups of processors and slices of time, the shares spent computing and communicating.

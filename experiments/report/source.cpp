@@ -88,6 +88,8 @@ void add_sources(Json& timeline, const std::vector<SourceFile>& own) {
     sources.push_back({{"name", file->name}, {"text", fits ? Json(read_bytes(file->path)) : Json()}});
     return known->second;
   };
+  for (const SourceFile& file : own)
+    if (file.is_main) index_of(&file);
   for (Json& site : timeline["sites"]) {
     const std::string path = site["path"];
     if (!index_of_path.contains(path)) index_of_path[path] = index_of(file_at(path, own));

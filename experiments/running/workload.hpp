@@ -57,8 +57,10 @@ struct Fact {
 
 struct SourceFile {
   std::filesystem::path path;
-  /// Within the program's folder, or else without folders.
+  /// Within the program's folder, or else without folders unless another has the same name.
   std::string name;
+  /// Whether the command names it as the program.
+  bool is_main = false;
 };
 
 /// The serial time that a speedup is measured against.

@@ -1,6 +1,7 @@
 """The data of one run's page: a program's lines, its waits and its failures. The browser's tests draw them."""
 import json
 import re
+import sys
 from collections import Counter
 
 import pytest
@@ -58,19 +59,41 @@ int main(int argc, char** argv) { static double x[3000]; MPI_Init(&argc, &argv);
 PART = "void {}(double* x) {{\n  for (int i = 0; i < {}; i++) x[i] += 1; }}\n"
 
 
-@pytest.mark.parametrize("program, names", [
-    (["--sandbox", "--", "work"], ["main.c", "a/part.c", "b/part.c"]),
-    (["--build-with", "work/a/part.c work/b/part.c", "--", "work/main.c"], ["main.c", "a/part.c", "b/part.c"]),
-])
-def test_only_the_programs_own_files_are_shown_and_equal_names_stay_apart(meshmul, program, names):
+@pytest.mark.parametrize("program", [["--sandbox", "--", "work"],
+                                     ["--build-with", "work/a/part.c work/b/part.c", "--", "work/main.c"]])
+def test_only_the_programs_own_files_are_shown_and_equal_names_stay_apart(meshmul, program):
     secret = meshmul.write("elsewhere/main.c", "not for the page")
     meshmul.write("work/main.c", MAIN.replace("{secret}", str(secret)))
     meshmul.write("work/a/part.c", PART.format("first", 1000))
     meshmul.write("work/b/part.c", PART.format("second", 3000))
     timeline = page_of(meshmul, "-p", 1, *program)["timeline"]
-    assert [source["name"] for source in timeline["sources"]] == names
-    assert microseconds_by_line(timeline) == {(names[1], 2): 1, (names[2], 2): 3, (False, 1): 0.5}
+    assert [source["name"] for source in timeline["sources"]] == ["main.c", "a/part.c", "b/part.c"]
+    assert microseconds_by_line(timeline) == {("a/part.c", 2): 1, ("b/part.c", 2): 3, (False, 1): 0.5}
     assert "not for the page" not in (meshmul.folder / "page.html").read_text()
+
+
+def test_a_recorded_script_has_its_source_and_shares_that_add_up(meshmul):
+    script = SOURCES / "recorded/cannon.py"
+    page = page_of(meshmul, "-p", 4, "--", sys.executable, script, 8)
+    assert page["timeline"]["sources"] == [{"name": "cannon.py", "text": script.read_text()}]
+    assert sum(microseconds_by_line(page["timeline"]).values()) == pytest.approx(page["record"]["time"] / US)
+
+
+def test_flops_reach_their_lines_past_an_exception_a_recursion_and_a_library(meshmul):
+    meshmul.write("kinds.cpp", """#include <mpi.h>
+        #include <numeric>
+        double x[3000];
+        struct Early { Early() { for (int i = 0; i < 777; i++) x[i] += 1; } } early;
+        void stop_at(int last) { for (int i = 0; i < 3000; i++) { if (i == last) throw i; x[i] *= 2; } }
+        double halves(double* a, int n) { return n == 1 ? a[0] : halves(a, n / 2) + halves(a + n / 2, n - n / 2); }
+        int main(int argc, char** argv) { MPI_Init(&argc, &argv);
+          try { stop_at(1000 * argc); } catch (int) {}
+          x[0] = std::accumulate(x, x + 2000, 0.0);
+          x[1] = halves(x, 501);
+          return MPI_Finalize(); }""")
+    timeline = page_of(meshmul, "-p", 1, "--", "kinds.cpp")["timeline"]
+    assert microseconds_by_line(timeline) == {("kinds.cpp", 5): 1, ("kinds.cpp", 9): 2, ("kinds.cpp", 10): 0.5}
+    assert microseconds_by_line(timeline, ["called"]) == {("kinds.cpp", 8): 1}
 
 
 def test_a_source_over_the_limit_is_named_and_left_out(meshmul):
@@ -122,14 +145,15 @@ def test_a_long_run_keeps_its_start_and_its_deadlock(meshmul):
 
 
 def test_a_slow_node_that_the_explanation_names_has_a_row(meshmul):
-    meshmul.write("slow.xml", '<machine version="1" topology="ring" shape="300"><node id="290" t_flop="9ns"/></machine>')
+    meshmul.write("slow.xml",
+                  '<machine version="1" topology="ring" shape="300"><node id="290" t_flop="9ns"/></machine>')
     page = page_of(meshmul, "-a", "summa", "-n", 60, "--grid", "15x20", "--platform", "slow.xml", "--network", "ideal",
                    command="run")
     assert any("on node 290" in sentence for sentence in page["explanation"]["sentences"])
     assert 290 in page["timeline"]["ranks"] and len(page["timeline"]["ranks"]) < 300
 
 
-def test_whole_numbers_have_their_true_product_on_every_engine(meshmul):
+def test_whole_numbers_have_their_true_product(meshmul):
     flags = ["-a", "cannon", "-n", 4, "-p", 4, "--whole-numbers"]
     steps = page_of(meshmul, *flags, command="run")["steps"]
 

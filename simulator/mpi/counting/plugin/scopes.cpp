@@ -7,7 +7,8 @@ namespace counting {
 namespace {
 
 bool may_count(gimple* statement, const Findings& found) {
-  return found.flops.contains(statement) || found.calls_with_flops.contains(statement);
+  return found.flops.contains(statement) || found.calls_with_flops.contains(statement) ||
+         library_name(statement).starts_with("meshmul_qsort");
 }
 
 // The line of its arithmetic, or the loop's own if that has several.
