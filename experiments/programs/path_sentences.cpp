@@ -143,7 +143,8 @@ class PathWording {
     const simulator::Site& site = trace_.sites[place.site];
     if (!site.computes) return "before " + call_at_line(trace_.sites, place.site);
     if (site.call == "meshmul_flops") return "as declared" + line(place.site);
-    const std::string scope = "in " + call_at_line(trace_.sites, place.site), caller = line(place.caller);
+    std::string scope = "in " + call_at_line(trace_.sites, place.site);
+    const std::string caller = line(place.caller);
     if (caller.empty()) return scope;
     return trace_.sites[place.caller].call == simulator::counting_loop
                ? fmt::format("{}, called from the loop{}", scope, caller)

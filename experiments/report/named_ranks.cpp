@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
 #include "experiments/analysis/path_account.hpp"
 #include "experiments/report/drawings.hpp"
@@ -15,9 +16,9 @@ void add_ranks_in(std::string text, std::vector<platforms::Rank>& ranks) {
   text = platforms::lower(text);
   bool may_be_rank = false;
   for (const std::string_view word : platforms::split(text, ' ')) {
-    const char* const end = word.data() + word.size();
+    const char *const begin = std::to_address(word.begin()), *const end = std::to_address(word.end());
     int first = 0, last = 0;
-    const auto [rest, error] = std::from_chars(word.data(), end, first);
+    const auto [rest, error] = std::from_chars(begin, end, first);
     if (!may_be_rank || error != std::errc()) {
       may_be_rank = word == "rank" || word == "ranks" || word == "from" || word == "to";
       continue;

@@ -124,6 +124,7 @@ def test_a_failed_run_has_its_error_and_a_row_for_the_rank_at_fault(meshmul, how
     [mark] = timeline["mistakes"]
     assert mark["rank"] == 277 and words in mark["text"]
     if how != "status":
+        assert [stuck["rank"] for stuck in timeline["stuck"]] == [rank for rank in timeline["ranks"] if rank != 277]
         assert mark["time"] == pytest.approx(10 * US) and timeline["sites"][mark["site"]]["line"] == line(how)
 
 

@@ -74,7 +74,7 @@ void World::run_all() {
   const bool is_deadlock = log.ending == Ending::deadlock;
   for (const auto& process : processes_)
     if (const RankStatus& where = process->where;
-        !where.exit_status && (is_deadlock || (blocked[process->rank] && process->rank != log.culprit)))
+        !where.exit_status && (is_deadlock || (where.is_inside && process->rank != log.culprit)))
       log.outcome.trace.stuck.push_back({process->rank, where.time, where.site, is_deadlock});
 }
 

@@ -74,7 +74,8 @@ function barsOf(raw: RawEvent, { frames, sites }: Timeline): Bar[] {
       const where = place && `${place.before === undefined ? "in" : "up to"} ${place.name}`;
       return where && `${parts.length > 1 ? `${percent(share)} ` : ""}${where}${outer ? `, from ${outer.name}` : ""}`;
     };
-    const title = () => titleOf(`processor ${from}, ${counted(amount, "flop")}`, ...parts.map(partText));
+    const title = () =>
+      titleOf(`processor ${from}, ${amount > 0 ? counted(amount, "flop") : "computing"}`, ...parts.map(partText));
     const label = parts.length === 1 && split ? sites[split[0]?.[0] ?? -1]?.name : undefined;
     return [{ ...whole, fill: blue, title, label, sites: parts.flatMap(([own, caller]) => [own, caller]) }];
   }
@@ -101,7 +102,15 @@ export function idleBars({ waits, outside, stuck, sites, events }: Timeline, unt
   for (const [from, to, , , end] of stuck.length > 0 ? events : [])
     for (const rank of [from, to]) lastEnds.set(rank, Math.max(end, lastEnds.get(rank) ?? 0));
   const bar = (rank: number, x1: number, x2: number, fill: string, site: number, title: () => string): Bar => ({
-    ...{ rank, x1, x2, ...wholeRow, fill, label: sites[site]?.name, sites: [site] },
+    ...{
+      rank,
+      x1,
+      x2,
+      ...wholeRow,
+      fill,
+      label: sites[site] && `${fill === purple ? "" : "waits for "}${sites[site].name}`,
+      sites: [site],
+    },
     title: () => `processor ${rank} ${title()}`,
   });
   return [
