@@ -128,7 +128,7 @@ std::string heading_of(const Point& point) {
   for (const auto& [name, cost] : {std::pair{"o", machine.costs.o}, {"g", machine.costs.g}})
     if (cost > 0) further += fmt::format(", {} = {}", name, format_seconds(cost));
   return fmt::format("{}\n{}{}{}\nt_s = {}, t_w = {}, t_h = {}, t_flop = {}{}; a multiply-add counts as two flops\n",
-                     printable(point.workload->describe(point.p)), printable(machine.describe()), network,
+                     printable(point.workload->describe(point)), printable(machine.describe()), network,
                      printable(unusual_settings(point)), format_seconds(machine.costs.t_s),
                      format_seconds(machine.costs.t_w), format_seconds(machine.costs.t_h),
                      format_seconds(machine.costs.t_flop), further);

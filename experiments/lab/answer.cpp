@@ -132,14 +132,12 @@ class Responder {
     const MemoryFile printed;
     if (request_.program.is_given())
       for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(printed.descriptor(), stream);
-    std::string reason;
     const auto on_result = [&](const Result& result) {
-      reason = result.reason;
+      if (!result.time && !request_.program.is_given()) throw platforms::RunFailure("{}", result.reason);
       lines_.follow_progress(0.5, 1);
     };
     lines_.follow_progress(0, 0.5);
     Json page = run_and_draw(point, {.wants_page = true, .only = part, .on_result = on_result});
-    if (page.is_null()) throw platforms::RunFailure("{}", reason);
 
     constexpr std::size_t most_printed_bytes = 20'000;
     std::string output = printed.contents();

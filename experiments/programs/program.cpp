@@ -101,7 +101,9 @@ Program::Setup resolve_program(platforms::SettingReader& settings, Point& point)
   return setup;
 }
 
-std::string Program::describe(int p) const { return fmt::format("{}, p = {}", setup_.command, p); }
+std::string Program::describe(const Point& point) const {
+  return fmt::format("{}, p = {}", command_text(program_words(point)), point.p);
+}
 
 // It has all p ranks, and is assumed to arrange them as the algorithm beside it does, or in a square.
 platforms::MachineRequest Program::machine_request(int p) const {

@@ -31,7 +31,7 @@ class Program final : public Workload {
 
   explicit Program(Setup setup) : setup_(std::move(setup)) {}
 
-  std::string describe(int p) const override;
+  std::string describe(const Point& point) const override;
   platforms::MachineRequest machine_request(int p) const override;
   const CostModel* model() const override { return setup_.beside ? setup_.beside->model() : nullptr; }
   void check(const Point& point) const override;

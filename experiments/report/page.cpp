@@ -57,7 +57,8 @@ Json setting_for_page(const Setting& setting) {
     described["usual"] = settings_as_json({{name, *usual}})[name];
   if (setting.group == setting_named("broadcast").group) described["is_variant"] = true;
   const bool only_marks = setting.group == marking_group && name != "input" && name != "data";
-  if (setting.is_output || name == "arithmetic" || name == "serial" || only_marks) described["is_incidental"] = true;
+  if (setting.is_output || name == "arithmetic" || name == "serial" || name == "whole_numbers" || only_marks)
+    described["is_incidental"] = true;
   return described;
 }
 

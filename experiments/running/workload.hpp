@@ -101,7 +101,7 @@ class Workload {
   virtual ~Workload() = default;
 
   /// For a heading, such as `cannon, n = 128, p = 64: 8x8 grid`.
-  virtual std::string describe(int p) const = 0;
+  virtual std::string describe(const Point& point) const = 0;
   /// How many of `p` processors it uses, and how its ranks are arranged.
   virtual platforms::MachineRequest machine_request(int p) const = 0;
   /// Its own, or that of the algorithm that it is compared with. It may be null.

@@ -58,13 +58,13 @@ const char* why_steps_overlap(const algorithms::Variant& variant, bool against_e
 
 }  // namespace
 
-std::string Multiplication::describe(int p) const {
+std::string Multiplication::describe(const Point& point) const {
   const auto [rows, inner, cols] = plan_.sizes;
   return fmt::format(
       "{}, {}, p = {}: {} grid, blocks of {}{}×{}", plan_.algorithm->name,
-      plan_.sizes.is_square() ? fmt::format("n = {}", rows) : fmt::format("{0}×{1} by {1}×{2}", rows, inner, cols), p,
-      platforms::format_shape(plan_.grid), plan_.has_even_blocks() ? "" : "up to ", plan_.rows_of('C').largest(),
-      plan_.cols_of('C').largest());
+      plan_.sizes.is_square() ? fmt::format("n = {}", rows) : fmt::format("{0}×{1} by {1}×{2}", rows, inner, cols),
+      point.p, platforms::format_shape(plan_.grid), plan_.has_even_blocks() ? "" : "up to ",
+      plan_.rows_of('C').largest(), plan_.cols_of('C').largest());
 }
 
 platforms::MachineRequest Multiplication::machine_request(int p) const {

@@ -27,7 +27,7 @@ class Multiplication final : public Workload, public CostModel {
 
   const algorithms::Plan& plan() const { return plan_; }
 
-  std::string describe(int p) const override;
+  std::string describe(const Point& point) const override;
   platforms::MachineRequest machine_request(int p) const override;
   const CostModel* model() const override { return this; }
   void check(const Point& point) const override;

@@ -307,7 +307,7 @@ def test_the_lab_runs_the_program_that_it_was_started_with_and_follows_its_sourc
     assert lab.ask({"n": 1000, "t_s": "1us"})[1]["time"] == pytest.approx(11e-6)
     assert lab.ask(CANNON)[1]["time"] == pytest.approx(CANNON_TIME)
     view = lab.view(n=100)
-    assert view["output"] == "sent 100\n"
+    assert (view["page"]["title"], view["output"]) == ("send.c 100, p = 4", "sent 100\n")
     assert time_of(meshmul, view["command"]) == view["page"]["record"]["time"] == pytest.approx(21e-6)
 
     before = lab.version()

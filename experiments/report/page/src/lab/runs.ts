@@ -38,6 +38,8 @@ function differences(pinned: RunData, current: RunData): Child {
   );
 }
 
+const withoutFolder = (title: string) => title.replace(/^\S*\/(?=[^\s,])/, "");
+
 /** The summaries of one run or two, and a way to draw each part. `isPinned` holds for the first. */
 function sideBySide(all: RunData[], isPinned: boolean) {
   const longest = most(all.map(({ record }) => Number(record.time))),
@@ -49,7 +51,7 @@ function sideBySide(all: RunData[], isPinned: boolean) {
   return {
     summaries: [
       columns(({ data, summary }, at) => [
-        html("h1", {}, `${isPinned && at === 0 ? "Pinned: " : ""}${data.title}`),
+        html("h1", {}, `${isPinned && at === 0 ? "Pinned: " : ""}${withoutFolder(data.title)}`),
         ...summary,
       ]),
       first && second && differences(first, second),

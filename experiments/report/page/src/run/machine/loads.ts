@@ -9,26 +9,11 @@ import { type Child, controls, html, note, replace } from "../../dom";
 import { counted, number, seconds, someOf } from "../../format";
 import { distinct, most } from "../../lists";
 import { blue, vermilion } from "../../palette";
-import type { Ends, Link, Machine, Run } from "../data";
+import type { Machine, Run } from "../data";
 import { rounded } from "../shades";
-import { drawMap } from "./map";
+import { drawMap, type Load, type Measure } from "./map";
 
 const mostBars = 12;
-
-export interface Load {
-  name: string;
-  ends?: Ends;
-  amount: number;
-  isBusiest: boolean;
-}
-
-export interface Measure {
-  name: string;
-  of: (link: Link) => number;
-  format: (amount: number) => string;
-  /** For the links that have most of it, if "busiest" would mislead. */
-  superlative?: string;
-}
 
 const inSeconds = (time: number) => seconds(time, 3);
 const timeInUse: Measure = { name: "Time in use", of: ([, , , , busy]) => busy, format: inSeconds };

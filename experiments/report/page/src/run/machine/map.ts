@@ -6,11 +6,25 @@ import { svg } from "../../dom";
 import { counted, listed } from "../../format";
 import { groupBy, range } from "../../lists";
 import { blue, grey, ink, pale, purple, quiet, vermilion } from "../../palette";
-import type { Ends, Topology } from "../data";
+import type { Ends, Link, Topology } from "../data";
 import { shadesOf } from "../shades";
 import { nodeCount, type Spot } from "../shapes";
 import { type Geometry, geometryOf } from "./geometry";
-import type { Load, Measure } from "./loads";
+
+export interface Load {
+  name: string;
+  ends?: Ends;
+  amount: number;
+  isBusiest: boolean;
+}
+
+export interface Measure {
+  name: string;
+  of: (link: Link) => number;
+  format: (amount: number) => string;
+  /** For the links that have most of it, if "busiest" would mislead. */
+  superlative?: string;
+}
 
 const mostNodesDrawn = 4096,
   mostTangledLines = 3000,
