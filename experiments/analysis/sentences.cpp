@@ -44,7 +44,7 @@ DeviationWords words_for(Deviation cause) {
     case Deviation::gap: return {"the gap between messages", "they leave and enter a node at least g apart"};
     case Deviation::pause: break;
   }
-  return {"pausing", "the program sleeps, polls or waits for ranks outside its region"};
+  return {"waiting", "the program sleeps, polls or waits for ranks outside its region"};
 }
 
 /// One cause's share of the time.

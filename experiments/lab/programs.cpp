@@ -93,9 +93,11 @@ std::string source_version(const LabProgram& program) {
   std::vector<std::filesystem::path> files =
       own_files(program_file(command), command_words(build_with == program.settings.end() ? "" : build_with->second));
   files.emplace_back(program_file(command));
-  std::ranges::copy_if(command_words(command), std::back_inserter(files), is_file);
+  for (const std::string& word : command_words(command))
+    std::ranges::copy_if(files_named_like(word), std::back_inserter(files), is_file);
   for (const char* name : {"input", "data", "expect", "platform", "mapping"})
-    if (program.settings.contains(name)) files.emplace_back(program.settings.at(name));
+    if (program.settings.contains(name))
+      std::ranges::copy(files_named_like(program.settings.at(name)), std::back_inserter(files));
   static std::mutex for_known_keys;
   const std::scoped_lock lock(for_known_keys);
   return std::to_string(key_of_files(files));

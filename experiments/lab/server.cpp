@@ -141,7 +141,7 @@ void serve_lab(const LabOptions& options) {
   const Access access(options.host);
   RequestRunner runner(options.setup);
   Json data = runner.offers();
-  data.update({{"kind", "lab"}, {"title", "meshmul lab"}, {"limits", limits}});
+  data.update({{"kind", "lab"}, {"title", "meshmul lab"}, {"limits", limits}, {"has_sandbox", confines_programs}});
   if (own.is_given()) data["own"] = subject_for_page(own);
   const std::string page = page_with(std::move(data));
 

@@ -30,12 +30,13 @@ std::filesystem::path counting_plugin() { return resource_folder("mpi") / "libme
 
 std::filesystem::path buffer_plugin() { return resource_folder("mpi") / "libmeshmul-gcc-buffers.so"; }
 
-// Each MPI call keeps a return address of its own, which leads to its line.
+// Each MPI call and each loop keeps a return address of its own, which leads to its line.
 Words compiling_flags(bool counts) {
   Words flags{"-g",
               "-fno-optimize-sibling-calls",
               "-fno-crossjumping",
               "-fno-tree-tail-merge",
+              "-fno-ipa-icf",
               "-gno-record-gcc-switches",
               "-I" + resource_folder("mpi").string()};
   if (counts) flags.push_back("-fplugin=" + counting_plugin().string());

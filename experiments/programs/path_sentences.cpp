@@ -151,14 +151,15 @@ class PathWording {
                : fmt::format("{}, called from{}", scope, caller.substr(std::string_view(" at").size()));
   }
 
+  /// From whichever lines they call it.
   double time_of_all_ranks(const EventPart& place) const {
-    const auto key = place_key(trace_, place);
+    const auto key = line_key(trace_, place.site);
     double time = 0;
     for (const Event& event : trace_.events) {
       if (event.is_message() || event.is_pause() || event.is_only_on_path || log_.sites[event.site].is_reduction)
         continue;
       for (const EventPart& part : trace_.parts_of(event))
-        if (place_key(trace_, part) == key) time += part.share * (event.end - event.start);
+        if (line_key(trace_, part.site) == key) time += part.share * (event.end - event.start);
     }
     return time;
   }
@@ -184,20 +185,22 @@ class PathWording {
     const double mean = total / static_cast<double>(log_.ranks.size() - 1);
     if (mean < share.time / 50) return text;
     const auto [site, longest] = largest_of(waits);
+    // The order of the parts of one computation is not known, so a wait cannot be put down to one of them.
+    const bool is_whole = std::ranges::all_of(share.events, [](const auto& one) { return one.second > 0.999; });
     return fmt::format(
-        "{}. Meanwhile the other ranks wait {} on average{}", text, platforms::format_seconds(mean, 4),
+        "{}. {} the other ranks wait {} on average{}", text,
+        is_whole ? "Meanwhile" : "During this and the computation next to it,", platforms::format_seconds(mean, 4),
         site != no_site && longest > total / 2 ? ", mostly for " + call_at_line(trace_.sites, site) : "");
   }
 
-  /// Of all ranks together, by the call that ends the wait. A computation that has other parts counts in proportion.
+  /// Of all ranks together, by the call that ends the wait.
   std::map<int, double> waits_during(const PathShare& share) const {
     if (!waits_) waits_ = waits_of(trace_, std::vector(log_.ranks.size(), true));
     std::map<int, double> by_site;
     for (const Wait& wait : *waits_) {
       auto at = std::ranges::upper_bound(share.events, wait.start, {}, [](const auto& one) { return one.first->end; });
       for (; at != share.events.end() && at->first->start < wait.end; ++at)
-        by_site[wait.site] +=
-            at->second * (std::min(wait.end, at->first->end) - std::max(wait.start, at->first->start));
+        by_site[wait.site] += std::min(wait.end, at->first->end) - std::max(wait.start, at->first->start);
     }
     return by_site;
   }

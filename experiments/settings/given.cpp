@@ -49,14 +49,13 @@ std::string parse_name_or_file(const Setting& setting, std::string_view text, co
                    platforms::name_hint(text, setting.choices));
 }
 
-/// The files that a name with placeholders may stand for, while their values are not known.
+}  // namespace
+
 std::vector<std::string> files_named_like(const std::string& name) {
   const std::string pattern = with_settings_placed(
       name, "", [](const Setting& setting) { return Value(std::string(setting.is_numeric() ? "[-0-9]*" : "*")); });
   return pattern == name ? std::vector{name} : paths_matching(pattern);
 }
-
-}  // namespace
 
 Value parse_value(const Setting& setting, std::string_view text, const std::filesystem::path& folder) {
   text = platforms::trim(text);

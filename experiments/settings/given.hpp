@@ -32,6 +32,9 @@ Given with_expressions_evaluated(Given given, std::vector<std::string>& notices)
 /// An Expression in the numeric settings and the grid side q, or its value if it has no symbol.
 Value parse_expression(const Setting& setting, std::string_view text);
 
+/// The files that a name with placeholders may stand for, while their values are not known.
+std::vector<std::string> files_named_like(const std::string& name);
+
 /// Notes the files that the value names, if any, as read or as written.
 void add_file_of(const Setting& setting, const Value& value, FilesInUse& files);
 

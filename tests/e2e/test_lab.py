@@ -333,6 +333,15 @@ def test_a_folder_with_a_parameter_and_a_size_that_it_never_gets(serve, meshmul)
     assert lab.ask({})[1]["time"] == pytest.approx(10.5e-6)
 
 
+def test_an_input_whose_name_has_a_placeholder_is_followed_too(serve, meshmul):
+    meshmul.write("send.c", SEND)
+    meshmul.write("in64.txt", "1")
+    lab = serve("-n", "64", "--input", "in{n}.txt", "--", "send.c", "1")
+    before = lab.version()
+    meshmul.write("in64.txt", "2")
+    assert lab.version() != before
+
+
 def test_the_program_is_confined_and_a_visitor_cannot_change_that(serve, meshmul):
     notes = meshmul.write("notes.txt", "private")
     meshmul.write("nosy.c", SEND.replace("return MPI_Finalize", f"""

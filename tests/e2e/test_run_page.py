@@ -96,6 +96,38 @@ def test_flops_reach_their_lines_past_an_exception_a_recursion_and_a_library(mes
     assert microseconds_by_line(timeline, ["called"]) == {("kinds.cpp", 8): 1}
 
 
+def test_flops_stay_off_a_twin_that_never_ran_and_off_a_loop_that_has_thrown(meshmul):
+    meshmul.write("twins.cpp", """#include <mpi.h>
+        double x[3000];
+        [[gnu::noinline]] void unused(double* a, int n) { for (int i = 0; i < n; i++) a[i] += 1; }
+        [[gnu::noinline]] void used(double* a, int n) { for (int i = 0; i < n; i++) a[i] += 1; }
+        void check(int i) { if (i == 1000) throw i; }
+        void solve() { MPI_Barrier(MPI_COMM_WORLD); for (int i = 0;; i++) check(i), x[i] *= 2; }
+        int main(int argc, char** argv) { MPI_Init(&argc, &argv);
+          used(x, 3000 * argc);
+          try { solve(); } catch (int) {}
+          for (int i = 0; i < 500; i++) x[i] += x[i + 1], MPI_Barrier(MPI_COMM_WORLD);
+          return MPI_Finalize(); }""")
+    timeline = page_of(meshmul, "-p", 1, "--", "twins.cpp")["timeline"]
+    assert microseconds_by_line(timeline) == {("twins.cpp", 4): 3, ("twins.cpp", 6): 1, ("twins.cpp", 10): 0.5}
+
+
+def test_imbalance_counts_every_caller_and_a_wait_is_given_whole(meshmul):
+    meshmul.write("roles.c", """#include <mpi.h>
+        double x[60000];
+        void work(void) { for (int i = 0; i < 60000; i++) x[i] += 1; }
+        int main(int argc, char** argv) { int rank; MPI_Init(&argc, &argv); MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+          if (rank == 0) work();
+          else work();
+          for (int i = 0; rank == 0 && i < 40000; i++) x[i] *= 3;
+          MPI_Barrier(MPI_COMM_WORLD);
+          return MPI_Finalize(); }""")
+    said = meshmul("explain", "-p", 2, "--", "roles.c").stdout
+    assert "called from line 5: 60,000 flops.\n" in said
+    assert ("40,000 flops, which is 2.0 times the mean rank's work there. During this and the computation next to it, "
+            "the other ranks wait 40 µs on average") in said
+
+
 def test_a_source_over_the_limit_is_named_and_left_out(meshmul):
     meshmul.write("long.c", (SOURCES / "drawn.c").read_text() + "\n" * 500_000)
     timeline = page_of(meshmul, "-p", 2, "--", "long.c", "lines")["timeline"]

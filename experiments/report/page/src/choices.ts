@@ -1,5 +1,5 @@
 // What the reader has chosen lives in the address's fragment, so Back, reloading and a link give the same view.
-const choices = new URLSearchParams(location.hash.slice(1));
+let choices = new URLSearchParams(location.hash.slice(1));
 
 export const chosen = (name: string) => choices.get(name) ?? undefined;
 
@@ -11,6 +11,11 @@ export function choose(name: string, value: string | number | undefined): void {
   // Browsers refuse as many changes of the address as a slider makes.
   window.clearTimeout(writing);
   writing = window.setTimeout(writeAddress, 100);
+}
+
+/** After Back or Forward. */
+export function readChoices(): void {
+  choices = new URLSearchParams(location.hash.slice(1));
 }
 
 export function forgetChoices(): void {

@@ -138,6 +138,8 @@ test("a pin outlives its own failure, that of the other run, and a lost connecti
   await page.goto(`${await meshmul.serve()}${cannon}&pinned.algorithm=fox&pinned.p=4`);
   await expect(page.getByRole("status")).toContainText("The pinned run cannot be shown");
   await expect(times(page)).toHaveText(["133.248 µs"]);
+  await press(page, "Download CSV").click();
+  await expect(page.getByRole("status")).toContainText("Press Unpin");
   await press(page, "Pin").click();
   await type(page, "t_s", "soon");
   await expect(page.getByRole("status")).toContainText("soon");
@@ -186,10 +188,18 @@ test("saving the source runs the program again, beside the run that was pinned b
   await expect(times(page)).toHaveCount(2);
   meshmul.write("send.c", source("nothing"));
   await expect(page.getByRole("status")).toContainText("nothing");
+  meshmul.write("more.c", "");
+  meshmul.write("send.c", `#include "more.c"\n${source("n")}`);
+  await expect(page.getByRole("status")).toContainText("start the lab with its folder");
   meshmul.write("send.c", source("n"));
   await expect(times(page)).toHaveText(["11.28 µs", "10.64 µs"]);
   await page.getByRole("tab", { name: "Timeline" }).click();
   await type(page, "n", "100");
   await expect(times(page)).toHaveText(["11.28 µs", "11 µs"]);
+  await press(page, "Reset settings").click();
+  await expect(times(page)).toHaveText(["11.28 µs", "10.64 µs"]);
+  await page.goBack();
+  await expect(times(page)).toHaveText(["11.28 µs", "11 µs"]);
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Timeline");
   expect(meshmul.shell(await page.locator(".command").innerText())).toContain("11 µs");
 });

@@ -105,9 +105,11 @@ std::set<gimple*> Scopes::add_notes(const std::vector<gimple*>& statements, cons
   std::vector<gimple*> calls;
   for (gimple* statement : statements) {
     if (!may_count(statement, found) || !gimple_has_location(statement)) continue;
+    // An exception leaves the callee's scopes without a note, so a call that it may end in here needs a scope too.
     if (nests.contains(statement))
       by_nest[nests.at(statement)->num].push_back(statement);
-    else if (is_gimple_call(statement) && traits_of(statement).may_take_long && !traits_of(statement).calls_mpi)
+    else if (is_gimple_call(statement) && traits_of(statement).may_take_long &&
+             (!traits_of(statement).calls_mpi || stmt_ends_bb_p(statement)))
       calls.push_back(statement);
   }
   if (by_nest.empty() && calls.empty()) return {};

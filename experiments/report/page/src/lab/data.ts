@@ -32,6 +32,7 @@ export interface LabData {
   /** The program that the lab was started with. */
   own?: Subject;
   limits: string;
+  has_sandbox: boolean;
 }
 
 /** Settings as they would be typed after their flags, and perhaps the name of a `study` or an `example`. */

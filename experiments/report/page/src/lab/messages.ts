@@ -24,3 +24,8 @@ export function blamed({ error, setting }: Failure, offers: Offer[], settings: T
     set = named.filter((name) => name in settings);
   return set.length > 0 ? set : named;
 }
+
+/** A compiler or Python cannot know that it is the sandbox which hides a file. */
+export const adviceOnFiles = (said = "") =>
+  /Permission denied|No module named/.test(said) &&
+  "In the lab's sandbox a program sees only its own file and the headers beside it. If it has other files, start the lab with its folder, or with --no-sandbox.";

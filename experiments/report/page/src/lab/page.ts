@@ -1,5 +1,5 @@
 // The lab: the settings on one side, and on the other what the server simulates for them.
-import { forgetChoices } from "../choices";
+import { forgetChoices, readChoices } from "../choices";
 import { button, type Child, controls, download, html, note, replace } from "../dom";
 import { flattened, type Row, withParameters } from "../settings";
 import { sweepPage } from "../sweep/page";
@@ -9,7 +9,7 @@ import { sourceVersion } from "./client";
 import type { Answer, Failure, LabData, Texts } from "./data";
 import { csvOf, reportOf } from "./downloads";
 import { SettingsForm } from "./form";
-import { blamed, inFieldTerms } from "./messages";
+import { adviceOnFiles, blamed, inFieldTerms } from "./messages";
 import { chosenPart, runsView } from "./runs";
 import { isAnswer, Simulation } from "./simulation";
 import { offersFor, startOf, subjectMenu, subjectOf } from "./subjects";
@@ -49,7 +49,7 @@ export class Lab {
   constructor(private readonly data: LabData) {
     this.place = readAddress(data);
     this.form = this.drawForm(this.place.settings);
-    window.addEventListener("popstate", () => location.reload());
+    window.addEventListener("popstate", () => this.goBack());
     const actions = controls(this.command, html("span", { class: "buttons" }, ...Object.values(this.buttons))),
       state = html("div", { class: "state" }, this.progress, this.status);
     this.node = html("div", { class: "lab" }, this.aside, html("div", { class: "result" }, actions, state, this.view));
@@ -101,6 +101,13 @@ export class Lab {
     void this.update();
   }
 
+  /** The pin stays, as it may hold a source that has been saved over. */
+  private goBack(): void {
+    readChoices();
+    this.form = this.drawForm(readAddress(this.data).settings);
+    void this.update();
+  }
+
   private updateSoon(): void {
     ++this.turn;
     window.clearTimeout(this.timer);
@@ -144,9 +151,11 @@ export class Lab {
 
   private async save(name: string, textOf: (answers: Answer[]) => string, type: string, part: string | undefined) {
     if (!(await this.fetch(this.form.texts(), part))) return;
-    const { outcome } = this.pinned,
-      lacksPinned = outcome !== undefined && !isAnswer(outcome);
-    if (isAnswer(this.current.outcome) && !lacksPinned) download(name, textOf(this.answers()), type);
+    const { outcome } = this.current;
+    if (!isAnswer(outcome)) return;
+    if (outcome.page.kind === "run" && this.place.pinned && !isAnswer(this.pinned.outcome))
+      this.status.append(html("p", { class: "alert" }, "Press Unpin to download this run alone."));
+    else download(name, textOf(this.answers()), type);
   }
 
   private async pin(): Promise<void> {
@@ -182,7 +191,9 @@ export class Lab {
       answer = isAnswer(outcome) ? outcome : undefined,
       failure = isAnswer(outcome) ? undefined : outcome;
     const pinnedAlert = !failure?.is_offline && this.alert("The pinned run cannot be shown:", this.pinned.outcome);
-    replace(this.status, this.alert("No result:", failure), pinnedAlert);
+    const isConfined = this.data.has_sandbox && subjectOf(this.data, place.settings) === this.data.own,
+      advice = isConfined && adviceOnFiles(failure?.error ?? answer?.output);
+    replace(this.status, this.alert("No result:", failure), pinnedAlert, advice && note(advice));
     form.markWrong(failure ? blamed(failure, form.offers, place.settings) : []);
     buttons.unpin.hidden = !place.pinned;
     this.node.classList.toggle("is-stale", failure?.is_offline === true);

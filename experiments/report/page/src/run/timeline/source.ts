@@ -124,7 +124,7 @@ export class SourceView {
     return [
       before > 0 && remark("remark", `computation on the way to line ${lineNumber}`, before),
       button,
-      called > 0 && remark("remark", `what it calls takes ${this.shareText(called)}, shown at those lines`),
+      called > 0 && remark("remark", "the time of what it calls is shown at those lines"),
       ...distinct(sites.flatMap(({ mistakes }) => mistakes)).map((text) => remark("mistake", text)),
     ].filter((row) => row !== false);
   }
