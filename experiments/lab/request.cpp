@@ -98,7 +98,8 @@ std::vector<std::string> LabRequest::flags() const {
                                                    : setting.flag() + '=';
     all.push_back(flag + shell_word(text->second));
   }
-  for (const auto& [name, text] : program.formulas) all.push_back("--formula=" + shell_word(name + '=' + text));
+  for (const auto& [name, text] : program.formulas)
+    all.push_back("--formula=" + shell_word(fmt::format("{}={}", name, text)));
   return all;
 }
 
@@ -113,11 +114,12 @@ LabRequest read_lab_request(const std::string& json, const LabProgram& own) {
   const auto study = typed.extract("study"), example = typed.extract("example");
   const auto is_algorithm = [](const auto& entry) { return platforms::lower(entry.first) == "algorithm"; };
   if (study && example) throw InputError("a request takes a study or an example, and not both");
+  request.runs_own_program = own.is_given() && !study && !example && std::ranges::none_of(typed, is_algorithm);
   if (study)
     request.study = offered_study(study.mapped()).file.stem();
   else if (example)
     request.program = example_named(example.mapped());
-  else if ((request.runs_own_program = own.is_given() && std::ranges::none_of(typed, is_algorithm)))
+  else if (request.runs_own_program)
     request.program = own;
   for (const auto& [name, text] : request.program.parameters) request.give(declare_parameter(name), text);
   for (const auto& [name, text] : request.program.settings) request.give(setting_named(name), text);
