@@ -1,4 +1,5 @@
 import { expect, type Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
 import { chart, flawsOfPage, test } from "./fixtures";
 
 const time = (page: Page) => page.locator(".facts dd").first();
@@ -132,6 +133,22 @@ test("a button takes a value that was typed without Enter", async ({ page, meshm
   meshmul.write("report.html", await meshmul.download(press(page, "Download report")));
   await meshmul.open("report.html");
   await expect(time(page)).toHaveText("89.216 µs"); // 4.096 µs + 8 × 10.64 µs
+});
+
+test("a press of Pin or Download is kept when a setting changes before the answer", async ({ page, meshmul }) => {
+  await page.goto(`${await meshmul.serve()}${cannon}`);
+  await expect(time(page)).toHaveText("133.248 µs");
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/view", (route) => held.then(() => route.continue()));
+  await page.locator("#setting-n").fill("32");
+  await press(page, "Pin").click();
+  await press(page, "Download CSV").click();
+  await type(page, "n", "128");
+  const saving = page.waitForEvent("download");
+  await expect(page).toHaveURL(/[?&]n=128/);
+  release();
+  expect(readFileSync(await (await saving).path(), "utf8")).toMatch(/\n1,cannon,32,.*\n1,cannon,128,/);
 });
 
 test("a pin outlives its own failure, that of the other run, and a lost connection", async ({ page, meshmul }) => {

@@ -6,7 +6,7 @@ import type { Answer } from "./data";
 const blankPage = document.documentElement.cloneNode(true) as HTMLElement;
 
 /** A report is this page as it came, with other data inside. */
-export function reportOf(answers: Answer[]): string {
+function reportOf(answers: Answer[]): string {
   const pages = answers.map(({ page }) => page),
     data = pages.length > 1 ? { kind: "comparison", title: "Two runs", runs: pages } : pages[0];
   blankPage
@@ -16,7 +16,7 @@ export function reportOf(answers: Answer[]): string {
 }
 
 /** Each run's CSV is a header and one row, and their columns may differ. The cells keep their quotes. */
-export function csvOf(answers: Answer[]): string {
+function csvOf(answers: Answer[]): string {
   if (answers.length < 2) return answers[0]?.csv ?? "";
   const rows = answers.map(({ csv }) => {
     const cells = [...csv.matchAll(/("(?:[^"]|"")*"|[^,\n]*)[,\n]/g)].map(([, cell]) => cell),
@@ -28,3 +28,9 @@ export function csvOf(answers: Answer[]): string {
     .map((line) => `${line.join(",")}\n`)
     .join("");
 }
+
+export const downloads = {
+  report: { name: "report.html", type: "text/html", textOf: reportOf },
+  csv: { name: "results.csv", type: "text/csv", textOf: csvOf },
+};
+export type Download = typeof downloads.csv;

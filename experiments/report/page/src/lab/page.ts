@@ -7,7 +7,7 @@ import { rowsOf } from "../sweep/records";
 import { type Place, readAddress, writeAddress } from "./address";
 import { sourceVersion } from "./client";
 import type { Answer, Failure, LabData, Texts } from "./data";
-import { csvOf, reportOf } from "./downloads";
+import { type Download, downloads } from "./downloads";
 import { SettingsForm } from "./form";
 import { adviceOnFiles, blamed, inFieldTerms } from "./messages";
 import { chosenPart, runsView } from "./runs";
@@ -35,13 +35,15 @@ export class Lab {
   private readonly view = html("div", { class: "view" });
   // The buttons are never drawn again, as a press would be lost if that happened under the pointer.
   private readonly buttons = {
-    pin: button("Pin", () => void this.pin(), { title: "Keep this run beside the next ones" }),
-    unpin: button("Unpin", () => void this.setPinned(undefined)),
-    report: button("Download report", () => void this.save("report.html", reportOf, "text/html", undefined)),
-    csv: button("Download CSV", () => void this.save("results.csv", csvOf, "text/csv", chosenPart())),
+    pin: button("Pin", () => this.pin(), { title: "Keep this run beside the next ones" }),
+    unpin: button("Unpin", () => this.setPinned(undefined)),
+    report: button("Download report", () => this.askFor(downloads.report)),
+    csv: button("Download CSV", () => this.askFor(downloads.csv)),
   };
   private readonly place: Place;
   private form: SettingsForm;
+  /** They wait for the next answer that is drawn, so that a further change cannot lose them. */
+  private readonly wanted = new Set<Download>();
   private timer: number | undefined;
   /** Counts the updates, of which only the newest is drawn. */
   private turn = 0;
@@ -115,8 +117,9 @@ export class Lab {
   }
 
   /** Until the answer comes, the old view is dimmed, so that it is not taken for that of the new settings. */
-  private async fetch(settings: Texts, part: string | undefined): Promise<boolean> {
+  private async update(settings = this.form.texts()): Promise<boolean> {
     const turn = ++this.turn,
+      part = this.wanted.has(downloads.report) ? undefined : chosenPart(),
       { place, progress, status } = this;
     window.clearTimeout(this.timer);
     place.settings = settings;
@@ -132,13 +135,16 @@ export class Lab {
       place.pinned && this.pinned.update(place.pinned, part),
     ]);
     if (turn !== this.turn) return false;
+    // A list that was typed just before Pin.
+    if (isAnswer(this.pinned.outcome) && this.pinned.outcome.page.kind === "sweep") {
+      this.setPinned(undefined);
+      return false;
+    }
     this.node.setAttribute("aria-busy", "false");
     this.draw();
+    for (const file of this.wanted) this.save(file);
+    this.wanted.clear();
     return true;
-  }
-
-  private update(settings = this.form.texts()): Promise<boolean> {
-    return this.fetch(settings, chosenPart());
   }
 
   /** The pinned one first. A sweep has none beside it. */
@@ -149,8 +155,12 @@ export class Lab {
       : [this.pinned.outcome, outcome].filter(isAnswer);
   }
 
-  private async save(name: string, textOf: (answers: Answer[]) => string, type: string, part: string | undefined) {
-    if (!(await this.fetch(this.form.texts(), part))) return;
+  private askFor(file: Download): void {
+    this.wanted.add(file);
+    void this.update();
+  }
+
+  private save({ name, type, textOf }: Download): void {
     const { outcome } = this.current;
     if (!isAnswer(outcome)) return;
     if (outcome.page.kind === "run" && this.place.pinned && !isAnswer(this.pinned.outcome))
@@ -158,15 +168,16 @@ export class Lab {
     else download(name, textOf(this.answers()), type);
   }
 
-  private async pin(): Promise<void> {
-    const outcome = (await this.update()) ? this.current.outcome : undefined;
-    if (isAnswer(outcome) && outcome.page.kind === "run") await this.setPinned(outcome);
+  /** At once, and not when the run has ended, as the next change may come sooner. */
+  private pin(): void {
+    this.setPinned(this.form.texts(), this.current.outcome);
   }
 
-  private async setPinned(answer: Answer | undefined): Promise<void> {
-    this.pinned.replaceWith(answer);
-    this.place.pinned = answer?.settings;
-    await this.update();
+  /** `known` saves a request, if it is for these settings. */
+  private setPinned(settings: Texts | undefined, known?: Answer | Failure): void {
+    this.pinned.replaceWith(isAnswer(known) ? known : undefined);
+    this.place.pinned = settings;
+    void this.update();
   }
 
   private async showPart(): Promise<void> {
@@ -199,7 +210,7 @@ export class Lab {
     this.node.classList.toggle("is-stale", failure?.is_offline === true);
     if (failure?.is_offline) return;
 
-    buttons.pin.hidden = answer?.page.kind === "sweep";
+    buttons.pin.hidden = answer?.page.kind !== "run";
     this.command.textContent = answer?.command ?? "";
     this.command.hidden = !answer;
     const unused = Object.entries(answer?.unused ?? {}).filter(([name]) => name in place.settings);
