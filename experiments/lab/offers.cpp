@@ -13,10 +13,6 @@
 namespace experiments {
 namespace {
 
-Experiment shipped_study(const std::string& name) {
-  return read_experiment(resource_folder("studies") / (name + ".json"));
-}
-
 bool uses_real_machine(const Experiment& study) {
   const auto is_real = [](const Value& name) {
     return std::ranges::any_of(all_engines,
@@ -33,7 +29,6 @@ Json offer_for_page(const Offer& offer) {
   Json described = setting_for_page(setting);
   described.update({{"group", setting.group},
                     {"help", setting.help},
-                    {"default_text", setting.default_text},
                     {"choices", offer.choices},
                     {"needs_program", setting.group == program_group},
                     {"is_parameter", is_parameter(setting)}});

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <set>
 
 #include "experiments/programs/program.hpp"
 #include "experiments/settings/program_file.hpp"
@@ -64,12 +65,15 @@ LabProgram own_program(const ValueLists& settings, const std::vector<UserFormula
   return program;
 }
 
+Experiment shipped_study(const std::string& name) {
+  return read_experiment(resource_folder("studies") / (name + ".json"));
+}
+
 const std::map<std::string, LabProgram>& shipped_examples() {
   static const auto examples = [] {
     std::map<std::string, LabProgram> found;
     for (const std::string& name : shipped_names("studies"))
-      for (const Experiment study = read_experiment(resource_folder("studies") / (name + ".json"));
-           const Case& group : study.cases())
+      for (const Experiment study = shipped_study(name); const Case& group : study.cases())
         if (const auto program = group.lists.find("program"); program != group.lists.end())
           found.emplace(std::filesystem::path(program_file(value_text(program->second[0]))).stem(),
                         example_from(group));
@@ -109,6 +113,8 @@ void share_build(const Point& point, const std::filesystem::path& folder) {
   if (!program || !is_sandboxed(point)) return;
   const BuildOptions& building = program->setup().building;
   const std::string name = program_words(point)[0];
+  static std::set<std::pair<std::string, std::optional<Compute>>> shared;  // a sweep's points have few programs
+  if (!shared.emplace(name, building.compute).second) return;
   const auto kept_file = [&] {
     std::vector<std::filesystem::path> sources = own_files(name, building.build_with);
     sources.emplace_back(name);

@@ -23,6 +23,9 @@ struct LabProgram {
 /// From the words after `meshmul serve`. What the lab could never run is an InputError.
 LabProgram own_program(const ValueLists& settings, const std::vector<UserFormula>& formulas);
 
+/// Never a file of that name in the present folder.
+Experiment shipped_study(const std::string& name);
+
 /// By the names of their files, without the extension. Each has the arguments and the size of its first study.
 const std::map<std::string, LabProgram>& shipped_examples();
 

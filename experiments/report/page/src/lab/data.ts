@@ -7,7 +7,6 @@ import type { SweepData } from "../sweep/records";
 export interface Offer extends Setting {
   group: string;
   help: string;
-  default_text: string;
   /** Empty where any text can be typed. */
   choices: string[];
   /** Set for a number. */
