@@ -33,8 +33,10 @@ int run_once(const Arguments& arguments) {
   };
   Json page;
   try {
-    page =
-        run_and_draw(point, {.wants_page = report.has_value(), .trace = arguments.get("--trace"), .on_result = print});
+    page = run_and_draw(point, {.wants_page = report.has_value(),
+                                .shows_source = arguments.has("--with-source"),
+                                .trace = arguments.get("--trace"),
+                                .on_result = print});
   } catch (const std::exception&) {
     if (std::error_code absent; report && std::filesystem::is_regular_file(*report, absent))
       print_notice(fmt::format("{} is left as it was, and does not show this run", *report));
@@ -50,6 +52,8 @@ int run_once(const Arguments& arguments) {
 int run_mpi_program(const Arguments& arguments) {
   if (!arguments.settings.contains("program"))
     throw platforms::InputError("the program is missing; put it after --, as in meshmul mpi -p 16 -- fox.c");
+  if (arguments.has("--with-source") && !arguments.has("--report"))
+    throw platforms::InputError("--with-source is for a report; add --report FILE.html");
   const bool has_list =
       std::ranges::any_of(arguments.settings, [](const auto& list) { return list.second.size() > 1; });
   if (!has_list && !has_wildcard(arguments.settings) &&
@@ -85,6 +89,7 @@ extern const Command mpi_command{
     .example = "meshmul mpi -p 16 --topology hypercube -n 256 -a fox -- fox.c {n}",
     .options = {{"--json", "", "print the record as the last line"},
                 report_option,
+                {"--with-source", "", "put your program's source into that page, beside the timeline"},
                 trace_option,
                 {"--timeout", "SECONDS", "stop a program that takes longer than this on the host"},
                 {"--out", "DIR", "the folder for a sweep's results; lists of values make a sweep"},

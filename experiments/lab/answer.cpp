@@ -137,7 +137,7 @@ class Responder {
       lines_.follow_progress(0.5, 1);
     };
     lines_.follow_progress(0, 0.5);
-    Json page = run_and_draw(point, {.wants_page = true, .only = part, .on_result = on_result});
+    Json page = run_and_draw(point, {.wants_page = true, .shows_source = true, .only = part, .on_result = on_result});
 
     constexpr std::size_t most_printed_bytes = 20'000;
     std::string output = printed.contents();

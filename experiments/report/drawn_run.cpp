@@ -82,7 +82,8 @@ TracedRun trace_run(const Point& point, TraceLevel trace_level, const DrawingReq
           std::move(answer["drawings"])};
 }
 
-Json page_of(Point point, const Result& result, TracedRun traced, const std::string& left_out) {
+Json page_of(Point point, const Result& result, TracedRun traced, const std::string& left_out,
+             bool shows_source = false) {
   const std::string heading = heading_of(point);
   const auto lines = platforms::split(platforms::trim(heading), '\n');
   Json page{{"kind", "run"},
@@ -94,7 +95,8 @@ Json page_of(Point point, const Result& result, TracedRun traced, const std::str
   const auto formula = formula_to_explain(point, std::nullopt);
   if (traced.account) add_explanation(page, explanation_of(point, result, *traced.account, formula), result);
   for (const auto& [part, drawing] : traced.drawings.items()) page[part] = std::move(drawing);
-  if (page.contains("timeline")) add_sources(page["timeline"], point.workload->sources(point));
+  if (page.contains("timeline"))
+    add_sources(page["timeline"], shows_source ? point.workload->sources(point) : std::vector<SourceFile>());
   return page;
 }
 
@@ -116,7 +118,7 @@ Json draw_once(const Point& point, const DrawingRequest& request) {
   }
   const Result result = traced.result;
   request.on_result(result);
-  return request.wants_page ? page_of(point, result, std::move(traced), "") : Json();
+  return request.wants_page ? page_of(point, result, std::move(traced), "", request.shows_source) : Json();
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ enum class PagePart { explanation, timeline, traffic, machine, steps };
 
 struct DrawingRequest {
   bool wants_page = false;
+  /// A page is made to be passed on, and a program's source may be a solution.
+  bool shows_source = false;
   /// One part takes a fraction of the time of all.
   std::optional<PagePart> only;
   /// Where to write the events in Chrome's trace format, which Perfetto opens.

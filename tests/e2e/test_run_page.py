@@ -12,7 +12,8 @@ US = 1e-6
 
 def page_of(meshmul, *arguments, status=0, command="mpi"):
     meshmul.write("page.html", "the last run's page")
-    meshmul(command, "--report", "page.html", *arguments, status=status)
+    source = ["--with-source"] if command == "mpi" else []
+    meshmul(command, "--report", "page.html", *source, *arguments, status=status)
     return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', (meshmul.folder / "page.html").read_text())[1])
 
 
@@ -44,6 +45,13 @@ def test_the_path_is_put_down_to_lines_and_their_callers_also_in_a_sandbox(meshm
                               f"{line('second call')}: 16,000 flops") for one in page["explanation"]["sentences"])
     confined = scene(meshmul, "lines", flags=["--sandbox"])
     assert {**confined, "record": None} == {**page, "record": None}
+
+
+def test_a_report_holds_no_source_unless_that_is_asked_for(meshmul):
+    meshmul("mpi", "-p", 2, "--report", "page.html", "--", SOURCES / "drawn.c", "lines")
+    page = (meshmul.folder / "page.html").read_text()
+    assert f"MPI_Send at drawn.c:{line('send')}" in page and "x[i] = 3 * x[i] + 1" not in page
+    assert "add --report" in meshmul.refusal("mpi", "-p", 2, "--with-source", "--", SOURCES / "drawn.c", "lines")
 
 
 MAIN = """#include <mpi.h>

@@ -88,6 +88,7 @@ test("a newcomer sees the time, where it goes and six settings, and can make lis
   await expect(time(page)).toBeInViewport();
   await expect(page.locator("#explanation figure").first()).toBeInViewport();
   await expect(page.locator(".field:visible")).toHaveCount(6);
+  await expect(page.locator("#explanation mfrac").first()).toBeVisible();
   const first = await time(page).innerText();
 
   await page.getByLabel("algorithm", { exact: true }).selectOption("several…");
@@ -211,6 +212,7 @@ test("saving the source runs the program again, beside the run that was pinned b
   meshmul.write("send.c", source("n"));
   await expect(times(page)).toHaveText(["11.28 µs", "10.64 µs"]);
   await page.getByRole("tab", { name: "Timeline" }).click();
+  await expect(page.getByRole("button", { name: /MPI_Send/ })).toContainText([/100%.*2 \* n/, /100%.*words, n,/]);
   await type(page, "n", "100");
   await expect(times(page)).toHaveText(["11.28 µs", "11 µs"]);
   await press(page, "Reset settings").click();

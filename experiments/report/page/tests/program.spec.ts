@@ -12,7 +12,7 @@ const pressed = (page: Page) =>
 
 async function open(meshmul: Meshmul, command: string, text = source): Promise<void> {
   meshmul.write("drawn.c", text);
-  meshmul.shell(command.replace("mpi", "meshmul mpi --report run.html"));
+  meshmul.shell(command.replace("mpi", "meshmul mpi --with-source --report run.html"));
   await meshmul.open("run.html");
 }
 
